@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(launchfix VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LAUNCHFIX_WERROR "Treat compiler warnings as errors" OFF)
+option(LAUNCHFIX_ASSERTIONS "Check invariants, in any type of build" OFF)
 option(LAUNCHFIX_TESTS "Add the test targets" ON)
 option(LAUNCHFIX_STATIC "Link LLVM in, for an executable that runs without it" OFF)
 

@@ -1,6 +1,26 @@
-# Each folder with a CMakeLists.txt is a library, and is linked into the tool.
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(folder IN LISTS folders)
-  cmake_path(GET folder PARENT_PATH folder)
-  add_subdirectory(${folder})
-endforeach()
+# Each folder is a library, which may include the folders that it is said to use
+# here, and those that they use. The build checks that.
+launchfix_library(Runtime)
+launchfix_library(Source)
+launchfix_library(Project   USES Source)
+launchfix_library(Frontend  USES Project)
+launchfix_library(IR        USES Source)
+launchfix_library(Lower     USES Frontend IR)
+launchfix_library(Symbolic  USES IR)
+launchfix_library(Program   USES Lower Symbolic)
+launchfix_library(Gpu       USES Project Runtime)
+launchfix_library(Legality  USES Program)
+launchfix_library(Rules     USES Legality Gpu)
+launchfix_library(Transform USES Legality)
+launchfix_library(Emit      USES Transform Runtime)
+launchfix_library(Rewrite   USES Emit)
+launchfix_library(Settings  USES Rewrite Rules)
+launchfix_library(Driver    USES Settings)
+launchfix_library(Report    USES Driver)
+
+target_link_libraries(Gpu PUBLIC ${CMAKE_DL_LIBS})
+
+# These have texts built in.
+add_subdirectory(Frontend)
+add_subdirectory(Report)
+add_subdirectory(Runtime)

@@ -10,7 +10,7 @@ endif()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests EXCLUDE_FROM_ALL ${unit_sources})
-launchfix_target(unit-tests Tool GTest::gtest_main)
+launchfix_target(unit-tests Report GTest::gtest_main)
 target_compile_definitions(unit-tests PRIVATE LAUNCHFIX_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 
 find_package(CUDAToolkit QUIET)
@@ -20,8 +20,7 @@ if(CUDAToolkit_FOUND)
   target_include_directories(unit-tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 
-add_executable(launchfix-unsound EXCLUDE_FROM_ALL
-  ${PROJECT_SOURCE_DIR}/tool/Main.cpp soundness/SkipCondition.cpp)
+add_executable(launchfix-unsound EXCLUDE_FROM_ALL soundness/SkipCondition.cpp)
 launchfix_target(launchfix-unsound Tool)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

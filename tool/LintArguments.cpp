@@ -1,6 +1,6 @@
 #include "LintArguments.h"
-#include "Frontend/Paths.h"
-#include "RuleNames.h"
+#include "Settings/RuleNames.h"
+#include "Source/Paths.h"
 #include "Subcommand.h"
 #include "llvm/ADT/StringExtras.h"
 

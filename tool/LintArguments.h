@@ -3,7 +3,7 @@
 #ifndef LAUNCHFIX_TOOL_LINTARGUMENTS_H
 #define LAUNCHFIX_TOOL_LINTARGUMENTS_H
 
-#include "Request.h"
+#include "SourceArguments.h"
 
 namespace launchfix {
 

@@ -4,7 +4,7 @@
 #ifndef LAUNCHFIX_TOOL_OCCUPANCYFORMAT_H
 #define LAUNCHFIX_TOOL_OCCUPANCYFORMAT_H
 
-#include "Occupancy/Document.h"
+#include "Report/Occupancy/Document.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"

@@ -1,5 +1,5 @@
 #include "Subcommand.h"
-#include "Report/Printable.h"
+#include "Source/Printable.h"
 #include "clang/Basic/Version.inc"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
@@ -49,13 +49,6 @@ int finish(int Exit) {
   std::error_code Failure = outs().error();
   outs().clear_error();
   return Failure ? fail("cannot write the output: " + Failure.message()) : Exit;
-}
-
-Error errorsFrom(ArrayRef<std::string> Messages) {
-  Error All = Error::success();
-  for (const std::string &Message : Messages)
-    All = joinErrors(std::move(All), createStringError(Message));
-  return All;
 }
 
 } // namespace launchfix

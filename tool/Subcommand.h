@@ -29,9 +29,6 @@ int fail(llvm::Error Error);
 /// Exit, or ExitError if standard output could not be written.
 int finish(int Exit);
 
-/// One error for each message; success if there are none.
-llvm::Error errorsFrom(llvm::ArrayRef<std::string> Messages);
-
 } // namespace launchfix
 
 #endif

@@ -1,4 +1,3 @@
-launchfix_library(Frontend)
 target_compile_definitions(Frontend PRIVATE
   LAUNCHFIX_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 

@@ -1,5 +1,5 @@
 #include "Frontend/HeaderIndex.h"
-#include "Frontend/Paths.h"
+#include "Source/Paths.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"

@@ -1,8 +1,8 @@
 #include "Frontend/IncludeScanner.h"
 #include "Frontend/BuiltinHeaders.h"
-#include "Frontend/FindSources.h"
 #include "Frontend/ParserDisk.h"
-#include "Frontend/Paths.h"
+#include "Project/FindSources.h"
+#include "Source/Paths.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 

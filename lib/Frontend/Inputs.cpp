@@ -1,5 +1,5 @@
 #include "Frontend/Inputs.h"
-#include "Frontend/Paths.h"
+#include "Source/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

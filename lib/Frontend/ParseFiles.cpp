@@ -1,13 +1,13 @@
 // flags -> scan of includes -> cached result? -> worker: preamble, parse, store
 
 #include "Frontend/ParseFiles.h"
-#include "Frontend/FindSources.h"
 #include "Frontend/IncludeScanner.h"
 #include "Frontend/ParseOne.h"
-#include "Frontend/Paths.h"
 #include "Frontend/ProjectFlags.h"
 #include "Frontend/RunClang.h"
 #include "Frontend/Workers.h"
+#include "Project/FindSources.h"
+#include "Source/Paths.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

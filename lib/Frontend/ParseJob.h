@@ -3,7 +3,7 @@
 #ifndef LAUNCHFIX_FRONTEND_PARSEJOB_H
 #define LAUNCHFIX_FRONTEND_PARSEJOB_H
 
-#include "Frontend/CompileFlags.h"
+#include "Project/CompileFlags.h"
 #include <map>
 
 namespace launchfix {

@@ -1,7 +1,7 @@
 #include "Frontend/ParserDisk.h"
 #include "Frontend/BuiltinHeaders.h"
 #include "Frontend/Chevrons.h"
-#include "Frontend/Paths.h"
+#include "Source/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Errc.h"

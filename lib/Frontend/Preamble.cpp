@@ -1,6 +1,6 @@
 #include "Frontend/Preamble.h"
-#include "Frontend/Paths.h"
 #include "Frontend/Precompile.h"
+#include "Source/Paths.h"
 
 using namespace llvm;
 

@@ -5,8 +5,8 @@
 #define LAUNCHFIX_FRONTEND_PRECOMPILE_H
 
 #include "Frontend/Cache.h"
-#include "Frontend/CompileFlags.h"
 #include "Frontend/Toolchain.h"
+#include "Project/CompileFlags.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace launchfix {

@@ -4,10 +4,10 @@
 #ifndef LAUNCHFIX_FRONTEND_PROJECTFLAGS_H
 #define LAUNCHFIX_FRONTEND_PROJECTFLAGS_H
 
-#include "Frontend/CompileDatabase.h"
-#include "Frontend/Makefile.h"
 #include "Frontend/ParseFiles.h"
 #include "Frontend/Toolchain.h"
+#include "Project/CompileDatabase.h"
+#include "Project/Makefile.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace launchfix {

@@ -3,9 +3,9 @@
 #ifndef LAUNCHFIX_FRONTEND_RUNCLANG_H
 #define LAUNCHFIX_FRONTEND_RUNCLANG_H
 
-#include "Frontend/CompileFlags.h"
 #include "Frontend/ParserDisk.h"
 #include "Frontend/Toolchain.h"
+#include "Project/CompileFlags.h"
 
 namespace clang {
 class DiagnosticConsumer;

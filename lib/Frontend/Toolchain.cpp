@@ -1,6 +1,6 @@
 #include "Frontend/Toolchain.h"
 #include "Frontend/BuiltinHeaders.h"
-#include "Frontend/Paths.h"
+#include "Source/Paths.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"

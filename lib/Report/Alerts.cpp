@@ -1,6 +1,6 @@
 #include "Report/Alerts.h"
-#include "Report/Printable.h"
-#include "Rewrite/RelativePaths.h"
+#include "Source/Printable.h"
+#include "Source/RelativePaths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
 

@@ -1,5 +1,3 @@
-launchfix_library(Report Rewrite)
-
 # Embeds docs/rules/*.md as initializers: {"name", "page"},
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/rules/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})

@@ -1,7 +1,7 @@
 // Workflow commands, which GitHub Actions shows as annotations.
 
 #include "Report/Alerts.h"
-#include "Report/Printable.h"
+#include "Source/Printable.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

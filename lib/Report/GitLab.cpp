@@ -1,7 +1,7 @@
 // GitLab's code quality report.
 
 #include "Report/Alerts.h"
-#include "Report/Printable.h"
+#include "Source/Printable.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;

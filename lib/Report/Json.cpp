@@ -1,9 +1,9 @@
 // The report for scripts: every launch, once.
 
 #include "llvm/Support/JSON.h"
-#include "Report/Printable.h"
 #include "Report/Statistics.h"
-#include "Rewrite/RelativePaths.h"
+#include "Source/Printable.h"
+#include "Source/RelativePaths.h"
 
 using namespace llvm;
 

@@ -1,5 +1,5 @@
 #include "Report/Locator.h"
-#include "Report/Printable.h"
+#include "Source/Printable.h"
 
 using namespace llvm;
 

@@ -4,6 +4,7 @@
 #ifndef LAUNCHFIX_REPORT_LOCATOR_H
 #define LAUNCHFIX_REPORT_LOCATOR_H
 
+#include "Driver/Plan.h"
 #include "Rewrite/FileChange.h"
 
 namespace launchfix {

@@ -3,6 +3,7 @@
 #ifndef LAUNCHFIX_REPORT_REPORT_H
 #define LAUNCHFIX_REPORT_REPORT_H
 
+#include "Driver/Plan.h"
 #include "Report/Locator.h"
 
 namespace launchfix {

@@ -4,7 +4,7 @@
 #ifndef LAUNCHFIX_REPORT_RULEPAGE_H
 #define LAUNCHFIX_REPORT_RULEPAGE_H
 
-#include "Plan/Rule.h"
+#include "Rules/Rule.h"
 
 namespace launchfix {
 

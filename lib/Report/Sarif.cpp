@@ -1,9 +1,9 @@
 // SARIF 2.1.0, with what GitHub code scanning asks for.
 
 #include "Report/Alerts.h"
-#include "Report/Printable.h"
 #include "Report/RulePage.h"
-#include "Rewrite/RelativePaths.h"
+#include "Source/Printable.h"
+#include "Source/RelativePaths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/JSON.h"

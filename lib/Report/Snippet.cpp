@@ -1,5 +1,5 @@
 #include "Report/Snippet.h"
-#include "Report/Printable.h"
+#include "Source/Printable.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Unicode.h"
 

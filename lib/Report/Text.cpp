@@ -1,9 +1,9 @@
 // The report for people, in the style of Clang's diagnostics.
 
-#include "Report/Printable.h"
 #include "Report/Snippet.h"
 #include "Report/Statistics.h"
-#include "Rewrite/RelativePaths.h"
+#include "Source/Printable.h"
+#include "Source/RelativePaths.h"
 
 using namespace llvm;
 

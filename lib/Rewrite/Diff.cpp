@@ -1,5 +1,6 @@
 #include "Rewrite/Diff.h"
-#include "Rewrite/RelativePaths.h"
+#include "Project/Git.h"
+#include "Source/RelativePaths.h"
 #include "llvm/Support/Format.h"
 
 using namespace llvm;
@@ -113,20 +114,6 @@ void printHeader(const FileChange &Change, StringRef Root, raw_ostream &Out) {
 }
 
 } // namespace
-
-std::string quoteForGit(StringRef Path) {
-  constexpr StringRef Special = "\a\b\t\n\v\f\r\"\\", Letters = "abtnvfr\"\\";
-  std::string Escaped;
-  raw_string_ostream Out(Escaped);
-  for (unsigned char Byte : Path)
-    if (size_t Index = Special.find(Byte); Index != StringRef::npos)
-      Out << '\\' << Letters[Index];
-    else if (Byte < ' ' || Byte == 0x7f)
-      Out << format("\\%03o", Byte);
-    else
-      Out << Byte;
-  return Escaped == Path ? Escaped : '"' + Escaped + '"';
-}
 
 void printDiff(ArrayRef<FileChange> Changes, StringRef Root, raw_ostream &Out) {
   for (const FileChange &Change : Changes) {

@@ -11,9 +11,6 @@ namespace launchfix {
 void printDiff(llvm::ArrayRef<FileChange> Changes, llvm::StringRef Root,
                llvm::raw_ostream &Out);
 
-/// Path as git writes it in a diff, with core.quotePath off.
-std::string quoteForGit(llvm::StringRef Path);
-
 } // namespace launchfix
 
 #endif

@@ -18,14 +18,6 @@ struct FileChange {
   bool IsHelper = false;
 };
 
-/// Text, which begins at Offset in its file, after those sorted Edits.
-std::string applyEdits(llvm::StringRef Text, unsigned Offset,
-                       llvm::ArrayRef<Edit> Edits);
-
-/// Sorts Edits by place, and keeps one of each. Insertions at one place keep
-/// their order.
-void sortEdits(std::vector<Edit> &Edits);
-
 /// Helpers come first, then sources by path. It is an error if edits collide.
 llvm::Expected<std::vector<FileChange>>
 mergePatches(llvm::ArrayRef<Patch> Patches, const std::set<size_t> &Chosen,

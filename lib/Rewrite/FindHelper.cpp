@@ -1,7 +1,7 @@
 #include "Rewrite/FindHelper.h"
-#include "Frontend/FindSources.h"
-#include "Rewrite/RelativePaths.h"
+#include "Project/FindSources.h"
 #include "Runtime/Helper.h"
+#include "Source/RelativePaths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

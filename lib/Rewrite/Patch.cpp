@@ -1,7 +1,7 @@
 #include "Rewrite/Patch.h"
 #include "Rewrite/FindHelper.h"
 #include "Rewrite/PlaceInclude.h"
-#include "Rewrite/RelativePaths.h"
+#include "Source/RelativePaths.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -20,9 +20,9 @@ struct Provision {
 
 /// For each file, from the first new call of the helper to the last. Outer
 /// folders come first, so that the inner ones share their copy.
-std::vector<Span> helperUses(const Plan &Result) {
+std::vector<Span> helperUses(ArrayRef<Fix> Fixes) {
   std::map<std::pair<size_t, StringRef>, Span> Hulls;
-  for (const Fix &Each : Result.Fixes)
+  for (const Fix &Each : Fixes)
     for (const Span &Use : Each.HelperUses) {
       Span &Hull =
           Hulls.try_emplace({Use.File.count('/'), Use.File}, Use).first->second;
@@ -85,15 +85,15 @@ Expected<Patch> provideHelper(const Span &Uses, const ProjectLayout &Project,
   return Needs;
 }
 
-std::map<StringRef, Provision> provideHelpers(const Plan &Result,
+std::map<StringRef, Provision> provideHelpers(ArrayRef<Fix> Fixes,
                                               const ProjectLayout &Project,
                                               SourceFiles &Sources) {
   std::map<StringRef, Provision> Provisions;
-  if (Result.Fixes.empty())
+  if (Fixes.empty())
     return Provisions;
   StringSet<> Fragments = fragmentNames(Project.Includers, Sources);
   HelperFinder Finder(Sources);
-  for (const Span &Uses : helperUses(Result)) {
+  for (const Span &Uses : helperUses(Fixes)) {
     auto &[Needs, Obstacle] = Provisions[Uses.File];
     if (Fragments.contains(path::filename(Uses.File)))
       Obstacle = "this file is included inside braces, so it cannot include "
@@ -107,29 +107,24 @@ std::map<StringRef, Provision> provideHelpers(const Plan &Result,
 
 } // namespace
 
-std::vector<Patch> preparePatches(Plan &Result, const ProjectLayout &Project,
-                                  SourceFiles &Sources) {
-  auto Provisions = provideHelpers(Result, Project, Sources);
-  std::vector<Patch> Patches(Result.Fixes.size());
-  std::map<size_t, Refusal> Withdrawn;
-  for (auto [Index, Each, Whole] : enumerate(Result.Fixes, Patches)) {
+std::vector<Patch> makePatches(ArrayRef<Fix> Fixes,
+                               const ProjectLayout &Project,
+                               SourceFiles &Sources) {
+  auto Provisions = provideHelpers(Fixes, Project, Sources);
+  std::vector<Patch> Patches(Fixes.size());
+  for (auto [Each, Whole] : zip(Fixes, Patches)) {
     std::set<StringRef> Seen;
     for (const Span &Use : Each.HelperUses) {
       if (!Seen.insert(Use.File).second)
         continue;
       const auto &[Needs, Obstacle] = Provisions[Use.File];
       if (!Obstacle.empty())
-        Withdrawn[Index] = {Obstacle, Use};
+        Whole.Obstacle = {Obstacle, Use};
       append_range(Whole.Edits, Needs.Edits);
       append_range(Whole.Helpers, Needs.Helpers);
     }
     append_range(Whole.Edits, Each.Edits);
   }
-  for (Verdict &Launch : Result.Verdicts)
-    if (Launch.FixIndex && Withdrawn.count(*Launch.FixIndex)) {
-      Launch.Refused = Withdrawn[*Launch.FixIndex];
-      Launch.FixIndex.reset();
-    }
   return Patches;
 }
 
@@ -147,15 +142,6 @@ Patch restoreHelpers(ArrayRef<std::string> Files, const ProjectLayout &Project,
         Restored.Helpers.push_back(intern(Copy));
     }
   return Restored;
-}
-
-std::set<size_t> chooseFixes(const Plan &Result, bool AllowUnsafe) {
-  std::set<size_t> Chosen;
-  for (const Verdict &Launch : Result.Verdicts)
-    if (Launch.State == Status::Reported && Launch.FixIndex &&
-        (AllowUnsafe || Result.Fixes[*Launch.FixIndex].isSafe()))
-      Chosen.insert(*Launch.FixIndex);
-  return Chosen;
 }
 
 } // namespace launchfix

@@ -4,9 +4,11 @@
 #ifndef LAUNCHFIX_REWRITE_PATCH_H
 #define LAUNCHFIX_REWRITE_PATCH_H
 
-#include "Plan/Plan.h"
+#include "Emit/Fix.h"
+#include "Source/Refusal.h"
 #include "Source/SourceFiles.h"
 #include <functional>
+#include <set>
 
 namespace launchfix {
 
@@ -15,6 +17,8 @@ struct Patch {
   std::vector<Edit> Edits;
   /// Where launchfix.cuh must be written, because it is missing or older.
   std::vector<llvm::StringRef> Helpers;
+  /// Why the helper has no place, so that the fix cannot be applied.
+  Objection Obstacle;
 };
 
 /// What patching has to know of the project. Paths are absolute.
@@ -30,17 +34,14 @@ struct ProjectLayout {
   llvm::StringMap<std::vector<std::string>> LinkFolders;
 };
 
-/// One patch for each of Result.Fixes. Where the helper has no place, the
-/// launches lose their fix and are told why.
-std::vector<Patch> preparePatches(Plan &Result, const ProjectLayout &Project,
-                                  SourceFiles &Sources);
+/// One patch for each of Fixes.
+std::vector<Patch> makePatches(llvm::ArrayRef<Fix> Fixes,
+                               const ProjectLayout &Project,
+                               SourceFiles &Sources);
 
 /// Writes the copies of the helper that Files include, if missing or older.
 Patch restoreHelpers(llvm::ArrayRef<std::string> Files,
                      const ProjectLayout &Project, SourceFiles &Sources);
-
-/// The fixes to apply, by index.
-std::set<size_t> chooseFixes(const Plan &Result, bool AllowUnsafe);
 
 } // namespace launchfix
 

@@ -3,8 +3,8 @@
 #ifndef LAUNCHFIX_REWRITE_PLACEINCLUDE_H
 #define LAUNCHFIX_REWRITE_PLACEINCLUDE_H
 
-#include "Plan/Plan.h"
 #include "Rewrite/Outline.h"
+#include "Source/Edit.h"
 #include "Source/SourceFiles.h"
 
 namespace launchfix {

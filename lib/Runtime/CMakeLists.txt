@@ -1,5 +1,3 @@
-launchfix_library(Runtime)
-
 # Users get one file: launchfix.cuh with its parts in place of their includes.
 file(READ launchfix.cuh helper)
 string(REGEX MATCHALL "parts/[A-Za-z]+\\.inc" parts "${helper}")

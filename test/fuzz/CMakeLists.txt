@@ -1,6 +1,7 @@
 # libFuzzer targets for the parsers of our own: `ninja fuzzers`, with Clang.
-set(parsers Chevrons CompileFlags Directives Makefile MakeVariables Paths)
-list(TRANSFORM parsers REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/lib/Frontend/\\1.cpp")
+set(parsers Frontend/Chevrons Frontend/Directives Project/CompileFlags Project/Makefile
+  Project/MakeVariables Source/Paths)
+list(TRANSFORM parsers REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/lib/\\1.cpp")
 add_library(FuzzedParsers STATIC EXCLUDE_FROM_ALL ${parsers})
 launchfix_target(FuzzedParsers)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)

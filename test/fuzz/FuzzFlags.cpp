@@ -1,6 +1,6 @@
 // No command line may yield a folder that Clang could take for a flag.
 
-#include "Frontend/CompileFlags.h"
+#include "Project/CompileFlags.h"
 #include "llvm/ADT/STLExtras.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {

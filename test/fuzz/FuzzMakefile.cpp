@@ -1,6 +1,6 @@
 // Any text must be read in bounded time and memory.
 
-#include "Frontend/Makefile.h"
+#include "Project/Makefile.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   launchfix::Makefile({Data, Size}, "/nonexistent")

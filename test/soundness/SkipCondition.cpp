@@ -1,7 +1,7 @@
 // Linked into launchfix-unsound alone: switches off the safety condition whose
 // number is in LAUNCHFIX_SKIP_CONDITION.
 
-#include "Plan/Conditions.h"
+#include "Legality/Conditions.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cstdlib>
 

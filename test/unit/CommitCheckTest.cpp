@@ -1,6 +1,6 @@
-#include "CommitCheck.h"
-#include "Git.h"
+#include "Driver/CommitCheck.h"
 #include "Project.h"
+#include "Project/Git.h"
 
 namespace launchfix {
 namespace {

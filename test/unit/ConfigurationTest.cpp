@@ -1,5 +1,5 @@
-#include "Configuration.h"
 #include "Project.h"
+#include "Settings/Settings.h"
 
 namespace launchfix {
 namespace {

@@ -1,4 +1,4 @@
-#include "Analysis/Facts.h"
+#include "Symbolic/Facts.h"
 #include "llvm/ADT/Sequence.h"
 #include "gtest/gtest.h"
 #include <random>

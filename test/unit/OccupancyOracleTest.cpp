@@ -1,7 +1,7 @@
 // Holds the calculator against NVIDIA's: the toolkit's header, and what the
 // occupancy API answered on a GPU.
 
-#include "Occupancy/Calculator.h"
+#include "Gpu/Calculator.h"
 #include "gtest/gtest.h"
 #include <fstream>
 #include <iterator>

@@ -1,6 +1,6 @@
-#include "Occupancy/Cards.h"
-#include "Occupancy/KernelName.h"
-#include "Occupancy/Sizing.h"
+#include "Gpu/Cards.h"
+#include "Gpu/KernelName.h"
+#include "Gpu/Sizing.h"
 #include "gtest/gtest.h"
 
 namespace launchfix {

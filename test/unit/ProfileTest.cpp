@@ -1,4 +1,4 @@
-#include "Occupancy/Launches.h"
+#include "Gpu/LaunchFigures.h"
 #include "llvm/ADT/STLExtras.h"
 #include "gtest/gtest.h"
 

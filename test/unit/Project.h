@@ -4,8 +4,9 @@
 #ifndef LAUNCHFIX_TEST_UNIT_PROJECT_H
 #define LAUNCHFIX_TEST_UNIT_PROJECT_H
 
-#include "Rewrite/RelativePaths.h"
+#include "Driver/ChooseFixes.h"
 #include "Rewrite/WriteFixes.h"
+#include "Source/RelativePaths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <filesystem>

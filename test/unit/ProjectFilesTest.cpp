@@ -1,8 +1,8 @@
 // The front end's own parsers: chevrons, flags, Makefiles and .gitignore.
 
 #include "Frontend/Chevrons.h"
-#include "Frontend/IgnoreRules.h"
-#include "Frontend/Makefile.h"
+#include "Project/IgnoreRules.h"
+#include "Project/Makefile.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
-#include "Git.h"
 #include "Project.h"
+#include "Project/Git.h"
 #include "Rewrite/Diff.h"
 #include "Runtime/Helper.h"
 #include <csignal>

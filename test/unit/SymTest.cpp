@@ -1,4 +1,4 @@
-#include "Analysis/Sym.h"
+#include "Symbolic/Sym.h"
 #include "gtest/gtest.h"
 
 using namespace launchfix;

@@ -2,7 +2,7 @@
 // alone: each launch with its constant block size, and each problem.
 
 #include "Frontend/Extractor.h"
-#include "Frontend/FindSources.h"
+#include "Project/FindSources.h"
 #include "Frontend/ParseFiles.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"

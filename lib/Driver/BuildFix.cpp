@@ -1,0 +1,277 @@
+#include "Driver/BuildFix.h"
+#include "Emit/LaunchNames.h"
+#include "Emit/SizeWithHelper.h"
+#include "Rules/Rules.h"
+#include "Source/Tokens.h"
+
+namespace launchfix {
+
+const Judgement &FixBuilder::judgement(const Span &Place) {
+  auto &[Seen, Result] = Judgements[Place];
+  if (Seen != Code.launchAt(Place).size()) {
+    Result = judge(Code, Place, Options, Sources);
+    Seen = Code.launchAt(Place).size();
+  }
+  return Result;
+}
+
+static bool areSame(llvm::ArrayRef<Edit> A, llvm::ArrayRef<Edit> B) {
+  return llvm::equal(A, B, [](const Edit &X, const Edit &Y) {
+    return X.Range == Y.Range && X.Text == Y.Text;
+  });
+}
+
+static bool areSame(const KernelEdit &A, const KernelEdit &B) {
+  return areSame(A.text(), B.text()) &&
+         llvm::equal(A.parameters(), B.parameters(),
+                     [](const AddedParameter &X, const AddedParameter &Y) {
+                       return X.Name == Y.Name && X.TypeName == Y.TypeName &&
+                              X.Dimension == Y.Dimension;
+                     });
+}
+
+static const char *caveatOfBug(const Judgement &Launch) {
+  if (Launch.has(Rule::SwappedArguments))
+    return "the grid and the block change places, so a launch that failed will "
+           "run";
+  if (Launch.has(Rule::InvalidLaunch))
+    return "the kernel will run where it failed to launch";
+  return "items that had no thread will be processed";
+}
+
+/// Rounds up the grid of a kernel whose block has to stay.
+static std::optional<Edit> roundUp(const Instance &Launch,
+                                   SourceFiles &Sources) {
+  const Axis Along = describeWork(Launch).Axes[0];
+  LaunchNames Names(Launch, {}, Sources);
+  std::optional<Spelling> Items = Names.spell(Along.Items.End);
+  std::optional<Spelling> Block = Names.spell(geometry(Builtin::BlockDim, 0));
+  if (Along.Is != Axis::Guarded || !Along.Items.isPlain() || !Items || !Block ||
+      !Names.bindings().empty() || known(Launch.Grid[1] * Launch.Grid[2]) != 1)
+    return std::nullopt;
+  return Edit{Launch.site().Grid.Where, "(" + Items->operand() + " + " +
+                                            Block->operand() + " - 1) / " +
+                                            Block->operand()};
+}
+
+OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
+                                                    const Instance &One,
+                                                    Strategy Form,
+                                                    const KernelEdit *Given) {
+  const LaunchSite &Site = One.site();
+  if (Site.Frozen)
+    return *Site.Frozen;
+  Coverage Allowed = Launch.IsBuggy ? Coverage::MayGrow : Coverage::Same;
+  Proposal Plain{{}, {}, caveatOfBug(Launch), Site.Configuration, false};
+  if (Launch.has(Rule::SwappedArguments) && !Given) {
+    Plain.Launch = {{Site.Grid.Where, Sources.text(Site.Block.Where).str()},
+                    {Site.Block.Where, Sources.text(Site.Grid.Where).str()}};
+    return Plain;
+  }
+
+  Remedy Found = Given && !Given->isLoop() && Given->preserves(One)
+                     ? resize(Given->under(One), Allowed)
+                     : findRemedy(One, Allowed, Sources);
+  if (Found.Flaw && Launch.has(Rule::TruncatedGrid) && !Given)
+    if (std::optional<Edit> Rounded = roundUp(One, Sources)) {
+      Plain.Launch = {*Rounded};
+      return Plain;
+    }
+  if (Found.Flaw)
+    return *Found.Flaw;
+  if (Launch.IsBuggy && !Found.addedParameters().empty() &&
+      known(One.blocks() * One.threadsPerBlock()) == 0)
+    return Refusal{"the launch does not tell how many items there are",
+                   Site.Configuration};
+  for (unsigned D : Dimensions)
+    if (Launch.IsBuggy && Found.Shape.Axes[D].IsKept &&
+        (Launch.has(Rule::InvalidLaunch) ||
+         Found.Shape.Axes[D].Is == Axis::Guarded))
+      return Refusal{
+          std::string("the kernel ties its work to the blocks along ") +
+              "xyz"[D],
+          One.Kernel->Where};
+  if (Form == Strategy::GridStride)
+    useStrideLoops(Found, Sources);
+  if (Given && !(Found.Edit && areSame(*Found.Edit, *Given)))
+    return Refusal{"this launch needs the kernel as it is", Site.Where};
+
+  OrRefusal<std::vector<Edit>> Sizes = sizeWithHelper(Found, Sources);
+  OrRefusal<std::vector<Edit>> Bounds =
+      passBounds(Found.Launch, Found.addedParameters(), Sources);
+  if (!Sizes || !Bounds)
+    return Sizes ? Bounds.refusal() : Sizes.refusal();
+  llvm::append_range(*Sizes, *Bounds);
+  if (Launch.IsBuggy)
+    return Proposal{*Sizes, Found.Edit, Plain.Caveat, Plain.CaveatPlace};
+  return Proposal{*Sizes, Found.Edit, Found.Terms.Caveat, Found.Terms.Where};
+}
+
+OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
+                                                    Strategy Form,
+                                                    const KernelEdit *Given) {
+  const Span &Where = Launch.Result.Launch;
+  if (!Launch.IsComplete || Launch.Instances.empty())
+    return Refusal{"not every instance of this launch could be analysed",
+                   Where};
+  std::optional<Proposal> Agreed;
+  for (const Instance &One : Launch.Instances) {
+    OrRefusal<Proposal> Own = propose(Launch, One, Form, Given);
+    if (!Own)
+      return Own;
+    if (Agreed && (!areSame(Own->Launch, Agreed->Launch) ||
+                   Own->Kernel.has_value() != Agreed->Kernel.has_value() ||
+                   (Own->Kernel && !areSame(*Own->Kernel, *Agreed->Kernel))))
+      return Refusal{
+          "the instantiations or expansions of this launch would need "
+          "different fixes",
+          Where};
+    if (!Agreed || Agreed->Caveat.empty())
+      Agreed = *Own;
+  }
+  return *Agreed;
+}
+
+/// Leaves a launch its shape, under a kernel that another launch edits.
+OrRefusal<FixBuilder::Proposal>
+FixBuilder::keepInStep(const Judgement &Launch, const KernelEdit &Given) {
+  Refusal Differs{
+      "the fix would change the kernel, and with it what this other "
+      "launch does",
+      Launch.Result.Launch};
+  if (!Launch.IsComplete || Launch.Instances.empty() || Given.isLoop())
+    return Differs;
+  std::optional<std::vector<Edit>> Agreed;
+  for (const Instance &One : Launch.Instances) {
+    OrRefusal<std::vector<Edit>> Bounds =
+        passBounds(One, Given.parameters(), Sources);
+    if (!Given.preserves(One) || One.site().UsesHelper)
+      return Differs;
+    if (!Bounds)
+      return Bounds.refusal();
+    if (Agreed && !areSame(*Agreed, *Bounds))
+      return Differs;
+    Agreed = *Bounds;
+  }
+  return Proposal{*Agreed, {}, "", {}, /*UsesHelper=*/false};
+}
+
+void FixBuilder::add(const Span &Place, const Proposal &Each, BuiltFix &Built) {
+  llvm::append_range(Built.Change.Edits, Each.Launch);
+  if (Each.UsesHelper)
+    Built.Change.HelperUses.push_back(judgement(Place).Result.Launch);
+  if (Built.Change.Caveat.empty())
+    std::tie(Built.Change.Caveat, Built.CaveatPlace) =
+        std::tie(Each.Caveat, Each.CaveatPlace);
+  for (const Launch *L : Code.launchAt(Place))
+    Built.Units.push_back(L->In);
+}
+
+/// Whether a launch with no finding would have one once its kernel is edited.
+static bool turnsPoor(const Judgement &Launch, const KernelEdit &Change) {
+  auto IsWanted = [&](const Finding &F) {
+    return Launch.Rules.Enabled.count(F.Id) &&
+           !Launch.Rules.Suppressed.count(F.Id);
+  };
+  return !Launch.IsBuggy &&
+         llvm::any_of(Launch.Instances, [&](const Instance &One) {
+           if (Change.isLoop() || !Change.preserves(One))
+             return false;
+           Remedy Later = resize(Change.under(One), Coverage::Same);
+           return llvm::any_of(findSlowShapes(Later.Launch, Later.Shape),
+                               IsWanted) &&
+                  !whyDeliberate(Later.Launch, Later);
+         });
+}
+
+Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
+                                 BuiltFix &Built) {
+  const Function &Kernel = *judgement(Place).Instances.front().Kernel;
+  OrRefusal<Program::Uses> Uses = Code.usesOf(Kernel);
+  if (!Uses)
+    return Uses.refusal();
+  llvm::append_range(Built.Change.Edits, Change.text());
+
+  std::string Parameters;
+  for (const AddedParameter &Each : Change.parameters())
+    Parameters += ", " + Each.TypeName + " " + Each.Name;
+  for (const Declaration &Each : Uses->Declarations) {
+    if (Parameters.empty())
+      break;
+    auto IsTaken = [&](const AddedParameter &Added) {
+      return mentions(Sources.text(Each.parameters()), Added.Name);
+    };
+    if (!Each.NextParameter || Uses->IsOverloaded ||
+        llvm::any_of(Change.parameters(), IsTaken))
+      return Refusal{
+          "the kernel needs a bound, and no parameter can be added here",
+          Each.Name};
+    Built.Change.Edits.push_back(
+        {Each.NextParameter, Parameters.substr(Kernel.ParameterCount ? 0 : 2)});
+  }
+
+  Strategy Form = Change.isLoop() ? Strategy::GridStride : Strategy::Occupancy;
+  // Looking for uses may have found more instances of this launch too.
+  if (OrRefusal<Proposal> Own = propose(judgement(Place), Form, &Change); !Own)
+    return Own.refusal();
+  for (const Span &Other : Uses->Launches) {
+    if (Other == Place)
+      continue;
+    const Judgement &Launch = judgement(Other);
+    // A loop's counter could wrap under a grid that the helper did not size.
+    bool MayResize =
+        Launch.Rules.IsWanted && Code.isWanted(Other.File) &&
+        (Launch.Result.State == Status::Reported || turnsPoor(Launch, Change) ||
+         (Change.isLoop() && Launch.Result.State == Status::Ok &&
+          Launch.Rules.Suppressed.empty()));
+    OrRefusal<Proposal> Own =
+        MayResize ? propose(Launch, Form, &Change) : Refusal{};
+    bool IsMended = Own && (Own->Caveat.empty() || Options.UnsafeFixes ||
+                            !Built.Change.isSafe());
+    if (!IsMended)
+      Own = keepInStep(Launch, Change);
+    if (!Own)
+      return Own.refusal();
+    add(Other, *Own, Built);
+    (IsMended ? Built.Mended : Built.Adjusted).push_back(Other);
+  }
+  return std::nullopt;
+}
+
+OrRefusal<BuiltFix> FixBuilder::build(const Span &Place, Strategy Form) {
+  OrRefusal<Proposal> Own = propose(judgement(Place), Form);
+  if (!Own)
+    return Own.refusal();
+  BuiltFix Built;
+  Built.Mended.push_back(Place);
+  add(Place, *Own, Built);
+  if (Own->Kernel)
+    if (Objection Flaw = editKernel(Place, *Own->Kernel, Built))
+      return *Flaw;
+  for (const Edit &Each : Built.Change.Edits)
+    if (!Options.MayEdit(Each.Range.File))
+      return Refusal{"the fix would change this file, which is excluded or "
+                     "outside the repository",
+                     Each.Range};
+  return Built;
+}
+
+OrRefusal<BuiltFix> FixBuilder::build(const Span &Place) {
+  // Each file that includes this one may give the launch another meaning.
+  if (Objection Unread = Code.loadIncluders(Place.File))
+    return *Unread;
+  const Judgement &Launch = judgement(Place);
+  if (Launch.IsBuggy &&
+      llvm::none_of(Launch.Result.Findings,
+                    [](const Finding &F) { return info(F.Id).IsBug; }))
+    return Refusal{"the launch also has a bug whose rule is switched off",
+                   Launch.Result.Configuration};
+  if (Objection Unseen = Code.findUnseenInstance(Place))
+    return *Unseen;
+  if (Launch.Rules.Form == Strategy::GridStride)
+    if (OrRefusal<BuiltFix> Looped = build(Place, Strategy::GridStride))
+      return Looped;
+  return build(Place, Strategy::Occupancy);
+}
+
+} // namespace launchfix

@@ -1,0 +1,60 @@
+// From a remedy for one instance to a fix: the same text must be right for each
+// instance of the launch, and an edited kernel for each of its launches.
+
+#ifndef LAUNCHFIX_DRIVER_BUILDFIX_H
+#define LAUNCHFIX_DRIVER_BUILDFIX_H
+
+#include "Driver/Judge.h"
+
+namespace launchfix {
+
+struct BuiltFix {
+  Fix Change;
+  /// What makes it unsafe, if it is.
+  Span CaveatPlace;
+  /// The launches that it mends, and those that it only keeps in step.
+  std::vector<Span> Mended, Adjusted;
+  /// Whose variables may have lost their last use.
+  std::vector<const Unit *> Units;
+};
+
+class FixBuilder {
+public:
+  FixBuilder(Program &Code, const PlanOptions &Options, SourceFiles &Sources)
+      : Code(Code), Options(Options), Sources(Sources) {}
+
+  const Judgement &judgement(const Span &Place);
+  /// The launch at Place has findings.
+  OrRefusal<BuiltFix> build(const Span &Place);
+
+private:
+  /// What one written launch needs, agreed by all its instances.
+  struct Proposal {
+    std::vector<Edit> Launch;
+    std::optional<KernelEdit> Kernel;
+    std::string Caveat;
+    Span CaveatPlace;
+    bool UsesHelper = true;
+  };
+
+  OrRefusal<BuiltFix> build(const Span &Place, Strategy Form);
+  OrRefusal<Proposal> propose(const Judgement &Launch, Strategy Form,
+                              const KernelEdit *Given = nullptr);
+  OrRefusal<Proposal> propose(const Judgement &Launch, const Instance &One,
+                              Strategy Form, const KernelEdit *Given);
+  OrRefusal<Proposal> keepInStep(const Judgement &Launch,
+                                 const KernelEdit &Given);
+  Objection editKernel(const Span &Place, const KernelEdit &Change,
+                       BuiltFix &Built);
+  void add(const Span &Place, const Proposal &Each, BuiltFix &Built);
+
+  Program &Code;
+  const PlanOptions &Options;
+  SourceFiles &Sources;
+  /// Each with the number of instances that it saw.
+  std::map<Span, std::pair<size_t, Judgement>> Judgements;
+};
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,143 @@
+#include "Driver/Inspection.h"
+#include "Frontend/ParserDisk.h"
+#include "Program/LoadProgram.h"
+#include "Project/ChangedLines.h"
+#include "Project/FindSources.h"
+#include "Runtime/Helper.h"
+#include "Settings/NoLint.h"
+#include "Source/Printable.h"
+#include "Source/RelativePaths.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace llvm::sys;
+
+namespace launchfix {
+
+/// The repository that holds all of Paths.
+static std::string findRoot(ArrayRef<std::string> Paths) {
+  std::string Common = realPath(Paths.front());
+  for (const std::string &Path : Paths)
+    for (std::string Real = realPath(Path); !isWithin(Real, Common);)
+      Common = path::parent_path(Common).str();
+  return findRepositoryRoot(Common);
+}
+
+Settings Inspection::settingsFor(StringRef File) {
+  return Configured.settingsFor(File).overriddenBy(Asked.Overrides);
+}
+
+/// Whether launchfix may report on File, and edit it.
+bool Inspection::isOurs(StringRef File) {
+  return (isWithin(File, Root) || binary_search(Files, File)) &&
+         !Configured.excludes(File) && !helperVersion(Sources.text(File));
+}
+
+Error Inspection::findFiles() {
+  if (Asked.Paths.empty())
+    return createStringError("name a file or a folder, such as '.'; see "
+                             "launchfix --help");
+  Expected<std::vector<std::string>> Named = findSources(Asked.Paths);
+  if (!Named)
+    return Named.takeError();
+  Root = findRoot(Asked.Paths);
+  for (const std::string &File : *Named) {
+    if (Configured.excludes(File))
+      continue;
+    // Reading a file ahead of its parse makes any later edit show.
+    Expected<std::string> Text = readSource(File);
+    if (!Text) {
+      Unreadable.push_back("'" + shortPath(File) + "' " +
+                           toString(Text.takeError()));
+    } else if (!helperVersion(*Text)) {
+      Sources.add(File, std::move(*Text));
+      Files.push_back(File);
+    }
+  }
+  return Configured.takeError();
+}
+
+/// The first plan says which files to compile, so that they compile at once.
+Error Inspection::planWithResources(Program &Code) {
+  if (Error Wrong = KernelResources::compile(Result, *Asked.Gpu, Asked.Parse)
+                        .moveInto(Resources))
+    return Wrong;
+  for (const std::string &Warning : Resources->Warnings)
+    WithColor::warning(errs(), "launchfix") << printable(Warning) << '\n';
+  Asked.Planning.CheckResources = [this](const KnownShape &Shape) {
+    return Resources->check(Shape);
+  };
+  Result = planLaunches(Code, Asked.Planning, Sources);
+  return Error::success();
+}
+
+Error Inspection::run() {
+  if (Error Wrong = findFiles())
+    return Wrong;
+  Asked.Parse.Root = Root;
+  Asked.Parse.FlagsFor = [&](StringRef File) {
+    return settingsFor(File).Flags;
+  };
+  if (Error Wrong = checkOptions(Asked.Parse))
+    return Wrong;
+  std::optional<ChangedLines> Changed;
+  if (!Asked.Since.empty())
+    if (Error Wrong = ChangedLines::since(Asked.Since, Root).moveInto(Changed))
+      return Wrong;
+
+  Suppressions Silenced(Sources);
+  Asked.Planning.MayEdit = [&](StringRef File) { return isOurs(File); };
+  Asked.Planning.PolicyFor = [&](const Span &Launch, const Span &Kernel) {
+    Policy Rules;
+    Rules.IsWanted =
+        isOurs(Launch.File) && (!Changed || Changed->touch(Launch, Sources) ||
+                                Changed->touch(Kernel, Sources));
+    if (Rules.IsWanted) {
+      Settings Chosen = settingsFor(Launch.File);
+      Rules.Enabled = Chosen.enabledRules();
+      Rules.Form = Chosen.Form.value_or(Rules.Form);
+      Rules.Suppressed = Silenced.at(Launch);
+    }
+    return Rules;
+  };
+  std::shared_ptr<Program> Code = loadProgram(Files, Asked.Parse, Sources);
+  Result = planLaunches(*Code, Asked.Planning, Sources);
+  if (Asked.Gpu)
+    if (Error Wrong = planWithResources(*Code))
+      return Wrong;
+
+  // Silencing every rule is how --strict is told to let a launch pass.
+  for (Verdict &Each : Result.Verdicts)
+    if (Each.State == Status::NotAnalysed &&
+        Silenced.at(Each.Launch).size() == allRules().size())
+      Each.State = Status::Suppressed;
+  return joinErrors(Configured.takeError(), Silenced.takeError());
+}
+
+static bool usesHelperInHeader(const Fix &Remedy) {
+  return any_of(Remedy.HelperUses,
+                [](const Span &Use) { return !Use.File.ends_with(".cu"); });
+}
+
+ProjectLayout Inspection::layout() {
+  ProjectLayout Project;
+  Project.RootOf = findRepositoryRoot;
+  Project.HeaderFor = [this](StringRef File) {
+    return settingsFor(File).Header;
+  };
+  Project.Includers = Files;
+  if (any_of(Result.Fixes, usesHelperInHeader))
+    for (const std::string &File : listRepository(Root))
+      if (is_contained({".cu", ".cuh"}, path::extension(File)) &&
+          !binary_search(Files, File))
+        Project.Includers.push_back(File);
+  for (const std::string &Path : Asked.Paths)
+    if (fs::is_symlink_file(Path))
+      Project.LinkFolders[realPath(Path)].push_back(
+          realPath(path::parent_path(joinPath(".", Path))));
+  return Project;
+}
+
+} // namespace launchfix

@@ -1,0 +1,47 @@
+// From a command line to a plan:
+//   findSources -> loadProgram -> planLaunches
+// with the configuration, the suppressing comments and --since consulted on the
+// way.
+
+#ifndef LAUNCHFIX_DRIVER_INSPECTION_H
+#define LAUNCHFIX_DRIVER_INSPECTION_H
+
+#include "Driver/KernelResources.h"
+#include "Driver/Request.h"
+#include "Rewrite/Patch.h"
+
+namespace launchfix {
+
+class Inspection {
+public:
+  explicit Inspection(Request Asked) : Asked(std::move(Asked)) {}
+
+  /// Fills the members below. An error is a wrong call or configuration.
+  llvm::Error run();
+
+  /// Refers to this inspection.
+  ProjectLayout layout();
+
+  std::string Root;
+  /// Those that were named, less those that are excluded.
+  std::vector<std::string> Files;
+  /// A message for each that could not be read; it costs only that file.
+  std::vector<std::string> Unreadable;
+  SourceFiles Sources;
+  Plan Result;
+  /// With --arch.
+  std::optional<KernelResources> Resources;
+
+private:
+  llvm::Error findFiles();
+  llvm::Error planWithResources(Program &Code);
+  Settings settingsFor(llvm::StringRef File);
+  bool isOurs(llvm::StringRef File);
+
+  Request Asked;
+  Configurations Configured;
+};
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,156 @@
+#include "Driver/Judge.h"
+#include "Rules/Rules.h"
+
+namespace launchfix {
+
+/// Why an instance cannot be judged; else empty.
+static std::string findProblem(const Instance &Launch) {
+  const Trace &Host = *Launch.Source->Host;
+  Sym Sizes = apply("shape", {Launch.blocks(), Launch.threadsPerBlock()});
+  if (Atom Broken = Host.findSource(Sizes, [&](Atom A) {
+        return Host.originOf(A) && Host.originOf(A)->Is == Origin::Broken;
+      }))
+    return Host.originOf(Broken)->Message.str();
+  if (!Launch.Kernel && !Launch.site().Callee.empty())
+    return "the definition of '" + Launch.site().KernelName +
+           "' was not found, or more than one was";
+  if (Launch.Kernel && Launch.Device->IsBroken)
+    return "its kernel does not parse: " + Launch.Device->Obstacle->Message;
+  return "";
+}
+
+namespace {
+
+class Judge {
+public:
+  Judge(const PlanOptions &Options, SourceFiles &Sources, Judgement &Out)
+      : Options(Options), Sources(Sources), Out(Out) {}
+
+  void instance(const Instance &Launch) {
+    std::vector<Finding> Found = findBugs(Launch);
+    if (Launch.Kernel) {
+      Out.Result.Shapes.push_back({Launch.Kernel->Key,
+                                   Launch.Code->unitOf(*Launch.Kernel).MainFile,
+                                   known(Launch.threadsPerBlock()),
+                                   known(Launch.Source->Values->Shared)});
+      if (!Launch.site().UsesHelper)
+        llvm::append_range(Found,
+                           Options.CheckResources(Out.Result.Shapes.back()));
+    }
+    bool IsBuggy =
+        llvm::any_of(Found, [](const Finding &F) { return info(F.Id).IsBug; });
+    Out.IsBuggy |= IsBuggy;
+    if (Launch.site().UsesHelper)
+      return leave(Status::Ok, "launchfix.cuh sizes it");
+    if (!Launch.Kernel)
+      leave(Status::Ok, "its kernel is chosen at run time");
+    else if (!IsBuggy)
+      addSlowShapes(Launch, Found);
+    for (const Finding &Each : Found)
+      if (Out.Rules.Enabled.count(Each.Id) && !Out.has(Each.Id))
+        Out.Result.Findings.push_back(Each);
+  }
+
+private:
+  void leave(Status State, const char *Reason) {
+    if (State == Status::Deliberate || Out.Result.Reason.empty())
+      std::tie(Out.Result.State, Out.Result.Reason) = std::pair(State, Reason);
+  }
+
+  bool isWanted(llvm::ArrayRef<Finding> Found) const {
+    return llvm::any_of(
+        Found, [&](const Finding &F) { return Out.Rules.Enabled.count(F.Id); });
+  }
+
+  void addSlowShapes(const Instance &Launch, std::vector<Finding> &Found) {
+    Work Shape = describeWork(Launch);
+    std::vector<Finding> Slow = findSlowShapes(Launch, Shape);
+    // A loop may step by a constant that is the hard-coded thread count.
+    bool MayStride = known(Launch.total(0)) && !Launch.Device->Loops.empty();
+    if (!isWanted(Slow) && Found.empty() && !MayStride)
+      return leave(Status::Ok, known(Launch.threadsPerBlock())
+                                   ? "its shape is sound"
+                                   : "its block size is decided at run time");
+
+    const char *Meant = whyDeliberate(Launch, Shape);
+    if (!Meant) {
+      Remedy Best = findRemedy(Launch, Coverage::Same, Sources);
+      Slow = findSlowShapes(Best.Launch, Best.Shape);
+      Meant = whyDeliberate(Launch, Best);
+    }
+    if (!isWanted(Slow) && Found.empty())
+      return leave(Status::Ok, "its shape is sound");
+    if (!Meant && findCooperation(*Launch.Device)) {
+      llvm::erase_if(Slow,
+                     [](const Finding &F) { return F.Id != Rule::FixedGrid; });
+      Meant = Slow.empty() && Found.empty() ? TiedBlock : nullptr;
+    }
+    if (Meant) {
+      Found.clear();
+      return leave(Status::Deliberate, Meant);
+    }
+    Found.insert(Found.begin(), Slow.begin(), Slow.end());
+  }
+
+  const PlanOptions &Options;
+  SourceFiles &Sources;
+  Judgement &Out;
+};
+
+} // namespace
+
+Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,
+                SourceFiles &Sources) {
+  // Finding a kernel may load more files, and with them more instances.
+  for (size_t Index = 0; Index < Code.launchAt(Place).size(); ++Index)
+    Code.kernelOf(*Code.launchAt(Place)[Index]);
+  const WrittenLaunch Written = Code.launchAt(Place);
+
+  Judgement Out;
+  std::string Problem;
+  const LaunchSite *Site = Written.front()->Site;
+  for (const Launch *Each : Written) {
+    std::string Own = Each->Site->Problem;
+    if (Own.empty() && Each->Values) {
+      Instance Launch(Code, *Each);
+      Own = findProblem(Launch);
+      if (Own.empty()) {
+        Out.Instances.push_back(Launch);
+        Site = Each->Site;
+      }
+      Out.IsComplete &= Launch.Kernel != nullptr;
+    }
+    // A template that one file leaves unused is no gap in what another sees.
+    Out.IsComplete &= (Own.empty() && Each->Values) || Each->Site->IsUnused;
+    if (Problem.empty())
+      Problem = Own;
+  }
+
+  Verdict &Result = Out.Result;
+  Result.Launch = Site->Where;
+  Result.Configuration = Site->Configuration;
+  Result.Kernel = Site->KernelName;
+  const Function *Kernel =
+      Out.Instances.empty() ? nullptr : Out.Instances.front().Kernel;
+  Out.Rules = Options.PolicyFor(Site->Where, Kernel ? Kernel->Where : Span());
+  if (Out.Instances.empty()) {
+    Result.State = Problem.empty() ? Status::Ok : Status::NotAnalysed;
+    Result.Reason = Problem.empty() ? "it is never reached" : Problem;
+    return Out;
+  }
+
+  Judge Each(Options, Sources, Out);
+  for (const Instance &Launch : Out.Instances)
+    Each.instance(Launch);
+  if (Result.Findings.empty())
+    return Out;
+  llvm::erase_if(Result.Findings, [&](const Finding &F) {
+    return Out.Rules.Suppressed.count(F.Id);
+  });
+  Result.State =
+      Result.Findings.empty() ? Status::Suppressed : Status::Reported;
+  Result.Reason = Result.Findings.empty() ? "a NOLINT comment covers it" : "";
+  return Out;
+}
+
+} // namespace launchfix

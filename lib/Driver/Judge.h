@@ -1,0 +1,32 @@
+// The findings on one launch as it is written, over all its instances.
+
+#ifndef LAUNCHFIX_DRIVER_JUDGE_H
+#define LAUNCHFIX_DRIVER_JUDGE_H
+
+#include "Driver/PlanLaunches.h"
+#include "Transform/Resizing.h"
+
+namespace launchfix {
+
+struct Judgement {
+  Verdict Result;
+  Policy Rules;
+  /// Those that are reached and analysed.
+  std::vector<Instance> Instances;
+  /// Whether that is all of them, each with its kernel.
+  bool IsComplete = true;
+
+  bool has(Rule Id) const {
+    return llvm::any_of(Result.Findings,
+                        [&](const Finding &F) { return F.Id == Id; });
+  }
+  /// Whether it has a bug, be that reported or not.
+  bool IsBuggy = false;
+};
+
+Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,
+                SourceFiles &Sources);
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,139 @@
+#include "Driver/PlanLaunches.h"
+#include "Driver/BuildFix.h"
+#include "Emit/DeadVariables.h"
+#include "llvm/ADT/IntEqClasses.h"
+
+namespace launchfix {
+namespace {
+
+class Planner {
+public:
+  Planner(Program &Code, const PlanOptions &Options, SourceFiles &Sources)
+      : Code(Code), Options(Options), Sources(Sources),
+        Builder(Code, Options, Sources) {}
+
+  Plan run() {
+    const std::vector<Span> Places = Code.wantedLaunches();
+    for (const Span &Place : Places) {
+      const Judgement &Launch = Builder.judgement(Place);
+      if (Launch.Rules.IsWanted && Launch.Result.State == Status::Reported &&
+          !MendedBy.count(Place))
+        fix(Place);
+    }
+
+    Plan Result;
+    std::vector<size_t> Final = joinFixes(Result);
+    for (const Span &Place : Places) {
+      const Judgement &Launch = Builder.judgement(Place);
+      if (!Launch.Rules.IsWanted)
+        continue;
+      Verdict &Each = Result.Verdicts.emplace_back(Launch.Result);
+      if (Each.State != Status::Reported)
+        continue;
+      if (auto It = MendedBy.find(Place); It != MendedBy.end()) {
+        Each.FixIndex = Final[It->second];
+        if (const BuiltFix &Own = Built[It->second]; !Own.Change.isSafe())
+          Each.Refused = {Own.Change.Caveat, Own.CaveatPlace};
+      } else if (auto Why = Refusals.find(Place); Why != Refusals.end()) {
+        Each.Refused = Why->second;
+      } else {
+        Each.Refused = {"its finding rests on a file that was read for another "
+                        "launch",
+                        Each.Configuration};
+      }
+    }
+    return Result;
+  }
+
+private:
+  bool isApplied(const Fix &Change) const {
+    return Change.isSafe() || Options.UnsafeFixes;
+  }
+
+  void fix(const Span &Place) {
+    OrRefusal<BuiltFix> New = Builder.build(Place);
+    if (!New) {
+      Refusals[Place] = New.refusal();
+      return;
+    }
+    // Each fix was proved on the code as it is, so no two that are applied may
+    // rest on the same launch.
+    std::vector<Span> Touched = New->Mended;
+    llvm::append_range(Touched, New->Adjusted);
+    if (!isApplied(New->Change)) {
+      MendedBy[Place] = Built.size();
+    } else if (auto Taken = llvm::find_if(
+                   Touched,
+                   [&](const Span &Each) { return Claimed.count(Each); });
+               Taken != Touched.end()) {
+      Refusals[Place] = {
+          "another fix changes the same kernel or its launch here",
+          Builder.judgement(*Taken).Result.Launch};
+      return;
+    } else {
+      Claimed.insert(Touched.begin(), Touched.end());
+      for (const Span &Each : New->Mended)
+        MendedBy[Each] = Built.size();
+    }
+    Built.push_back(std::move(*New));
+  }
+
+  std::vector<Removal> findRemovals() {
+    std::set<const Unit *> Units;
+    std::vector<const Fix *> Applied;
+    for (const BuiltFix &Each : Built) {
+      Units.insert(Each.Units.begin(), Each.Units.end());
+      Applied.push_back(isApplied(Each.Change) ? &Each.Change : nullptr);
+    }
+    std::vector<const PlainDeclaration *> Declarations;
+    for (const Unit *In : Units)
+      for (const PlainDeclaration &Each : In->Declarations)
+        if (Each.IsLocal || !Code.isIncluded(Each.Where.File))
+          Declarations.push_back(&Each);
+    return removeDeadVariables(Declarations, Applied, Sources);
+  }
+
+  /// Fixes that between them take the last use of a variable become one, which
+  /// also removes it. Returns the new index of each.
+  std::vector<size_t> joinFixes(Plan &Result) {
+    std::vector<Removal> Removals = findRemovals();
+    llvm::IntEqClasses Groups(Built.size());
+    for (const Removal &Each : Removals)
+      for (size_t Needed : Each.After)
+        Groups.join(Needed, *Each.After.begin());
+    Groups.compress();
+
+    Result.Fixes.resize(Groups.getNumClasses());
+    std::vector<size_t> Final;
+    for (auto [Index, Each] : llvm::enumerate(Built)) {
+      Fix &Joined = Result.Fixes[Final.emplace_back(Groups[Index])];
+      llvm::append_range(Joined.Edits, Each.Change.Edits);
+      llvm::append_range(Joined.HelperUses, Each.Change.HelperUses);
+      if (Joined.isSafe())
+        Joined.Caveat = Each.Change.Caveat;
+    }
+    for (const Removal &Each : Removals)
+      llvm::append_range(Result.Fixes[Final[*Each.After.begin()]].Edits,
+                         Each.Edits);
+    return Final;
+  }
+
+  Program &Code;
+  const PlanOptions &Options;
+  SourceFiles &Sources;
+  FixBuilder Builder;
+
+  std::vector<BuiltFix> Built;
+  std::map<Span, size_t> MendedBy;
+  std::map<Span, Refusal> Refusals;
+  std::set<Span> Claimed;
+};
+
+} // namespace
+
+Plan planLaunches(Program &Code, const PlanOptions &Options,
+                  SourceFiles &Sources) {
+  return Planner(Code, Options, Sources).run();
+}
+
+} // namespace launchfix

@@ -1,0 +1,30 @@
+// What the user asks of a run: which files, and how to read and judge them.
+
+#ifndef LAUNCHFIX_DRIVER_REQUEST_H
+#define LAUNCHFIX_DRIVER_REQUEST_H
+
+#include "Driver/PlanLaunches.h"
+#include "Frontend/ParseFiles.h"
+#include "Gpu/Target.h"
+#include "Settings/Settings.h"
+
+namespace launchfix {
+
+struct Request {
+  /// Files and folders, as they were typed.
+  std::vector<std::string> Paths;
+  /// Root and FlagsFor follow from the rest.
+  ParseOptions Parse;
+  /// They win over the configuration.
+  Settings Overrides;
+  /// --since; empty for every launch.
+  std::string Since;
+  /// --arch: also compile the kernels, and judge their launches on this GPU.
+  std::optional<Target> Gpu;
+  /// Its functions follow from the rest.
+  PlanOptions Planning;
+};
+
+} // namespace launchfix
+
+#endif

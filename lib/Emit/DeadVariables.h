@@ -1,0 +1,26 @@
+// Removes the variables, such as `blocks`, whose last use a fix has taken.
+
+#ifndef LAUNCHFIX_EMIT_DEADVARIABLES_H
+#define LAUNCHFIX_EMIT_DEADVARIABLES_H
+
+#include "Emit/Fix.h"
+#include "IR/Unit.h"
+#include "Source/SourceFiles.h"
+#include <set>
+
+namespace launchfix {
+
+struct Removal {
+  std::vector<Edit> Edits;
+  /// The fixes that it needs, all of them, as indexes.
+  std::set<size_t> After;
+};
+
+/// Fixes are the ones that will be applied; null for one that will not.
+std::vector<Removal>
+removeDeadVariables(llvm::ArrayRef<const PlainDeclaration *> Declarations,
+                    llvm::ArrayRef<const Fix *> Fixes, SourceFiles &Sources);
+
+} // namespace launchfix
+
+#endif

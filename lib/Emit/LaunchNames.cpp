@@ -1,0 +1,150 @@
+#include "Emit/LaunchNames.h"
+#include "Source/Tokens.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace launchfix {
+
+static constexpr Type Unsigned = Type::integer(4, false);
+
+std::optional<Spelling> LaunchNames::spell(Sym Value,
+                                           std::optional<Type> AtLeast) {
+  return launchfix::spell(
+      Value, [&](Atom A, bool IsAlone) { return name(A, IsAlone); }, AtLeast);
+}
+
+std::optional<Spelling> LaunchNames::spell(const AddedParameter &Parameter) {
+  unsigned D = Parameter.Dimension;
+  Sym Total = 1;
+  if (Launch.Grid[D].resolved() != 1)
+    Total = geometry(Builtin::GridDim, D);
+  if (Launch.Block[D].resolved() != 1)
+    Total = Total * geometry(Builtin::BlockDim, D);
+  if (!Total.atom() && !Total.constant()) {
+    std::optional<Spelling> Blocks = spell(geometry(Builtin::GridDim, D));
+    std::optional<Spelling> Threads = spell(geometry(Builtin::BlockDim, D));
+    if (!Blocks || !Threads)
+      return std::nullopt;
+    // A negative number in a dim3 looks large, and made the launch fail.
+    if (Parameter.Ty.Size > 4 && Blocks->Ty.isUnsigned() &&
+        Blocks->Ty.Size == 4 && !known(Launch.Grid[D]) &&
+        !atomOf(Launch.Grid[D], Kind::Divide))
+      Blocks = Blocks->as(Type::integer(4, true));
+    if (Parameter.Ty.Size > Blocks->Ty.Size &&
+        Launch.total(D).resolved().constant().value_or(INT64_MAX) > INT32_MAX)
+      Blocks = Blocks->as(Parameter.Ty);
+    return Spelling{Blocks->operand() + " * " + Threads->operand(),
+                    commonType(Blocks->Ty, Threads->Ty), false};
+  }
+  return spell(Total);
+}
+
+std::optional<Spelling> LaunchNames::written(const Argument &Each) const {
+  llvm::StringRef Text = Sources.text(Each.Where);
+  if (!Each.Where || Text.starts_with("{"))
+    return std::nullopt;
+  return Spelling{Text.str(), Each.Ty, Each.IsPrimary};
+}
+
+std::optional<Spelling> LaunchNames::component(const Argument &Shape,
+                                               unsigned D) {
+  if (Shape.HasSideEffects)
+    return std::nullopt;
+  std::optional<Spelling> Text =
+      written(Shape.Components.empty() ? Shape : Shape.Components[D]);
+  if (Text && Text->Ty.Is == Type::Void)
+    return std::nullopt;
+  if (Text && Text->Ty.Is == Type::Record)
+    return Spelling{Text->operand() + "." + "xyz"[D], Unsigned};
+  return Text && !Text->Ty.isInteger() ? Text->as(Unsigned) : Text;
+}
+
+std::optional<Spelling> LaunchNames::argument(size_t Index) {
+  const Argument &Passed = Launch.site().Arguments[Index];
+  const Variable &Parameter = Launch.Kernel->Variables[Index];
+  if (!Passed.HasSideEffects)
+    return written(Passed);
+  if (!Passed.Where || !Parameter.Ty.isInteger() ||
+      Launch.site().Where == Launch.site().Configuration)
+    return std::nullopt;
+  std::string Name = Parameter.Name;
+  while (mentions(Sources.text(Launch.site().Where), Name) ||
+         llvm::is_contained(Launch.Source->In->Macros, Name))
+    Name += "_once";
+  return Bound.try_emplace(Index, Spelling{Name, Parameter.Ty}).first->second;
+}
+
+std::optional<Spelling> LaunchNames::constant(Atom A) const {
+  // From another file, a name is trusted only if the launch uses it too.
+  std::string Name = A->Text.str();
+  if (!llvm::is_contained(Launch.site().VisibleConstants, Name))
+    Name = "::" + Name;
+  bool IsVisible = llvm::is_contained(Launch.site().VisibleConstants, Name);
+  if (&Launch.Code->unitOf(*Launch.Code->kernelOf(*Launch.Source)) !=
+      Launch.Source->In)
+    IsVisible &= llvm::any_of(
+        Dimensions, [&](unsigned D) { return Launch.total(D).mentions(A); });
+  if (!IsVisible)
+    return std::nullopt;
+  llvm::StringRef Bare = llvm::StringRef(Name).trim("()");
+  return Spelling{Bare.str(), Type::fromCode(A->Number), Bare == Name};
+}
+
+std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
+  if (A->Is == Kind::Named || A->Is == Kind::Setting)
+    return constant(A);
+  if (A->Is == Kind::Geometry) {
+    auto [Variable, D] = Geometry::fromCode(A->Number);
+    if (Variable < Builtin::BlockDim)
+      return std::nullopt;
+    const LaunchSite &Site = Launch.site();
+    return component(Variable == Builtin::GridDim ? Site.Grid : Site.Block, D);
+  }
+
+  Atom Whole = A->Is == Kind::Part ? atomOf((*A)[0], Kind::Parameter) : A;
+  if (!Whole || Whole->Is != Kind::Parameter)
+    return std::nullopt;
+  size_t Index = Whole->Number, Own = Launch.Kernel->ParameterCount;
+  std::optional<Spelling> Text =
+      Index < Own ? argument(Index) : spell(Added[Index - Own]);
+  Type Ty =
+      Index < Own ? Launch.Kernel->Variables[Index].Ty : Added[Index - Own].Ty;
+  if (!Text)
+    return std::nullopt;
+  if (A != Whole) {
+    // An argument that is converted to the struct has no such field.
+    for (const Field &Each : Launch.Kernel->Variables[Index].Fields)
+      if (Each.Ty.isInteger() && (*A)[1] == int64_t(Each.Offset) &&
+          (*A)[2] == int64_t(Each.Ty.Size) && Text->Ty.Is == Type::Record)
+        return Spelling{Text->operand() + Each.Path, Each.Ty};
+    return std::nullopt;
+  }
+  if (Ty.isPointer())
+    return Text->Ty.isPointer() ? Text : std::nullopt;
+  if (!Ty.isInteger())
+    return std::nullopt;
+  // A count that turns negative in the kernel must not be large in the launch.
+  bool KeepsValue = Text->Ty.isInteger() && Ty.Size >= 4 &&
+                    (Text->Ty.valueBits() <= Ty.valueBits() ||
+                     Launch.bind(A).resolved().constant());
+  return IsAlone && KeepsValue ? *Text : Text->as(Ty);
+}
+
+std::vector<Edit> LaunchNames::bindings() const {
+  if (Bound.empty())
+    return {};
+  std::vector<Edit> Edits;
+  std::vector<std::string> Parameters, Values;
+  for (const auto &[Index, Name] : Bound) {
+    const Span &Passed = Launch.site().Arguments[Index].Where;
+    Parameters.push_back(nameOfInteger(Name.Ty).str() + " " + Name.Text);
+    Values.push_back(Sources.text(Passed).str());
+    Edits.push_back({Passed, Name.Text});
+  }
+  const Span &Where = Launch.site().Where;
+  Edits.push_back(
+      {Where.atBegin(), "[&](" + llvm::join(Parameters, ", ") + ") { "});
+  Edits.push_back({Where.atEnd(), "; }(" + llvm::join(Values, ", ") + ")"});
+  return Edits;
+}
+
+} // namespace launchfix

@@ -1,0 +1,167 @@
+// All that is kept of one translation unit once its AST is gone: plain data,
+// which can be cached, and joined with that of other files.
+
+#ifndef LAUNCHFIX_IR_UNIT_H
+#define LAUNCHFIX_IR_UNIT_H
+
+#include "IR/Tree.h"
+#include "Source/Refusal.h"
+
+namespace launchfix {
+
+/// A number or a pointer inside a struct, reached by a public Path like ".a.n".
+struct Field {
+  std::string Path;
+  uint64_t Offset = 0;
+  Type Ty;
+};
+
+struct Variable {
+  /// Empty for a temporary.
+  std::string Name;
+  Type Ty;
+  /// Whether an initializer of another type would change it or be refused, as
+  /// with `auto` and with braces.
+  bool NeedsExactType = false;
+  Span Where;
+  bool IsRestrict = false;
+  bool IsConst = false;
+  /// Whether it is assigned to, or its address or a reference to it is taken.
+  bool IsWritten = true;
+  /// Whether it is sure to keep its first value, as a class is not.
+  bool IsFixed = false;
+  /// Of a pointer: the size of what it points to.
+  uint64_t ElementSize = 0;
+  /// Of a kernel's parameter.
+  std::vector<Field> Fields;
+};
+
+/// One declaration of a kernel, for the sake of adding a parameter.
+struct Declaration {
+  Span Name;
+  /// Where another parameter goes, or the `void` that it replaces; nowhere, if
+  /// none can be added.
+  Span NextParameter;
+
+  Span parameters() const { return {Name.File, Name.End, NextParameter.End}; }
+};
+
+struct Function {
+  /// The mangled name, or a key that means something only within the unit.
+  std::string Key;
+  std::string Name;
+  Span Where;
+  bool IsKernel = false;
+  /// Whether other units can call it.
+  bool IsExternal = false;
+  bool IsTemplate = false;
+  bool HasBody = false;
+  bool HasDestructors = false;
+  /// From __launch_bounds__; 0 where there is none.
+  int64_t MaxThreads = 0;
+  std::vector<Declaration> Declarations;
+
+  /// The parameters come first, and before them `this`.
+  std::vector<Variable> Variables;
+  unsigned ParameterCount = 0;
+  Node Body;
+  /// Some of the function is missing from Body, or differs in another build.
+  Objection Gap;
+  /// Whether that is because of an error.
+  bool IsBroken = false;
+};
+
+/// An expression of a launch, as text that could be repeated.
+struct Argument {
+  /// Nowhere, if it has no text of its own.
+  Span Where;
+  /// Before any implicit conversion.
+  Type Ty;
+  bool HasSideEffects = false;
+  /// Whether it can be an operand without parentheses.
+  bool IsPrimary = false;
+  /// The arguments of a `dim3(...)` that is written in place.
+  std::vector<Argument> Components;
+};
+
+/// One launch in one instantiation or macro expansion.
+struct LaunchSite {
+  Span Where;
+  /// From `<<<` to `>>>`, as spelled. Its beginning identifies the launch.
+  Span Configuration;
+  std::string KernelName;
+  /// Why it was not analysed. If this is set, nothing below is.
+  std::string Problem;
+
+  /// A Function::Key; empty for a launch through a pointer.
+  std::string Callee;
+  /// An expression for that very function.
+  std::string Handle;
+  Argument Grid, Block, Shared, Stream;
+  std::vector<Argument> Arguments;
+  /// Where another argument goes; nowhere, if none can be added.
+  Span NextArgument;
+  /// The macros and constants that can be named at the launch, with `::` before
+  /// one that something else may hide.
+  std::vector<std::string> VisibleConstants;
+  bool UsesHelper = false;
+  bool IsInMacro = false;
+  /// Whether it is in a template that this unit never instantiates.
+  bool IsUnused = false;
+  /// The macro or template through which it has instances, if any.
+  std::string SharedThrough;
+  /// Why its text must stay as it is.
+  Objection Frozen;
+};
+
+/// A statement that declares variables and does nothing else.
+struct PlainDeclaration {
+  struct Declarator {
+    std::string Name;
+    /// From the name to the end of its initializer.
+    Span Where;
+    /// Statements that only assign to it, without their semicolons.
+    std::vector<Span> Assignments;
+  };
+  /// Without its semicolon.
+  Span Where;
+  /// The text in which the names are visible.
+  Span Scope;
+  bool IsLocal = true;
+  std::vector<Declarator> Declarators;
+};
+
+/// A use of a kernel other than in a launch.
+struct KernelAddress {
+  std::string Name;
+  Span Where;
+};
+
+struct SourceDigest {
+  std::string Path;
+  uint64_t Hash = 0;
+  /// The branches that the preprocessor skipped.
+  std::vector<Span> Skipped;
+};
+
+struct Unit {
+  std::string MainFile;
+  /// The user's files that it reads.
+  std::vector<SourceDigest> Files;
+  std::vector<Function> Functions;
+  /// The keys of the functions that hold a launch or call one that does.
+  std::vector<std::string> Launchers;
+  std::vector<LaunchSite> Sites;
+  std::vector<PlainDeclaration> Declarations;
+  std::vector<KernelAddress> Addresses;
+  /// The names of the user's macros.
+  std::vector<std::string> Macros;
+};
+
+std::string serialize(const Unit &Facts);
+/// Nothing, if Bytes did not come from serialize.
+std::optional<Unit> deserialize(llvm::StringRef Bytes);
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,201 @@
+// Conditions 1 to 6: under another shape, the same items are worked on.
+
+#include "Legality/Conditions.h"
+#include "Legality/Work.h"
+
+namespace launchfix {
+
+const Effect *findCooperation(const Trace &Device) {
+  auto It = llvm::find_if(Device.Effects,
+                          [](const Effect &E) { return E.cooperates(); });
+  return It == Device.Effects.end() ? nullptr : &*It;
+}
+
+/// Threads that wait for each other may hang once they are scheduled otherwise.
+static Objection checkNoWaiting(const Trace &Device, const Work &Shape) {
+  for (const Effect &E : Device.Effects) {
+    if (E.IsVolatile)
+      return Refusal{"threads may signal each other through volatile memory",
+                     E.Where};
+    if (E.Is == Effect::Atomic && E.Loop != NoLoop &&
+        !Shape.Loops.count(E.Loop) &&
+        (E.Operation == "atomicCAS" || E.Operation == "atomicExch"))
+      return Refusal{"threads may wait for each other in this loop", E.Where};
+    if (E.isControl() && E.Loop != NoLoop &&
+        (E.Is == Effect::Repeat || Device.Loops[E.Loop].Exit) &&
+        Device.findSource(E.Operands[0], [&](Atom A) {
+          const Origin *From = Device.originOf(A);
+          return From && From->Is == Origin::Exchanged;
+        }))
+      return Refusal{"this loop depends on what other threads do", E.Where};
+  }
+  return std::nullopt;
+}
+
+/// Whether an added thread could do harm by taking part in E.
+static bool needsGuard(const Trace &Device, const Work &Shape, const Effect &E,
+                       unsigned D) {
+  if (E.Is == Effect::Branch)
+    return false;
+  if (E.Is != Effect::Read && E.Is != Effect::Repeat)
+    return true;
+  // It may read out of bounds, or loop for ever, where no old thread did.
+  auto Varies = [&](Sym Value) {
+    return Device.findSource(Value, [&](Atom A) {
+      const Origin *From = Device.originOf(A);
+      return (A->Is == Kind::Geometry &&
+              Geometry::fromCode(A->Number).Dimension == D) ||
+             (From && From->Is == Origin::Merged);
+    });
+  };
+  return Varies(E.Is == Effect::Read ? E.Address : E.Operands[0]) ||
+         (E.Is == Effect::Read && llvm::any_of(E.Path, [&](Sym Condition) {
+            return Shape.normal(Condition).mentions(globalIndex(D));
+          }));
+}
+
+/// A kernel in which each item reads what its neighbour writes has a race, and
+/// may owe its results to the order in which the old blocks happened to run.
+static Objection checkNoPlainRace(const Trace &Device, const Work &Shape,
+                                  unsigned D) {
+  Atom Index = globalIndex(D);
+  // As in a red-black sweep or a wavefront.
+  auto SkipsItems = [&](Sym Condition) {
+    Sym Test = Shape.normal(Condition);
+    Atom Equal = atomOf(Test, Kind::Equal);
+    return (Equal && Test.mentions(Index)) || Test.find([&](Atom A) {
+      return (A->Is == Kind::Divide || A->Is == Kind::Apply) &&
+             Sym(A).mentions(Index);
+    });
+  };
+  std::set<Sym> Neighbours;
+  for (const Effect &E : Device.Effects)
+    if (Sym Address = Shape.normal(E.Address).resolved();
+        E.Is == Effect::Write && Address.mentions(Index) &&
+        llvm::none_of(conjuncts(E.Path), SkipsItems))
+      for (int Side : {-1, 1})
+        Neighbours.insert(Address.substitute({{Index, Sym(Index) + Side}}));
+  for (const Effect &E : Device.Effects)
+    if (E.Is == Effect::Read &&
+        Neighbours.count(Shape.normal(E.Address).resolved()))
+      return Refusal{
+          "this reads what the next thread writes, which is a data race",
+          E.Where};
+  return std::nullopt;
+}
+
+static Objection checkGuarded(const Instance &Launch, const Work &Shape,
+                              unsigned D, Coverage Allowed) {
+  const Axis &Along = Shape.Axes[D];
+  if (!Along.IsCovered && Allowed == Coverage::Same &&
+      enforces(Condition::SameIndices))
+    return Refusal{"the launch is not known to reach all that this guard "
+                   "admits, so another shape could process other items",
+                   Along.Where};
+  for (const Effect &E : Launch.Device->Effects)
+    if (needsGuard(*Launch.Device, Shape, E, D) &&
+        !isGuarded(Launch, Shape, E, D, Along.Items) &&
+        enforces(Condition::AddedThreadsIdle))
+      return Refusal{"added threads would run this too", E.Where};
+  return checkNoPlainRace(*Launch.Device, Shape, D);
+}
+
+Objection checkStrideLoop(const Trace &Device, const Work &Shape, LoopId Id) {
+  const Loop &L = Device.Loops[Id];
+  const StrideLoop &Stride = Shape.Loops.at(Id);
+  const Range &Items = Stride.Items;
+  if (L.Exit)
+    return Refusal{"which items this exit skips depends on the stride", L.Exit};
+  if (conjuncts(L.Condition).size() > 1)
+    return Refusal{"the loop may stop early, at a point that depends on the "
+                   "stride",
+                   L.Source->Where};
+  if (!(Items == Shape.Axes[Stride.Dimension].Items))
+    return Refusal{"the stride loops run over different ranges",
+                   L.Source->Where};
+  if (Items.End.find([](Atom A) { return A->Is == Kind::Unknown; }))
+    return Refusal{"the end of this loop is not known at the launch, so a "
+                   "longer stride could wrap its counter",
+                   L.Source->Where};
+  // Unsigned `index - 1` ends the loop of thread 0 before it begins.
+  if ((Items.Comparison & AsUnsigned) &&
+      llvm::any_of(Items.First.resolved().terms(),
+                   [](const Term &T) { return T.Coefficient < 0; }))
+    return Refusal{"the start of this loop may wrap", L.Source->Where};
+  return std::nullopt;
+}
+
+static Objection checkStrided(const Trace &Device, const Work &Shape,
+                              unsigned D) {
+  for (const auto &[Id, Stride] : Shape.Loops)
+    if (Stride.Dimension == D)
+      if (Objection Flaw = checkStrideLoop(Device, Shape, Id))
+        return Flaw;
+  for (const Effect &E : Device.Effects) {
+    auto Depth = llvm::count_if(Shape.Loops, [&](const auto &Entry) {
+      return Entry.second.Dimension == D &&
+             Device.isWithin(E.Loop, Entry.first);
+    });
+    if (Depth > 1)
+      return Refusal{"this is in two loops that stride the same way", E.Where};
+    if (Depth == 0 && (E.writes() || E.Is == Effect::Print))
+      return Refusal{"this runs once for each thread, not for each item",
+                     E.Where};
+  }
+  return std::nullopt;
+}
+
+static Objection checkAxis(const Instance &Launch, const Work &Shape,
+                           unsigned D, Coverage Allowed) {
+  const Trace &Device = *Launch.Device;
+  Axis::Form Is = Shape.Axes[D].Is;
+  if (Is == Axis::Strided)
+    return enforces(Condition::RealStrideLoop) ? checkStrided(Device, Shape, D)
+                                               : std::nullopt;
+  if (Shape.has(Axis::Strided))
+    return Refusal{"the kernel strides in some dimensions and not in others",
+                   Launch.Kernel->Where};
+  if (Is == Axis::Guarded)
+    return checkGuarded(Launch, Shape, D, Allowed);
+  auto Write = llvm::find_if(Device.Effects, [&](const Effect &E) {
+    return E.writes() && llvm::none_of(E.Path, [&](Sym Condition) {
+             return Shape.normal(Condition).mentions(globalIndex(D));
+           });
+  });
+  return Refusal{"no one bound keeps added threads from running the kernel",
+                 Write == Device.Effects.end() ? Launch.Kernel->Where
+                                               : Write->Where};
+}
+
+Objection checkWork(const Instance &Launch, const Work &Shape,
+                    Coverage Allowed) {
+  const Trace &Device = *Launch.Device;
+  if (Device.Obstacle)
+    return Device.Obstacle;
+  if (const Effect *Shared = findCooperation(Device))
+    return Refusal{"the threads of a block cooperate here", Shared->Where};
+  if (Objection Waiting = checkNoWaiting(Device, Shape))
+    return Waiting;
+
+  Leaks Found = findLeaks(Launch, Shape);
+  if (Found.anyGeometry() && enforces(Condition::GeometryOnlyInIndex))
+    return Found.anyGeometry();
+  if (Found.Carried && enforces(Condition::RealStrideLoop))
+    return Found.Carried;
+  if (llvm::none_of(Shape.Axes, std::mem_fn(&Axis::isResized)))
+    return Refusal{"the kernel has no work for a second thread",
+                   Launch.Kernel->Where};
+  for (unsigned D : Dimensions) {
+    if (!Shape.Axes[D].isResized())
+      continue;
+    if (!Found.UsesIndex[D])
+      return Refusal{std::string("all threads along ") + "xyz"[D] +
+                         " repeat the same work, so their number matters",
+                     Launch.Kernel->Where};
+    if (Objection Flaw = checkAxis(Launch, Shape, D, Allowed))
+      return Flaw;
+  }
+  return std::nullopt;
+}
+
+} // namespace launchfix

@@ -1,0 +1,253 @@
+// Conditions 7 and 8. One thread runs its items in order; once they are on
+// several threads, they run in any.
+
+#include "IR/KnownFunctions.h"
+#include "Legality/Conditions.h"
+#include "Legality/Overlap.h"
+
+namespace launchfix {
+namespace {
+
+class Checker {
+public:
+  Checker(const Instance &Launch, const Work &Shape)
+      : Launch(Launch), Device(*Launch.Device), Shape(Shape) {
+    for (const Effect &E : Device.Effects)
+      if (E.accessesMemory())
+        Accesses.emplace_back(Launch, Shape, E);
+  }
+
+  OrRefusal<Proviso> run() {
+    if (Span Used = findLeaks(Launch, Shape).AtomicResult;
+        Used && enforces(Condition::OrderKept))
+      return Refusal{"what an atomic returns depends on the order of the items",
+                     Used};
+    for (const Effect &E : Device.Effects)
+      if (E.Operation == "printf" && isOneWarp() && !isForOneItem(E))
+        warn("the order of the printed lines may change", E);
+
+    if (Objection Flaw = checkPairs(Launch, *Launch.Source->Host, false))
+      return *Flaw;
+    // Pointers that are parameters here may visibly overlap in a caller.
+    for (auto [Values, Host] : Launch.Source->FromCallers) {
+      Instance Called = Launch;
+      llvm::copy(Values->Arguments, Called.Arguments.begin());
+      if (Objection Flaw = checkPairs(Called, *Host, /*InCaller=*/true))
+        return *Flaw;
+    }
+    return Terms;
+  }
+
+private:
+  bool mayBeOneThread() const {
+    return llvm::all_of(Dimensions, [&](unsigned D) {
+      return known(Launch.Grid[D]).value_or(1) == 1 &&
+             known(Launch.Block[D]).value_or(1) == 1;
+    });
+  }
+
+  bool isOneWarp() const {
+    return known(Launch.blocks() * Launch.threadsPerBlock())
+               .value_or(INT64_MAX) <= WarpSize;
+  }
+
+  bool isForOneItem(const Effect &E) const {
+    std::vector<Sym> Conditions = conjuncts(E.Path);
+    return llvm::all_of(Shape.Loops,
+                        [&](const auto &Entry) {
+                          return Device.Loops[Entry.first].Parent == NoLoop &&
+                                 llvm::any_of(Conditions, [&](Sym Condition) {
+                                   Atom Equal = atomOf(Condition.resolved(),
+                                                       Kind::Equal);
+                                   return Equal &&
+                                          (*Equal)[0] == Entry.second.Counter &&
+                                          (*Equal)[1].constant();
+                                 });
+                        }) &&
+           Shape.Loops.size() == 1;
+  }
+
+  void warn(const char *Caveat, const Effect &E) {
+    if (Terms.Caveat.empty() && enforces(Condition::OrderKept))
+      std::tie(Terms.Caveat, Terms.Where) = std::pair(Caveat, E.Where);
+  }
+
+  Objection checkPairs(const Instance &Bound, const Trace &Host,
+                       bool InCaller) {
+    std::set<std::tuple<Sym, Sym, std::vector<Sym>, std::vector<Sym>, uint64_t,
+                        uint64_t>>
+        Proved;
+    for (const Access &A : Accesses)
+      for (const Access &B : Accesses) {
+        if (!A.Source->writes() || commute(*A.Source, *B.Source))
+          continue;
+        // A store and the load before it pose the same question.
+        bool IsPlain = A.Source->Is != Effect::Atomic;
+        if (IsPlain &&
+            !Proved
+                 .emplace(A.Address, B.Address, A.Naturals, B.Naturals,
+                          A.Source->Ty.Size, B.Source->Ty.Size)
+                 .second)
+          continue;
+        Objection Flaw = checkPair(Bound, Host, A, B, InCaller);
+        if (Flaw && enforces(Condition::IndependentWork))
+          return Flaw;
+      }
+    return std::nullopt;
+  }
+
+  static bool areSameAtomic(const Effect &A, const Effect &B) {
+    return A.Is == Effect::Atomic && B.Is == Effect::Atomic &&
+           A.Ty.Size == B.Ty.Size && A.Ty.Is == B.Ty.Is &&
+           A.Ty.IsSigned == B.Ty.IsSigned &&
+           !commutingClass(A.Operation).empty() &&
+           commutingClass(A.Operation) == commutingClass(B.Operation);
+  }
+
+  /// Whether the order of two writes to one place makes no difference.
+  static bool commute(const Effect &A, const Effect &B) {
+    if (areSameAtomic(A, B))
+      return A.Ty.isInteger();
+    return A.Is == Effect::Write && B.Is == Effect::Write &&
+           A.Ty.Size == B.Ty.Size && A.Ty.Is == B.Ty.Is &&
+           A.Ty.Is != Type::Record && A.Operands[0].resolved().constant() &&
+           A.Operands[0].resolved() == B.Operands[0].resolved();
+  }
+
+  Objection checkPair(const Instance &Bound, const Trace &Host, const Access &A,
+                      const Access &B, bool InCaller) {
+    Atom BaseA = Bound.bind(A.Address).base(),
+         BaseB = Bound.bind(B.Address).base();
+    // A null pointer has no base, and is never used.
+    if (isNull(Bound, A) || isNull(Bound, B))
+      return std::nullopt;
+    bool IsRelated = !BaseA || !BaseB || BaseA == BaseB ||
+                     areRelated(Bound, Host, A.Address, B.Address) ||
+                     variesByItem(BaseA) || variesByItem(BaseB);
+    if (IsRelated && areDisjoint(Bound, Shape, A, B))
+      return std::nullopt;
+    if (areSameAtomic(*A.Source, *B.Source)) {
+      if (IsRelated)
+        warn("floating-point sums may round differently", *A.Source);
+      return std::nullopt;
+    }
+    if (IsRelated)
+      return Refusal{
+          A.Address.base() == B.Address.base()
+              ? "an item may write here what another reads or writes, and one "
+                "thread kept them in order"
+              : nameOf(A) + " and " + nameOf(B) +
+                    " may overlap, and one thread "
+                    "kept their items in order",
+          A.Source->Where};
+    if (mayBeOneThread() && !InCaller && !areApart(Host, A, B, BaseA, BaseB))
+      checkAtRunTime(A, B);
+    return std::nullopt;
+  }
+
+  static bool isNull(const Instance &Bound, const Access &A) {
+    return A.Address.base() && Bound.bind(A.Address.base()).resolved() == 0;
+  }
+
+  bool variesByItem(Atom Base) const {
+    // A choice between known pointers is judged by each of them.
+    if (Base->Is == Kind::Select)
+      return llvm::any_of(llvm::drop_begin(Base->Operands), [&](Sym Arm) {
+        return Arm.base() && variesByItem(Arm.base());
+      });
+    return Device.findSource(Base, [&](Atom X) {
+      const Origin *From = Device.originOf(X);
+      return X->Is == Kind::Index || (From && From->Is == Origin::LoopHead);
+    });
+  }
+
+  bool areRelated(const Instance &Bound, const Trace &Host, Sym A,
+                  Sym B) const {
+    auto Roots = [&](Sym Address) {
+      std::set<Atom> All;
+      for (Atom Root : Device.rootsOf(Address))
+        All.merge(Host.rootsOf(Bound.bind(Root)));
+      return All;
+    };
+    std::set<Atom> OfA = Roots(A);
+    return llvm::any_of(Roots(B), [&](Atom Root) { return OfA.count(Root); });
+  }
+
+  const Variable *parameterOf(const Access &A) const {
+    Atom Base = A.Address.base();
+    return Base && Base->Is == Kind::Parameter
+               ? &Launch.Kernel->Variables[Base->Number]
+               : nullptr;
+  }
+
+  std::string nameOf(const Access &A) const {
+    const Variable *Parameter = parameterOf(A);
+    return Parameter ? "'" + Parameter->Name + "'" : "another pointer";
+  }
+
+  bool areApart(const Trace &Host, const Access &A, const Access &B, Atom BaseA,
+                Atom BaseB) const {
+    auto IsRestrict = [&](const Access &X) {
+      return parameterOf(X) && parameterOf(X)->IsRestrict;
+    };
+    auto IsWholeObject = [&](Atom Base) {
+      const Origin *From = Host.originOf(Base);
+      return Base->Is == Kind::Global ||
+             (From && From->Is == Origin::Allocated);
+    };
+    auto IsConstant = [](Atom Base) {
+      return Base->Is == Kind::Global && Space(Base->Number) == Space::Host;
+    };
+    return IsRestrict(A) || IsRestrict(B) || IsConstant(BaseB) ||
+           (IsWholeObject(BaseA) && IsWholeObject(BaseB));
+  }
+
+  /// launchfix::apart compares the first n elements, and lets equal pointers
+  /// pass, so each item has to keep to its own element of both.
+  void checkAtRunTime(const Access &A, const Access &B) {
+    const Range &Items = Shape.Axes[0].Items;
+    auto IsElementwise = [&](const Access &X) {
+      const Variable *Parameter = parameterOf(X);
+      if (!Parameter)
+        return false;
+      Sym Size = int64_t(Parameter->ElementSize);
+      Access Own = X;
+      Own.Address = X.Address - Items.at(globalIndex(0)).resolved() * Size;
+      return staysWithin(Own, Size) && staysWithin(X, Items.End * Size);
+    };
+    if (Shape.Axes[0].Is == Axis::Strided && Shape.Axes[1].Is == Axis::Unused &&
+        Shape.Axes[2].Is == Axis::Unused && IsElementwise(A) &&
+        IsElementwise(B)) {
+      unsigned Written = A.Address.base()->Number,
+               Other = B.Address.base()->Number;
+      auto Converse = Terms.Apart.find(Other);
+      if (Converse == Terms.Apart.end() || !Converse->second.count(Written))
+        Terms.Apart[Written].insert(Other);
+    } else if (!Terms.MayOverlap && enforces(Condition::IndependentWork)) {
+      Terms.MayOverlap = {nameOf(A) + " may overlap " + nameOf(B) +
+                              "; if it never does, declare them __restrict__",
+                          A.Source->Where};
+    }
+  }
+
+  const Instance &Launch;
+  const Trace &Device;
+  const Work &Shape;
+  std::vector<Access> Accesses;
+  Proviso Terms;
+};
+
+} // namespace
+
+OrRefusal<Proviso> checkIndependence(const Instance &Launch,
+                                     const Work &Shape) {
+  // Items that had a thread each were in no order.
+  if (llvm::all_of(Shape.Axes, [&](const Axis &Along) {
+        return Along.Is != Axis::Strided ||
+               (Along.IsCovered && Launch.CountsInFloat.empty());
+      }))
+    return Proviso();
+  return Checker(Launch, Shape).run();
+}
+
+} // namespace launchfix

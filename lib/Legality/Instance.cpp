@@ -1,0 +1,92 @@
+#include "Legality/Instance.h"
+
+namespace launchfix {
+
+Sym threadTotal(unsigned Dimension) {
+  return Sym(geometry(Builtin::BlockDim, Dimension)) *
+         geometry(Builtin::GridDim, Dimension);
+}
+
+Sym threadPosition(unsigned Dimension) {
+  return Sym(geometry(Builtin::BlockIdx, Dimension)) *
+             geometry(Builtin::BlockDim, Dimension) +
+         geometry(Builtin::ThreadIdx, Dimension);
+}
+
+/// Each error check before a launch adds to its path, and says nothing of it.
+static std::vector<Sym> conditionsOn(const LaunchValues &Values) {
+  std::set<Atom> Used;
+  for (Sym Value :
+       llvm::concat<const Sym>(Values.Grid, Values.Block, Values.Arguments))
+    Value.forEachAtom([&](Atom A) { Used.insert(A); });
+  std::vector<Sym> Relevant;
+  llvm::copy_if(Values.Path, std::back_inserter(Relevant), [&](Sym Condition) {
+    return Condition.find([&](Atom A) { return Used.count(A); });
+  });
+  return Relevant;
+}
+
+Instance::Instance(Program &Code, const Launch &Source)
+    : Code(&Code), Source(&Source), Kernel(Code.kernelOf(Source)),
+      Grid(Source.Values->Grid), Block(Source.Values->Block),
+      Arguments(Source.Values->Arguments) {
+  if (Kernel)
+    Device = &Code.traceOf(*Kernel);
+  Conditions = conditionsOn(*Source.Values);
+  for (Sym &Blocks : Grid)
+    Blocks = Blocks.rewrite([&](Atom A) -> std::optional<Sym> {
+      if (!A->applies(FloatCeiling))
+        return std::nullopt;
+      if (Sym(A).resolved().constant())
+        return Sym(A).resolved();
+      CountsInFloat.push_back((*A)[0]);
+      return divide((*A)[0] + (*A)[1] - 1, (*A)[1], /*Downward=*/true);
+    });
+}
+
+Sym Instance::bind(Sym Value) const {
+  return Value.rewrite([&](Atom A) -> std::optional<Sym> {
+    if (A->Is == Kind::Parameter && size_t(A->Number) < Arguments.size())
+      return Arguments[A->Number];
+    if (A->Is != Kind::Geometry)
+      return std::nullopt;
+    auto [Variable, Dimension] = Geometry::fromCode(A->Number);
+    if (Variable == Builtin::GridDim)
+      return Grid[Dimension];
+    if (Variable == Builtin::BlockDim)
+      return Block[Dimension];
+    return std::nullopt;
+  });
+}
+
+Facts Instance::hostFacts() const {
+  Facts Known;
+  for (Sym Condition : Conditions)
+    Known.assume(Condition);
+  // A counter that goes up is at least what it started at.
+  const Trace &Host = *Source->Host;
+  launchfix::apply("all", Arguments).forEachAtom([&](Atom A) {
+    const Origin *From = Host.originOf(A);
+    if (From && From->Is == Origin::LoopHead &&
+        size_t(From->Loop) < Host.Loops.size())
+      for (const LoopVariable &V : Host.Loops[From->Loop].Variables)
+        if (V.Head == A && V.Ty.isInteger() && V.step().resolved() == 1)
+          Known.assumeAtLeast(A, V.Start);
+  });
+  return Known;
+}
+
+Facts Instance::facts() const {
+  Facts Known = hostFacts();
+  for (unsigned D : Dimensions) {
+    Known.assumeAtLeast(Grid[D], 1);
+    Known.assumeAtLeast(Block[D], 1);
+  }
+  return Known;
+}
+
+bool Instance::provesEqual(Sym A, Sym B) const {
+  return (bind(A) - bind(B)).resolved() == 0;
+}
+
+} // namespace launchfix

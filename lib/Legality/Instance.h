@@ -1,0 +1,65 @@
+// One launch of one kernel: where the host's values meet the kernel's trace.
+
+#ifndef LAUNCHFIX_LEGALITY_INSTANCE_H
+#define LAUNCHFIX_LEGALITY_INSTANCE_H
+
+#include "Program/Program.h"
+#include "Symbolic/Facts.h"
+
+namespace launchfix {
+
+constexpr std::array<unsigned, 3> Dimensions{0, 1, 2};
+constexpr int64_t WarpSize = 32;
+/// One block of this many threads finishes as soon as any grid would.
+constexpr int64_t SmallBlock = 256;
+
+/// `blockDim * gridDim`, and `blockIdx * blockDim + threadIdx`.
+Sym threadTotal(unsigned Dimension);
+Sym threadPosition(unsigned Dimension);
+
+/// The value in this build, where that is known.
+inline std::optional<int64_t> known(Sym Value) {
+  return Value.current().constant();
+}
+
+struct Instance {
+  /// Source must have been reached.
+  Instance(Program &Code, const Launch &Source);
+
+  Program *Code;
+  const Launch *Source;
+  /// Null, both, if the kernel is not known.
+  const Function *Kernel;
+  const Trace *Device = nullptr;
+
+  std::array<Sym, 3> Grid, Block;
+  std::vector<Sym> Arguments;
+  /// What holds of those values when the host comes to the launch.
+  std::vector<Sym> Conditions;
+  /// Counts that went through a float on their way into Grid, which is written
+  /// here as if they had not.
+  std::vector<Sym> CountsInFloat;
+
+  const LaunchSite &site() const { return *Source->Site; }
+  Sym total(unsigned Dimension) const {
+    return Grid[Dimension] * Block[Dimension];
+  }
+  Sym blocks() const { return Grid[0] * Grid[1] * Grid[2]; }
+  Sym threadsPerBlock() const { return Block[0] * Block[1] * Block[2]; }
+  bool isOneThread() const {
+    return (blocks() * threadsPerBlock()).resolved() == 1;
+  }
+
+  /// A value of the kernel, with this launch's arguments and sizes in it.
+  Sym bind(Sym Value) const;
+  /// What the host knows when it comes to the launch.
+  Facts hostFacts() const;
+  /// The same, and that the launch has a thread: if it had none, it failed.
+  Facts facts() const;
+  /// Whether two values of the kernel are the same under this launch.
+  bool provesEqual(Sym A, Sym B) const;
+};
+
+} // namespace launchfix
+
+#endif

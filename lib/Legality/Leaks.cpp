@@ -1,0 +1,144 @@
+// Follows every value that has an effect back to where it came from.
+
+#include "Legality/Work.h"
+
+namespace launchfix {
+
+Objection Leaks::anyGeometry() const {
+  for (const Objection &Leak : Geometry)
+    if (Leak)
+      return Leak;
+  return std::nullopt;
+}
+
+namespace {
+
+class LeakFinder {
+public:
+  LeakFinder(const Instance &Launch, const Work &Shape)
+      : Device(*Launch.Device), Shape(Shape) {}
+
+  void effect(const Effect &E) {
+    if (E.Is == Effect::Repeat && Shape.Loops.count(E.Loop))
+      Found.UsesIndex[Shape.Loops.at(E.Loop).Dimension] = true;
+    follow(E.Address, E.Loop, E.Where);
+    for (Sym Operand : E.Operands)
+      follow(Operand, E.Loop, E.Where);
+  }
+
+  void follow(Sym Value, LoopId Within, const Span &Where) {
+    Pending.push_back({Value, Within, Where});
+    while (!Pending.empty()) {
+      Use Next = Pending.back();
+      Pending.pop_back();
+      assumeLoopsRun(Shape.normal(Next.Value).resolved())
+          .forEachAtom([&](Atom A) { visit(A, Next); });
+    }
+  }
+
+  Leaks Found;
+
+private:
+  struct Use {
+    Sym Value;
+    LoopId Within;
+    Span Where;
+  };
+
+  /// A thread that starts past the end of its stride loop does nothing anyway,
+  /// so `if (index >= n) return;` before the loop is no use of the index.
+  Sym assumeLoopsRun(Sym Value) const {
+    return Value.rewrite([&](Atom A) -> std::optional<Sym> {
+      for (unsigned D : Dimensions)
+        if (const Axis &Along = Shape.Axes[D];
+            A->Is == Kind::Less && Along.Is == Axis::Strided &&
+            (*A)[0] == Along.Items.at(globalIndex(D)).resolved() &&
+            (*A)[1] == Along.Items.End.resolved())
+          return 1;
+      return std::nullopt;
+    });
+  }
+
+  void visit(Atom A, const Use &At) {
+    if (A->Is == Kind::Index) {
+      Found.UsesIndex[A->Number] = true;
+      if (Shape.Axes[A->Number].Is == Axis::Strided)
+        leak(A->Number, At,
+             "this depends on which thread runs it, and not only on the item");
+    }
+    if (A->Is == Kind::Geometry) {
+      unsigned D = Geometry::fromCode(A->Number).Dimension;
+      if (!Shape.Axes[D].IsKept)
+        leak(D, At,
+             "'" + culprit(At.Value, A) +
+                 "' is used here other than in the global index");
+    }
+    if (const Origin *From = Device.originOf(A))
+      unknown(A, *From, At);
+  }
+
+  /// After normalisation a lone threadIdx shows as blockIdx or blockDim.
+  static std::string culprit(Sym Written, Atom Left) {
+    auto [Variable, D] = Geometry::fromCode(Left->Number);
+    if (!Written.mentions(Left) ||
+        !Written.mentions(geometry(Builtin::BlockDim, D)))
+      Variable = Written.mentions(geometry(Builtin::ThreadIdx, D))
+                     ? Builtin::ThreadIdx
+                     : Variable;
+    return Geometry{Variable, D}.name();
+  }
+
+  void leak(unsigned D, const Use &At, const std::string &Message) {
+    if (!Found.Geometry[D])
+      Found.Geometry[D] = {Message, At.Where};
+  }
+
+  void unknown(Atom A, const Origin &From, const Use &At) {
+    if (From.Is == Origin::Exchanged && !Found.AtomicResult)
+      Found.AtomicResult = At.Where;
+    for (const auto &[Id, Stride] : Shape.Loops) {
+      bool IsState = From.Is == Origin::LoopHead && From.Loop == Id;
+      bool Outlives =
+          Device.isWithin(From.Loop, Id) && !Device.isWithin(At.Within, Id);
+      if ((Outlives || (IsState && A != Stride.Counter)) && !Found.Carried)
+        Found.Carried = {nameOf(A, Id) + " depends on which other items the "
+                                         "same thread has handled",
+                         At.Where};
+      if (A == Stride.Counter)
+        return;
+    }
+    if (Seen.insert(A).second)
+      for (Sym Input : From.Inputs)
+        Pending.push_back({Input, From.Loop, From.Where});
+  }
+
+  std::string nameOf(Atom Head, LoopId Id) const {
+    for (const LoopVariable &V : Device.Loops[Id].Variables)
+      if (V.Head == Head && !V.Name.empty())
+        return "'" + V.Name.str() + "'";
+    return "this";
+  }
+
+  const Trace &Device;
+  const Work &Shape;
+  std::vector<Use> Pending;
+  std::set<Atom> Seen;
+};
+
+} // namespace
+
+Leaks findLeaks(const Instance &Launch, const Work &Shape) {
+  LeakFinder Finder(Launch, Shape);
+  for (const Effect &E : Launch.Device->Effects)
+    Finder.effect(E);
+  return Finder.Found;
+}
+
+Leaks findLeaks(const Instance &Launch, const Work &Shape, Sym Value,
+                LoopId Within) {
+  LeakFinder Finder(Launch, Shape);
+  Finder.follow(Value, Within, Launch.Device->Loops[Within].Source->Where);
+  return Finder.Found;
+}
+
+} // namespace launchfix

@@ -1,0 +1,172 @@
+#include "Legality/Overlap.h"
+
+namespace launchfix {
+
+/// Address arithmetic is taken not to wrap. With factors as large as this, it
+/// may well be meant to.
+static constexpr int64_t MaxFactor = 1 << 28, MaxDividedFactor = 1 << 12;
+static constexpr unsigned MaxProofs = 300;
+
+static bool hasFactorAbove(Sym Value, int64_t Limit) {
+  return llvm::any_of(Value.terms(), [&](const Term &T) {
+    return !T.Factors.empty() &&
+           (T.Coefficient > Limit || T.Coefficient < -Limit);
+  });
+}
+
+Access::Access(const Instance &Launch, const Work &Shape, const Effect &E)
+    : Source(&E) {
+  const Trace &Device = *Launch.Device;
+  std::map<Atom, Sym> Items;
+  for (const auto &[Id, Stride] : Shape.Loops)
+    for (const LoopVariable &V : Device.Loops[Id].Variables)
+      if (V.Head == Stride.Counter)
+        Items[V.Head] = Shape.normal(V.Start);
+  auto ByItem = [&](Sym Value) {
+    return Shape.normal(Value).substitute(Items).resolved();
+  };
+  Address = ByItem(E.Address);
+
+  auto Learn = [&](Sym Natural) {
+    if (!hasFactorAbove(Natural, MaxFactor))
+      Naturals.push_back(Natural);
+  };
+  for (Sym Condition : conjuncts(E.Path)) {
+    Condition = ByItem(Condition);
+    if (std::optional<Inequality> Order = asInequality(Condition))
+      Learn(Order->Larger - Order->Smaller - 1);
+    if (Atom Equal = atomOf(Condition, Kind::Equal)) {
+      Learn((*Equal)[0] - (*Equal)[1]);
+      Learn((*Equal)[1] - (*Equal)[0]);
+    }
+  }
+  // A counter stays on one side of where it started.
+  for (LoopId Id = E.Loop; Id != NoLoop; Id = Device.Loops[Id].Parent)
+    for (const LoopVariable &V : Device.Loops[Id].Variables) {
+      int64_t Step = V.step().resolved().constant().value_or(0);
+      if (Step != 0 && std::abs(Step) < MaxDividedFactor && !V.Ty.isReal())
+        Learn((Sym(V.Head) - ByItem(V.Start)) * (Step > 0 ? 1 : -1));
+    }
+}
+
+namespace {
+
+/// Splits into cases on how the two items' counters compare, until each case
+/// puts one access wholly before the other.
+class Separation {
+public:
+  struct Pair {
+    Atom Mine, Theirs;
+    bool IsItem;
+  };
+
+  Separation(Sym SizeA, Sym SizeB) : SizeA(SizeA), SizeB(SizeB) {}
+
+  /// Distance is B's address less A's.
+  bool proves(Sym Distance, const std::vector<Sym> &Naturals,
+              const std::vector<Pair> &Open, bool ItemsDiffer) {
+    if (!ItemsDiffer && llvm::none_of(Open, [](Pair P) { return P.IsItem; }))
+      return true;
+    if (++Proofs > MaxProofs)
+      return false;
+    Facts Known;
+    for (Sym Natural : Naturals) {
+      if (Natural.constant().value_or(0) < 0)
+        return true;
+      Known.assumeAtLeast(Natural, 0);
+    }
+    if ((ItemsDiffer || IsFirst) && (Known.provesAtLeast(Distance, SizeA) ||
+                                     Known.provesAtLeast(0, Distance + SizeB)))
+      return true;
+    IsFirst = false;
+
+    for (size_t Index = 0; Index < Open.size(); ++Index) {
+      std::vector<Pair> Rest = Open;
+      Rest.erase(Rest.begin() + Index);
+      auto [Mine, Theirs, IsItem] = Open[Index];
+      Atom Gap = freshUnknown();
+      if (llvm::all_of(std::array{1, 0, -1}, [&, Mine = Mine, Theirs = Theirs,
+                                              IsItem = IsItem](int Side) {
+            std::map<Atom, Sym> Case{{Theirs, Mine + (Sym(Gap) + 1) * Side}};
+            std::vector<Sym> Narrowed{Gap};
+            if (IsItem)
+              Narrowed.push_back(Case.at(Theirs));
+            for (Sym Natural : Naturals)
+              Narrowed.push_back(Natural.substitute(Case));
+            return proves(Distance.substitute(Case), Narrowed, Rest,
+                          ItemsDiffer || (IsItem && Side != 0));
+          }))
+        return true;
+    }
+    return false;
+  }
+
+private:
+  Sym SizeA, SizeB;
+  unsigned Proofs = 0;
+  bool IsFirst = true;
+};
+
+} // namespace
+
+bool areDisjoint(const Instance &Launch, const Work &Shape, const Access &A,
+                 const Access &B) {
+  const Trace &Device = *Launch.Device;
+  std::vector<Separation::Pair> Pairs;
+  std::map<Atom, Sym> Renamed;
+  for (unsigned D : llvm::reverse(Dimensions))
+    if (Shape.Axes[D].Is == Axis::Strided) {
+      Pairs.push_back({globalIndex(D), freshUnknown(), /*IsItem=*/true});
+      Renamed[globalIndex(D)] = Pairs.back().Theirs;
+    }
+
+  auto Mine = [&](Sym Value) {
+    return Launch.bind(Value).resolved().rewrite(
+        [&](Atom X) -> std::optional<Sym> {
+          if (X->Is == Kind::Divide &&
+              hasFactorAbove((*X)[0], MaxDividedFactor))
+            return apply("hidden", X->Operands);
+          return std::nullopt;
+        });
+  };
+  // Whatever a loop computes, the other item may compute otherwise.
+  auto Theirs = [&](Sym Value) {
+    Value = Mine(Value);
+    Value.forEachAtom([&](Atom X) {
+      const Origin *From = Device.originOf(X);
+      if (!From || From->Loop == NoLoop || Renamed.count(X))
+        return;
+      Atom Other = freshUnknown(X->IsPointer);
+      Renamed[X] = Other;
+      if (From->Is == Origin::LoopHead && A.Address.mentions(X))
+        Pairs.push_back({X, Other, /*IsItem=*/false});
+    });
+    return Value.substitute(Renamed);
+  };
+
+  Sym Distance = Theirs(B.Address) - Mine(A.Address);
+  if (hasFactorAbove(Distance, MaxFactor) ||
+      llvm::any_of(Distance.terms(), [](const Term &T) {
+        return llvm::any_of(T.Factors, [](Atom X) { return X->IsPointer; });
+      }))
+    return false;
+  std::vector<Sym> Naturals;
+  llvm::transform(A.Naturals, std::back_inserter(Naturals), Mine);
+  llvm::transform(B.Naturals, std::back_inserter(Naturals), Theirs);
+  for (const Separation::Pair &P : Pairs)
+    if (P.IsItem)
+      Naturals.emplace_back(P.Theirs);
+  return Separation(int64_t(A.Source->Ty.Size), int64_t(B.Source->Ty.Size))
+      .proves(Distance, Naturals, Pairs, /*ItemsDiffer=*/false);
+}
+
+bool staysWithin(const Access &A, Sym Bytes) {
+  Facts Known;
+  for (Sym Natural : A.Naturals)
+    Known.assumeAtLeast(Natural, 0);
+  Sym Offset = A.Address - A.Address.base();
+  return Known.provesAtLeast(Offset, 0) &&
+         Known.provesAtLeast(Bytes, Offset + int64_t(A.Source->Ty.Size));
+}
+
+} // namespace launchfix

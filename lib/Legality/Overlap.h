@@ -1,0 +1,31 @@
+// The dependence test: can two different items touch the same bytes?
+
+#ifndef LAUNCHFIX_LEGALITY_OVERLAP_H
+#define LAUNCHFIX_LEGALITY_OVERLAP_H
+
+#include "Legality/Work.h"
+
+namespace launchfix {
+
+/// One access to memory by the item whose number is the global index.
+struct Access {
+  const Effect *Source;
+  /// In the kernel's terms.
+  Sym Address;
+  /// What holds whenever it happens; each is at least 0.
+  std::vector<Sym> Naturals;
+
+  Access(const Instance &Launch, const Work &Shape, const Effect &E);
+};
+
+/// Whether A and B, which have the same base under Launch, are proved never to
+/// overlap when they are made for different items.
+bool areDisjoint(const Instance &Launch, const Work &Shape, const Access &A,
+                 const Access &B);
+
+/// Whether A is proved to lie within the first Bytes bytes after its base.
+bool staysWithin(const Access &A, Sym Bytes);
+
+} // namespace launchfix
+
+#endif

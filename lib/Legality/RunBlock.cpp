@@ -1,0 +1,223 @@
+#include "Legality/RunBlock.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace launchfix {
+
+bool dependsOnState(const ThreadRun &Thread, Sym Value) {
+  const Trace &Steps = Thread.Steps;
+  return Steps.findSource(Value, [&](Atom A) {
+    const Origin *From = Steps.originOf(A);
+    if (From && (From->Is == Origin::Merged || From->Is == Origin::Exchanged))
+      return true;
+    // What was read before the loop may come from shared memory.
+    if (From && From->Is == Origin::Loaded && From->Loop == NoLoop)
+      return true;
+    return llvm::any_of(Thread.loop().Variables, [&](const LoopVariable &V) {
+      return V.Head == A && !V.step().mentions(geometry(Builtin::GridDim, 0));
+    });
+  });
+}
+
+namespace {
+
+class Scheduler {
+public:
+  explicit Scheduler(BlockRun &Run) : Run(Run), Lanes(Run.Threads.size()) {}
+
+  Objection run() {
+    do {
+      for (size_t Id = 0; Id < Lanes.size(); ++Id)
+        if (Objection Flaw = advance(Id))
+          return Flaw;
+    } while (releaseWarps() || releaseBlock());
+    for (size_t Id = 0; Id < Lanes.size(); ++Id)
+      if (const Effect *Stuck = next(Id))
+        return Refusal{"not all threads come here together", Stuck->Where};
+    return std::nullopt;
+  }
+
+private:
+  struct Lane {
+    size_t Position = 0;
+    /// What its reads and shuffles have returned.
+    std::map<Atom, Sym> Results;
+  };
+  struct Cell {
+    uint64_t Size;
+    Sym Value;
+  };
+
+  const Effect *next(size_t Id) const {
+    const std::vector<Effect> &Effects = Run.Threads[Id]->Steps.Effects;
+    return Lanes[Id].Position < Effects.size() ? &Effects[Lanes[Id].Position]
+                                               : nullptr;
+  }
+
+  Sym valueOf(size_t Id, Sym Value) const {
+    return Value.substitute(Lanes[Id].Results);
+  }
+
+  /// Runs a thread until it has to wait for others.
+  Objection advance(size_t Id) {
+    for (const Effect *E; (E = next(Id)); ++Lanes[Id].Position) {
+      bool Waits = E->Is == Effect::Barrier || E->Is == Effect::Shuffle;
+      if (Waits && E->Loop == NoLoop && E->Path.empty())
+        break;
+      if (Waits || !(E->Loop == NoLoop ? perform(Id, *E) : iterate(Id, *E)))
+        return Refusal{"this may depend on the number of blocks", E->Where};
+    }
+    return std::nullopt;
+  }
+
+  bool iterate(size_t Id, const Effect &E) {
+    const ThreadRun &Thread = *Run.Threads[Id];
+    auto IsOfItem = [&](Sym Value) { return !dependsOnState(Thread, Value); };
+    if (!Thread.Steps.isWithin(E.Loop, 0))
+      return false;
+    if (E.Is == Effect::Repeat && E.Loop == 0)
+      return E.Path.empty();
+    if (E.Is == Effect::Branch)
+      return true;
+    // Whether an input is read does not matter, only where its value goes.
+    if (E.Is == Effect::Read)
+      return !E.cooperates() && IsOfItem(E.Address);
+    if (!IsOfItem(E.Address) || !llvm::all_of(E.Operands, IsOfItem) ||
+        !llvm::all_of(E.Path, IsOfItem))
+      return false;
+    if (!E.cooperates())
+      return E.Is == Effect::Repeat;
+    return E.Operation == "atomicAdd" && fillBins(E);
+  }
+
+  /// The loop adds to any cell of an array, whose cells must all start at zero.
+  bool fillBins(const Effect &E) {
+    Atom Array = E.Address.base();
+    if (!Histograms.insert(Array).second)
+      return true;
+    for (auto &[Address, Bin] : Shared) {
+      if (Address.base() != Array)
+        continue;
+      if (Bin.Value != 0 || Bin.Size != E.Ty.Size)
+        return false;
+      Bin.Value = *Run.Bins.insert(freshUnknown()).first;
+    }
+    return true;
+  }
+
+  bool perform(size_t Id, const Effect &E) {
+    if (E.Is == Effect::Branch)
+      return true;
+    Sym Address = valueOf(Id, E.Address);
+    Sym Value = E.Operands.empty() ? 0 : valueOf(Id, E.Operands[0]);
+    // To skip adding a zero is to add it.
+    auto SkipsZero = [&](Sym Condition) {
+      Condition = valueOf(Id, Condition);
+      return E.Operation == "atomicAdd" &&
+             (Condition == negation(equal(Value, 0)) ||
+              (E.Ty.isUnsigned() &&
+               Condition == less(0, Value,
+                                 AsUnsigned | (E.Ty.Size > 4 ? As64Bits : 0))));
+    };
+    if (!E.accessesMemory() || E.IsVolatile ||
+        (E.Is != Effect::Read && !llvm::all_of(E.Path, SkipsZero)))
+      return false;
+    if (!E.cooperates()) {
+      Run.Atomics.push_back({&E, Address, Value});
+      return E.Is == Effect::Atomic;
+    }
+
+    if (!Address.base() || !(Address - Address.base()).constant())
+      return false;
+    Cell &Held = Shared.try_emplace(Address, Cell{E.Ty.Size, freshUnknown()})
+                     .first->second;
+    if (E.Is == Effect::Read)
+      Lanes[Id].Results[E.Result.atom()] = Held.Value;
+    else
+      Held.Value = E.Is == Effect::Write ? Value : Held.Value + Value;
+    CellSizes.try_emplace(Address.base(), E.Ty.Size);
+    return CellSizes.at(Address.base()) == E.Ty.Size &&
+           (E.Is != Effect::Atomic || E.Operation == "atomicAdd");
+  }
+
+  /// The lane from which a shuffle takes its value, if that is known.
+  static std::optional<int64_t> sourceLane(const Effect &E, int64_t Own) {
+    std::optional<int64_t> Operand = E.Operands[2].constant();
+    if (!Operand || *Operand < 0 || *Operand >= WarpSize ||
+        E.Operands[0] != int64_t(UINT32_MAX) ||
+        (E.Operands.size() > 3 && E.Operands[3] != WarpSize))
+      return std::nullopt;
+    if (E.Operation.contains("down"))
+      return Own + *Operand < WarpSize ? Own + *Operand : Own;
+    return E.Operation.contains("xor") ? Own ^ *Operand : *Operand;
+  }
+
+  bool releaseWarps() {
+    bool Released = false;
+    for (size_t First = 0; First + WarpSize <= Lanes.size();
+         First += WarpSize) {
+      auto Warp = llvm::seq(First, First + WarpSize);
+      const Effect *Leader = next(First);
+      if (!Leader ||
+          (Leader->Is != Effect::Shuffle &&
+           Leader->Operation != "__syncwarp") ||
+          llvm::any_of(Warp, [&](size_t Id) {
+            return !next(Id) || next(Id)->Operation != Leader->Operation;
+          }))
+        continue;
+      for (size_t Id : Warp)
+        if (next(Id)->Is == Effect::Shuffle)
+          if (std::optional<int64_t> From = sourceLane(*next(Id), Id - First))
+            Lanes[Id].Results[next(Id)->Result.atom()] =
+                valueOf(First + *From, next(First + *From)->Operands[1]);
+      for (size_t Id : Warp)
+        ++Lanes[Id].Position;
+      Released = true;
+    }
+    return Released;
+  }
+
+  bool releaseBlock() {
+    auto All = llvm::seq(Lanes.size());
+    if (!llvm::all_of(All, [&](size_t Id) {
+          return next(Id) && next(Id)->Is == Effect::Barrier &&
+                 next(Id)->Operation != "__syncwarp";
+        }))
+      return false;
+    for (size_t Id : All)
+      ++Lanes[Id].Position;
+    return true;
+  }
+
+  BlockRun &Run;
+  std::vector<Lane> Lanes;
+  std::map<Sym, Cell> Shared;
+  std::map<Atom, uint64_t> CellSizes;
+  std::set<Atom> Histograms;
+};
+
+} // namespace
+
+OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads) {
+  BlockRun Run;
+  FindCallee Find = Launch.Code->calleesOf(*Launch.Kernel);
+  for (int64_t Id = 0; Id < Threads; ++Id) {
+    const ThreadRun &Thread =
+        *Run.Threads.emplace_back(std::make_unique<ThreadRun>(
+            ThreadRun{traceThread(*Launch.Kernel, Find, Id, Threads)}));
+    if (Thread.Steps.Obstacle)
+      return *Thread.Steps.Obstacle;
+    if (Thread.Steps.Loops.empty() ||
+        llvm::count_if(Thread.loop().Variables, [](const LoopVariable &V) {
+          return V.step().mentions(geometry(Builtin::GridDim, 0));
+        }) != 1)
+      return Refusal{"not every thread runs the stride loop just once",
+                     Launch.Kernel->Where};
+    for (auto [Index, Variable] : llvm::enumerate(Thread.loop().Variables))
+      Run.Partials[Variable.Head] = {&Thread, &Variable, Index};
+  }
+  if (Objection Flaw = Scheduler(Run).run())
+    return *Flaw;
+  return Run;
+}
+
+} // namespace launchfix

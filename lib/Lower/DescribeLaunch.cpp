@@ -1,0 +1,271 @@
+// The text of a launch: which pieces can be replaced, and which repeated.
+
+#include "Lower/Lowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+llvm::ArrayRef<const Expr *> configurationOf(const CUDAKernelCallExpr *Launch) {
+  const CallExpr *Call = Launch->getConfig();
+  if (!Call || Launch->containsErrors() || Call->containsErrors() ||
+      Call->getNumArgs() < 4)
+    return {};
+  // In device code, two more arguments come first.
+  return llvm::ArrayRef(Call->getArgs(), Call->getNumArgs()).take_back(4);
+}
+
+static SourceRange chevronTokens(const CUDAKernelCallExpr *Launch) {
+  const CallExpr *Call = Launch->getConfig();
+  return Call ? SourceRange(Call->getCallee()->getBeginLoc(),
+                            Call->getRParenLoc())
+              : Launch->getSourceRange();
+}
+
+Span chevronsOf(Spans &Places, const CUDAKernelCallExpr *Launch) {
+  SourceRange Tokens = chevronTokens(Launch);
+  Span Both = Places.spelled(Tokens);
+  return Both ? Both : Places.spelled(Tokens.getBegin());
+}
+
+namespace {
+
+/// Finds text at the level where `<<<` is written: in a file, in the argument
+/// of a macro, or in its body.
+class LaunchText {
+public:
+  LaunchText(UnitLowering &Outer, SourceLocation Chevron)
+      : Outer(Outer), Sources(Outer.Context.getSourceManager()) {
+    for (; Sources.isMacroArgExpansion(Chevron); ++ArgumentDepth) {
+      IsStringified |= stringifies(Outer.PP.getImmediateMacroName(
+          Sources.getImmediateExpansionRange(Chevron).getBegin()));
+      Chevron = Sources.getImmediateSpellingLoc(Chevron);
+    }
+    Level = Sources.getFileID(Chevron);
+    if (Chevron.isMacroID())
+      Macro = Outer.PP.getImmediateMacroName(Chevron);
+  }
+
+  Span find(SourceRange Tokens) {
+    return Outer.Places.spelled(
+        {lift(Tokens.getBegin(), true), lift(Tokens.getEnd(), false)});
+  }
+
+  Argument describe(const Expr *E) { return describe(E, E->getType()); }
+
+  Argument describe(const Expr *E, QualType Wanted) {
+    if (isa<CXXDefaultArgExpr>(E))
+      return {};
+    const Expr *Written = E->IgnoreUnlessSpelledInSource();
+    const Expr *Implicit = E->IgnoreImplicit();
+    if (const auto *Convert = dyn_cast<CXXConstructExpr>(Implicit))
+      if (!isa<CXXTemporaryObjectExpr>(Convert) && Convert->getNumArgs() &&
+          Convert->getParenOrBraceRange().isInvalid())
+        return describe(Convert->getArg(0), Wanted);
+    if (isa<ParenExpr, ExplicitCastExpr>(Implicit))
+      Written = Implicit;
+
+    Argument Result{
+        find(E->getSourceRange()), Outer.typeOf(Written->getType()),
+        hasSideEffects(E, Outer.Context),
+        isa<DeclRefExpr, IntegerLiteral, ParenExpr, MemberExpr,
+            ArraySubscriptExpr, CXXNamedCastExpr, CXXFunctionalCastExpr,
+            CXXConstructExpr>(Written) ||
+            (isa<CallExpr>(Written) && !isa<CXXOperatorCallExpr>(Written))};
+    // A class that converts to the wanted type has none of its fields.
+    if (Written->getType()->isRecordType() &&
+        !Outer.Context.hasSameUnqualifiedType(Written->getType(), Wanted))
+      Result.Ty = {};
+    if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Written))
+      Written = Cast->getSubExpr()->IgnoreImplicit();
+    const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
+    if (Construct && isDim3(E->getType()) && Construct->getNumArgs() == 3 &&
+        Sources.getFileID(Construct->getEndLoc()) == Level)
+      for (const Expr *Component : Construct->arguments())
+        Result.Components.push_back(describe(Component));
+    return Result;
+  }
+
+  /// The macro in whose body the launch is, if any.
+  llvm::StringRef Macro;
+  bool IsStringified = false;
+
+private:
+  bool stringifies(llvm::StringRef Name) {
+    const MacroInfo *Info =
+        Outer.PP.getMacroInfo(Outer.PP.getIdentifierInfo(Name));
+    return !Info || llvm::any_of(Info->tokens(), [](const clang::Token &T) {
+      return T.is(tok::hash);
+    });
+  }
+
+  SourceLocation lift(SourceLocation Where, bool IsFirst) {
+    for (unsigned Left = ArgumentDepth; Left && Where.isMacroID(); --Left)
+      Where = Sources.getImmediateSpellingLoc(Where);
+    while (Where.isMacroID() && Sources.getFileID(Where) != Level) {
+      CharSourceRange Call = Sources.getImmediateExpansionRange(Where);
+      Where = IsFirst ? Call.getBegin() : Call.getEnd();
+    }
+    return Sources.getFileID(Where) == Level ? Where : SourceLocation();
+  }
+
+  UnitLowering &Outer;
+  const SourceManager &Sources;
+  unsigned ArgumentDepth = 0;
+  FileID Level;
+};
+
+/// A macro may hold several arguments, which then have no text of their own.
+void separate(llvm::MutableArrayRef<Argument *> Arguments, const Span &Inside) {
+  std::vector<Span> Texts;
+  for (const Argument *Each : Arguments)
+    Texts.push_back(Each->Where);
+  for (auto [Index, Each] : llvm::enumerate(Arguments))
+    if ((Index > 0 && Texts[Index].overlaps(Texts[Index - 1])) ||
+        (Index + 1 < Texts.size() && Texts[Index].overlaps(Texts[Index + 1])) ||
+        Each->Where.Begin <= Inside.Begin || Each->Where.End >= Inside.End)
+      Each->Where = {};
+}
+
+std::vector<std::string> visibleConstants(UnitLowering &Outer,
+                                          const CUDAKernelCallExpr *Launch) {
+  const SourceManager &Sources = Outer.Context.getSourceManager();
+  SourceLocation Here = Sources.getExpansionLoc(Launch->getBeginLoc());
+  std::vector<std::string> Names;
+  for (const auto &[Spelling, Declared] : Outer.Constants) {
+    llvm::StringRef Name = Spelling.trim("()");
+    IdentifierInfo *Identifier = Outer.PP.getIdentifierInfo(Name);
+    const MacroDirective *History =
+        Outer.PP.getLocalMacroDirectiveHistory(Identifier);
+    bool IsVisible =
+        Declared.isValid()
+            ? !History && Sources.isBeforeInTranslationUnit(Declared, Here)
+            : History && !History->getPrevious() &&
+                  Outer.PP.getMacroDefinitionAtLoc(Identifier, Here);
+    bool MayBeHidden = Declared.isValid() &&
+                       Outer.Code.InnerNames.contains(Name.split("::").first);
+    if (IsVisible)
+      Names.push_back((MayBeHidden ? "::" : "") + Spelling.str());
+  }
+  llvm::sort(Names);
+  return Names;
+}
+
+/// Whether the #include of the helper could not stand at file scope there.
+bool isIncludedInScope(UnitLowering &Outer, SourceLocation Where) {
+  const SourceManager &Sources = Outer.Context.getSourceManager();
+  Where = Sources.getSpellingLoc(Where);
+  while ((Where = Sources.getIncludeLoc(Sources.getFileID(Where))).isValid()) {
+    Span Include = Outer.Places.spelled(Where);
+    if (llvm::any_of(Outer.Code.TopLevel,
+                     [&](const Span &D) { return D.contains(Include); }))
+      return true;
+  }
+  return false;
+}
+
+const char *whyFrozen(UnitLowering &Outer, const LaunchSite &Site,
+                      const LaunchText &Text, const CUDAKernelCallExpr *Launch,
+                      const FunctionDecl *Holder) {
+  if (Holder->hasAttr<CUDAGlobalAttr>() ||
+      (Holder->hasAttr<CUDADeviceAttr>() &&
+       !Holder->getAttr<CUDADeviceAttr>()->isImplicit()))
+    return "the helper cannot be called from device code";
+  if (!Site.Grid.Where || !Site.Block.Where)
+    return "a macro spells part of the launch";
+  if (Site.Handle.empty())
+    return "the kernel or its arguments cannot be named for the helper";
+  if (Text.IsStringified)
+    return "a macro turns the text of the launch into a string";
+  if (Site.Grid.HasSideEffects || Site.Block.HasSideEffects)
+    return "its grid or block has a side effect";
+  if (isIncludedInScope(Outer, chevronTokens(Launch).getBegin()))
+    return "this file is included inside a scope, where the helper cannot be";
+  return nullptr;
+}
+
+} // namespace
+
+LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
+                          const FunctionDecl *Holder) {
+  LaunchSite Site;
+  LaunchText Text(Outer, chevronTokens(Launch).getBegin());
+  Site.Configuration = chevronsOf(Outer.Places, Launch);
+  Site.Where = Text.find(Launch->getSourceRange());
+  if (!Site.Where.contains(Site.Configuration))
+    Site.Where = Site.Configuration;
+  Site.IsInMacro = !Text.Macro.empty();
+  if (Site.IsInMacro)
+    Site.SharedThrough = Text.Macro;
+  else if (Holder->getPrimaryTemplate())
+    Site.SharedThrough = Holder->getNameAsString();
+  Span Callee = Text.find(Launch->getCallee()->getSourceRange());
+  const FunctionDecl *Kernel = Launch->getDirectCallee();
+  Site.KernelName =
+      Kernel ? Kernel->getNameAsString() : Outer.Places.text(Callee).str();
+
+  Span Expanded = Outer.Places.expanded(Launch->getSourceRange());
+  llvm::ArrayRef<const Expr *> Configuration = configurationOf(Launch);
+  Objection Error = Outer.Unseen.errorWithin(Expanded);
+  if (Configuration.empty() && !Error)
+    Error = Outer.Unseen.errorWithin({Expanded.File, 0, UINT_MAX});
+  if (Configuration.empty() || (Error && !Launch->getBeginLoc().isMacroID())) {
+    Site.Problem = Error ? Error->Message : "its values do not parse";
+    return Site;
+  }
+
+  // An error in a template leaves its instantiation without a body.
+  if (const FunctionDecl *Pattern =
+          Kernel && !Kernel->hasBody()
+              ? Kernel->getTemplateInstantiationPattern()
+              : nullptr)
+    if (Objection Broken = Outer.Unseen.errorWithin(
+            Outer.Places.expanded(Pattern->getSourceRange()))) {
+      Site.Problem = "its kernel does not parse: " + Broken->Message;
+      return Site;
+    }
+
+  std::vector<Argument *> Pieces{&Site.Grid, &Site.Block, &Site.Shared,
+                                 &Site.Stream};
+  for (auto [Piece, Value] : llvm::zip(Pieces, Configuration))
+    *Piece = Text.describe(Value);
+  separate(Pieces, Site.Configuration);
+  bool HasOwnText = true;
+  for (auto [Piece, Value] : llvm::zip(Pieces, Configuration))
+    HasOwnText &= Piece->Where || isa<CXXDefaultArgExpr>(Value);
+
+  Pieces.clear();
+  Site.Arguments.reserve(Launch->getNumArgs());
+  for (const Expr *Value : Launch->arguments())
+    Pieces.push_back(&Site.Arguments.emplace_back(Text.describe(Value)));
+  separate(Pieces, {Site.Where.File, Site.Configuration.End, Site.Where.End});
+  for (Argument &Each : Site.Arguments)
+    if (Outer.Places.text(Each.Where).contains("__VA_ARGS__") ||
+        Outer.Places.text({Each.Where.File, Each.Where.End, UINT_MAX})
+            .ltrim()
+            .starts_with("..."))
+      Each.Where = {};
+  if (!Site.Arguments.empty())
+    Site.NextArgument = Site.Arguments.back().Where.atEnd();
+  else if (Outer.Places.text(Site.Where).ends_with("()"))
+    Site.NextArgument = {Site.Where.File, Site.Where.End - 1,
+                         Site.Where.End - 1};
+
+  if (Kernel) {
+    Site.Callee = Outer.require(Kernel);
+    if (HasOwnText && Callee && Callee.End <= Site.Configuration.Begin)
+      Site.Handle = nameKernel(Launch, Holder, Outer.Places.text(Callee));
+  }
+  Site.VisibleConstants = visibleConstants(Outer, Launch);
+  Site.UsesHelper =
+      mentions(Outer.Places.text(Site.Configuration), "launchfix");
+  if (const char *Why = whyFrozen(Outer, Site, Text, Launch, Holder))
+    Site.Frozen = {Why, Site.Configuration};
+  else if (!Launch->getBeginLoc().isMacroID() || Site.IsInMacro)
+    Site.Frozen = Outer.Unseen.within(Expanded);
+  return Site;
+}
+
+} // namespace launchfix

@@ -1,0 +1,278 @@
+#include "Lower/Gaps.h"
+#include "IR/KnownFunctions.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+class Gaps::Watcher : public PPCallbacks {
+public:
+  explicit Watcher(Gaps &Log) : Log(Log), Sources(Log.PP.getSourceManager()) {}
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason,
+                        SrcMgr::CharacteristicKind, FileID,
+                        SourceLocation) override {
+    if (Reason == LexedFileChangeReason::EnterFile &&
+        Log.Places.isUserCode(Sources.getLocForStartOfFile(File)))
+      Log.Files.try_emplace(File, Sources.getIncludeLoc(File));
+  }
+
+  void SourceRangeSkipped(SourceRange Range, SourceLocation) override {
+    if (!Log.Places.isUserCode(Range.getBegin()))
+      return;
+    Span Where = Log.Places.spelled(Range.getBegin());
+    Where.End = Sources.getFileOffset(Range.getEnd());
+    Log.Skips.push_back({Where, Where.End, isDeadBranch(Log.tokensOf(Where))});
+  }
+
+  void Endif(SourceLocation End, SourceLocation Begin) override {
+    if (!Log.Places.isUserCode(End))
+      return;
+    // Whatever the taken branch sets, a skipped one may have set otherwise.
+    Span Group = Log.Places.spelled({Begin, End});
+    Log.Groups.push_back(Group);
+    for (Skip &Branch : llvm::reverse(Log.Skips)) {
+      if (!Branch.Where.overlaps(Group))
+        break;
+      if (Branch.Where.Begin <= Group.Begin)
+        Branch.GroupEnd = std::max(Branch.GroupEnd, Group.End);
+    }
+  }
+
+  void Ifndef(SourceLocation Where, const clang::Token &Name,
+              const MacroDefinition &Macro) override {
+    tested(Where, Name, Macro);
+  }
+  void Defined(const clang::Token &Name, const MacroDefinition &Macro,
+               SourceRange Where) override {
+    tested(Where.getBegin(), Name, Macro);
+  }
+
+  void MacroDefined(const clang::Token &Name,
+                    const MacroDirective *Directive) override {
+    const MacroInfo &Macro = *Directive->getMacroInfo();
+    llvm::StringRef Spelling = Name.getIdentifierInfo()->getName();
+    if (Sources.isWrittenInCommandLineFile(Name.getLocation()))
+      Log.Overridable.insert(Spelling);
+    else if (Log.Places.isUserCode(Name.getLocation()))
+      Log.Definitions[Spelling] = Log.Places.spelled(
+          {Macro.getDefinitionLoc(), Macro.getDefinitionEndLoc()});
+  }
+
+  void MacroExpands(const clang::Token &Name, const MacroDefinition &,
+                    SourceRange, const MacroArgs *) override {
+    if (Log.Places.isUserCode(Name.getLocation()))
+      Log.Expansions.emplace_back(Log.Places.expanded(Name.getLocation()),
+                                  Name.getIdentifierInfo()->getName());
+  }
+
+private:
+  void tested(SourceLocation Where, const clang::Token &Name,
+              const MacroDefinition &Macro) {
+    if (!Macro && Log.Places.isUserCode(Where))
+      Log.Overridable.insert(Name.getIdentifierInfo()->getName());
+  }
+
+  Gaps &Log;
+  const SourceManager &Sources;
+};
+
+Gaps::Gaps(Preprocessor &PP, Spans &Places) : PP(PP), Places(Places) {
+  PP.addPPCallbacks(std::make_unique<Watcher>(*this));
+}
+
+std::vector<Token> Gaps::tokensOf(const Span &Range) const {
+  return tokenize(Places.text(Range), Range.Begin);
+}
+
+void Gaps::scanAlternatives(const ParseLog &Log) {
+  for (const Skip &Branch : Skips) {
+    if (Branch.IsDead)
+      continue;
+    Others.scan(tokensOf(Branch.Where));
+    for (llvm::StringRef Include : std::exchange(Others.Includes, {})) {
+      llvm::SmallString<256> Path(
+          llvm::sys::path::parent_path(Branch.Where.File));
+      llvm::sys::path::append(Path, Include);
+      auto IsRead = [&](auto &File) { return Places.path(File.first) == Path; };
+      if (llvm::none_of(Files, IsRead))
+        if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
+          Others.scan(tokenize(intern((*Buffer)->getBuffer())));
+    }
+    Others.Includes.clear();
+  }
+
+  // The real build may use another file than the one that a search found.
+  const SourceManager &Sources = PP.getSourceManager();
+  auto LineOf = [&](SourceLocation Where) {
+    return std::pair(Sources.getFileID(Sources.getExpansionLoc(Where)),
+                     Sources.getExpansionLineNumber(Where));
+  };
+  for (const ParseProblem &Guess : Log.AmbiguousHeaders)
+    for (auto [File, IncludedAt] : Files)
+      if (IncludedAt.isValid() && LineOf(IncludedAt) == LineOf(Guess.Where))
+        Others.scan(tokensOf(Places.whole(File)));
+}
+
+/// Whether a macro is a constant, a floating-point type or a pure function:
+/// something whose choice no proof rests on, other than by its value.
+bool Gaps::isInert(const MacroText &Macro, unsigned Depth) const {
+  return llvm::all_of(Macro.Body, [&](const Token &T) {
+    if (T.Is != Token::Word)
+      return !Macro.IsFunctionLike ||
+             llvm::is_contained({"(", ")", ",", "##"}, T.Text);
+    if (llvm::is_contained(Macro.Parameters, T.Text) ||
+        llvm::is_contained({"float", "double", "f", "const", "inline", "static",
+                            "__restrict__", "__host__", "__device__",
+                            "__forceinline__"},
+                           T.Text) ||
+        roleOf(T.Text) == Role::Pure)
+      return true;
+    auto Inner = Definitions.find(T.Text);
+    return Inner != Definitions.end() && Depth < 8 &&
+           isInert(readMacro(tokensOf(Inner->second)), Depth + 1);
+  });
+}
+
+bool Gaps::isUncertain(llvm::StringRef Macro) const {
+  auto It = Others.Macros.find(Macro);
+  auto Own = Definitions.find(Macro);
+  if (It == Others.Macros.end())
+    return false;
+  return !llvm::all_of(It->second,
+                       [&](const MacroText &Text) { return isInert(Text); }) ||
+         (Own != Definitions.end() &&
+          !isInert(readMacro(tokensOf(Own->second))));
+}
+
+/// Whether another build could leave out a group that this one compiles.
+bool Gaps::isOptional(const Span &Group) const {
+  llvm::StringRef Test = Places.text(Group).split('\n').first;
+  return llvm::any_of(llvm::drop_begin(tokenize(Test)), [&](const Token &T) {
+    return T.Is == Token::Word &&
+           !llvm::is_contained(
+               {"defined", "__CUDACC__", "__NVCC__", "__cplusplus"}, T.Text) &&
+           (isSetting(T.Text) || !Definitions.contains(T.Text));
+  });
+}
+
+bool Gaps::isSetting(llvm::StringRef Macro) const {
+  return Overridable.contains(Macro) || Others.Macros.contains(Macro);
+}
+
+void Gaps::finish(const ParseLog &Log) {
+  scanAlternatives(Log);
+  for (const ParseProblem &Error : Log.Errors) {
+    std::string Message = Error.Message;
+    if (!Error.Remedy.empty())
+      Message += "; " + Error.Remedy;
+    else if (!Log.MissingHeaders.empty())
+      Message += "; " + Log.MissingHeaders.front().Message + "; " +
+                 Log.MissingHeaders.front().Remedy;
+    if (Span Where = Places.expanded(Error.Where))
+      Errors.try_emplace(Where, Message);
+  }
+  for (const ParseProblem &Missing : Log.MissingHeaders)
+    Errors.try_emplace(Places.expanded(Missing.Where),
+                       Missing.Message + "; " + Missing.Remedy);
+
+  for (const auto &[Where, Message] : Errors)
+    All.try_emplace(Where, "this does not parse: " + Message);
+  for (const Skip &Branch : Skips)
+    if (!Branch.IsDead)
+      All.try_emplace(Branch.Where, "another build could compile this branch, "
+                                    "which was not analysed");
+  llvm::erase_if(Groups, [&](const Span &Group) { return !isOptional(Group); });
+  for (const Span &Group : Groups)
+    All.try_emplace(Group, "another build could leave this branch out");
+  for (auto [Where, Macro] : Expansions)
+    if (isUncertain(Macro))
+      All.try_emplace(Where, "another build could define '" + Macro.str() +
+                                 "' differently");
+}
+
+static Objection firstWithin(const std::map<Span, std::string> &Problems,
+                             const Span &Range) {
+  auto It = Problems.lower_bound(Range.atBegin());
+  if (It == Problems.end() || !Range.contains(It->first.atBegin()))
+    return std::nullopt;
+  return Refusal{It->second, It->first};
+}
+
+Objection Gaps::within(const Span &Range) const {
+  return firstWithin(All, Range);
+}
+
+Objection Gaps::errorWithin(const Span &Range) const {
+  return firstWithin(Errors, Range);
+}
+
+Span Gaps::statementAround(const Span &Place) const {
+  llvm::StringRef Text = Places.text({Place.File, 0, UINT_MAX});
+  size_t Begin = Text.find_last_of(";{}", Place.Begin) + 1;
+  size_t End = std::min(Text.find(';', Place.Begin), Text.size());
+  return {Place.File, unsigned(Begin), unsigned(End)};
+}
+
+std::vector<Doubt> Gaps::doubtsWithin(const Span &Range) const {
+  std::vector<Doubt> Doubts;
+  auto Add = [&](const Span &Unseen, unsigned Offset) {
+    std::vector<Token> Tokens = tokensOf(Unseen);
+    if (!onlyPrints(Tokens))
+      Doubts.push_back({Offset, namesWritten(Tokens)});
+  };
+  for (const Skip &Branch : Skips)
+    if (!Branch.IsDead && Range.contains(Branch.Where.atBegin()))
+      Add(Branch.Where, Branch.GroupEnd);
+  for (const Span &Group : Groups)
+    if (Range.contains(Group))
+      Add({Group.File, Group.Begin + unsigned(Places.text(Group).find('\n')),
+           Group.End},
+          Group.End);
+  for (auto It = Errors.lower_bound(Range.atBegin());
+       It != Errors.end() && Range.contains(It->first); ++It)
+    Add(statementAround(It->first), It->first.End);
+  llvm::sort(Doubts, [](const Doubt &A, const Doubt &B) {
+    return A.Offset < B.Offset;
+  });
+  return Doubts;
+}
+
+std::vector<Span> Gaps::skippedIn(llvm::StringRef File) const {
+  std::vector<Span> Ranges;
+  for (const Skip &Branch : Skips) {
+    bool IsRepeat =
+        Branch.IsDead && !Places.text(Branch.Where).contains("if 0");
+    if (Branch.Where.File == File && !IsRepeat)
+      Ranges.push_back(Branch.Where);
+  }
+  return Ranges;
+}
+
+llvm::StringSet<> Gaps::wordsInMacros() const {
+  llvm::StringSet<> Words;
+  auto Add = [&](const MacroText &Macro) {
+    for (const Token &T : Macro.Body)
+      if (!llvm::is_contained(Macro.Parameters, T.Text))
+        Words.insert(T.Text);
+  };
+  for (const auto &[Name, Where] : Definitions)
+    Add(readMacro(tokensOf(Where)));
+  for (const auto &[Name, Texts] : Others.Macros)
+    llvm::for_each(Texts, Add);
+  return Words;
+}
+
+std::vector<std::string> Gaps::macros() const {
+  std::vector<std::string> Names;
+  for (const auto &[Name, Where] : Definitions)
+    Names.push_back(Name.str());
+  llvm::sort(Names);
+  return Names;
+}
+
+} // namespace launchfix

@@ -1,0 +1,85 @@
+// Where the AST is less than all that a build could compile: skipped branches,
+// macros with other definitions, and code that errors removed (condition 1).
+
+#ifndef LAUNCHFIX_LOWER_GAPS_H
+#define LAUNCHFIX_LOWER_GAPS_H
+
+#include "Frontend/Extractor.h"
+#include "Lower/Spans.h"
+#include "Lower/UnseenCode.h"
+#include "Source/Refusal.h"
+#include <map>
+
+namespace launchfix {
+
+/// Unseen host code, after which these variables may hold other values.
+struct Doubt {
+  unsigned Offset;
+  llvm::StringSet<> Names;
+};
+
+class Gaps {
+public:
+  /// Starts to watch PP.
+  Gaps(clang::Preprocessor &PP, Spans &Places);
+  void finish(const ParseLog &Log);
+
+  /// The first gap of any kind in Range.
+  Objection within(const Span &Range) const;
+  /// The first error in Range, with what would mend it.
+  Objection errorWithin(const Span &Range) const;
+  /// In order.
+  std::vector<Doubt> doubtsWithin(const Span &Range) const;
+
+  /// Whether a build could define this macro otherwise.
+  bool isSetting(llvm::StringRef Macro) const;
+  /// Whether a build could see another declaration of this name.
+  bool isRedeclared(llvm::StringRef Name) const {
+    return Others.Declared.contains(Name);
+  }
+
+  std::vector<Span> skippedIn(llvm::StringRef File) const;
+  /// The user's files, each with the place where it was first included.
+  const llvm::MapVector<clang::FileID, clang::SourceLocation> &files() const {
+    return Files;
+  }
+  std::vector<std::string> macros() const;
+  /// The words in the bodies of the user's macros, in any build.
+  llvm::StringSet<> wordsInMacros() const;
+
+private:
+  class Watcher;
+  struct Skip {
+    Span Where;
+    /// The end of its #endif.
+    unsigned GroupEnd;
+    bool IsDead;
+  };
+
+  std::vector<Token> tokensOf(const Span &Range) const;
+  Span statementAround(const Span &Place) const;
+  void scanAlternatives(const ParseLog &Log);
+  bool isInert(const MacroText &Macro, unsigned Depth = 0) const;
+  bool isOptional(const Span &Group) const;
+  bool isUncertain(llvm::StringRef Macro) const;
+
+  clang::Preprocessor &PP;
+  Spans &Places;
+
+  llvm::MapVector<clang::FileID, clang::SourceLocation> Files;
+  std::vector<Skip> Skips;
+  /// From each `if` to its `endif`; after finish, those that may be left out.
+  std::vector<Span> Groups;
+  std::vector<std::pair<Span, llvm::StringRef>> Expansions;
+  llvm::StringMap<Span> Definitions;
+  /// Macros from the command line, and those that `#ifndef` gives a default.
+  llvm::StringSet<> Overridable;
+
+  Alternatives Others;
+  std::map<Span, std::string> Errors;
+  std::map<Span, std::string> All;
+};
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,182 @@
+// Literals, and the macros and constants that name them. The names are kept so
+// that a rewrite says `N` where the user did, and so that no proof rests on a
+// value that another build may change.
+
+#include "Lower/Lowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/Lex/Preprocessor.h"
+#include <cmath>
+
+using namespace clang;
+
+namespace launchfix {
+
+static Node named(Op Is, llvm::StringRef Name, Node Value) {
+  Node Named = Node::make(Is, Value.Ty, {}, 0, Name);
+  Named.Kids.push_back(std::move(Value));
+  return Named;
+}
+
+/// Whether Value is made of constants alone.
+static bool isConstant(const Node &Value) {
+  bool Is = true;
+  forEachNode(Value, [&](const Node &N) {
+    Is &= N.Is == Op::Constant || N.Is == Op::Named || N.Is == Op::Setting ||
+          N.Is == Op::Choose || (N.Is >= Op::Convert && N.Is <= Op::Compute);
+  });
+  return Is;
+}
+
+std::optional<Node> FunctionLowering::literal(const Expr *E) {
+  Type Ty = Outer.typeOf(E->getType());
+  if (const auto *Real = dyn_cast<FloatingLiteral>(E)) {
+    double Value = Real->getValueAsApproximateDouble();
+    if (std::abs(Value) < 1e15 && Value == std::trunc(Value))
+      return Node::constant(int64_t(Value), Ty);
+    return Node::make(Op::Compute, Ty, {}, 0, "a fraction");
+  }
+  if (isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr,
+          CXXScalarValueInitExpr>(E))
+    return Ty.Is == Type::Record ? Node::make(Op::Compute, Ty, {}, 0, "zeros")
+                                 : Node::constant(0, Ty);
+  if (isa<StringLiteral, PredefinedExpr>(E) ||
+      (isa<SourceLocExpr>(E) && Ty.isPointer()))
+    return Node::make(Op::Global, Type::pointer(), {}, 0, "a string");
+
+  Expr::EvalResult Known;
+  if (!isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+           UnaryExprOrTypeTraitExpr, TypeTraitExpr, SizeOfPackExpr,
+           OffsetOfExpr, CXXNoexceptExpr, SourceLocExpr>(E) ||
+      Ty.Is == Type::Record || !E->EvaluateAsInt(Known, Context))
+    return std::nullopt;
+  Node Value =
+      Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(), Ty);
+
+  // With `#define N 4 * 1024`, N is no operand of `n / N`; its parts still are.
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation Where = E->getBeginLoc();
+  while (Sources.isMacroArgExpansion(Where))
+    Where = Sources.getImmediateSpellingLoc(Where);
+  if (Where.isMacroID()) {
+    llvm::StringRef Macro = Outer.PP.getImmediateMacroName(Where);
+    const MacroInfo *Info =
+        Outer.PP.getMacroInfo(Outer.PP.getIdentifierInfo(Macro));
+    if (Outer.Unseen.isSetting(Macro) && Info && Info->isObjectLike() &&
+        Info->getNumTokens() > 1)
+      return named(Op::Setting, ("a part of " + Macro).str(), std::move(Value));
+  }
+  return Value;
+}
+
+/// The value of an enumerator, or of an integer global that never changes.
+std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
+  const ValueDecl *D = E->getDecl();
+  Type Ty = Outer.typeOf(D->getType());
+  if (D->isInvalidDecl() || (!Ty.isInteger() && Ty.Is != Type::Bool))
+    return std::nullopt;
+
+  const Expr *Init = nullptr;
+  bool IsSetting =
+      D->getIdentifier() && Outer.Unseen.isRedeclared(D->getName());
+  std::optional<Node> Value;
+  if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D)) {
+    Init = Enumerator->getInitExpr();
+    Value = Node::constant(Enumerator->getInitVal().getExtValue(), Ty);
+  } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+    Init = Variable->getAnyInitializer();
+    bool IsConst = Variable->getType().isConstQualified();
+    if (!Init || Variable->hasLocalStorage() || Init->isValueDependent() ||
+        Variable->getType().isVolatileQualified() || Borrowing > 16 ||
+        !Init->isEvaluatable(Context))
+      return std::nullopt;
+    if (!IsConst &&
+        (Outer.isWritten(Variable) || Variable->getPreviousDecl() ||
+         !Variable->isFileVarDecl() || Variable->isStaticDataMember() ||
+         D->hasAttr<CUDADeviceAttr>() || D->hasAttr<CUDAConstantAttr>()))
+      return std::nullopt;
+    IsSetting |= !IsConst;
+    if (const APValue *Known =
+            Variable->getInitializingDeclaration()->evaluateValue();
+        Known && Known->isInt())
+      Value = Node::constant(Known->getInt().extOrTrunc(64).getSExtValue(), Ty);
+  }
+  if (!Value || !Outer.Places.isUserCode(D->getLocation()))
+    return D->getIdentifier() && D->getName() == "warpSize"
+               ? Node::constant(32, Ty)
+               : Value;
+
+  if (Init) {
+    ++Borrowing;
+    Node Formula = expression(Init);
+    --Borrowing;
+    if (isConstant(Formula))
+      Value = std::move(Formula);
+    else // A constexpr call, say, whose arguments may be settings.
+      forEachNode(Formula,
+                  [&](const Node &N) { IsSetting |= N.Is == Op::Setting; });
+  }
+  std::string Name = D->getQualifiedNameAsString();
+  bool IsNameable = D->getDeclContext()->getRedeclContext()->isFileContext() &&
+                    !D->isInAnonymousNamespace();
+  if (IsNameable)
+    Outer.Constants[Name] = D->getLocation();
+  if (!IsNameable && !IsSetting)
+    return Value;
+  return named(IsSetting ? Op::Setting : Op::Named, Name, std::move(*Value));
+}
+
+/// The call of the macro whose whole expansion is Range; else invalid.
+static SourceRange wholeExpansion(SourceRange Range,
+                                  const SourceManager &Sources,
+                                  const LangOptions &Language) {
+  SourceLocation First = Range.getBegin(), Last = Range.getEnd();
+  while (Sources.isMacroArgExpansion(First) &&
+         Sources.isMacroArgExpansion(Last)) {
+    First = Sources.getImmediateSpellingLoc(First);
+    Last = Sources.getImmediateSpellingLoc(Last);
+  }
+  if (!First.isMacroID() || !Last.isMacroID() ||
+      Sources.getFileID(First) != Sources.getFileID(Last))
+    return {};
+  unsigned Length = Lexer::MeasureTokenLength(Sources.getSpellingLoc(Last),
+                                              Sources, Language);
+  SourceLocation Begin, End;
+  if (!Sources.isAtStartOfImmediateMacroExpansion(First, &Begin) ||
+      !Sources.isAtEndOfImmediateMacroExpansion(Last.getLocWithOffset(Length),
+                                                &End))
+    return {};
+  return {Begin, End};
+}
+
+Node FunctionLowering::nameAfterMacro(Node Value, const Expr *E) {
+  if (!E->getBeginLoc().isMacroID() || !E->isPRValue() ||
+      !Value.Ty.isInteger() ||
+      (isa<ImplicitCastExpr, ConstantExpr>(E) &&
+       E->IgnoreImplicit()->isPRValue()))
+    return Value;
+  const SourceManager &Sources = Context.getSourceManager();
+  const LangOptions &Language = Context.getLangOpts();
+  SourceRange Call = E->getSourceRange();
+  while ((Call = wholeExpansion(Call, Sources, Language)).isValid()) {
+    llvm::SmallString<32> Buffer;
+    llvm::StringRef Name = Lexer::getSpelling(
+        Sources.getSpellingLoc(Call.getBegin()), Buffer, Sources, Language);
+    bool IsSetting = Outer.Unseen.isSetting(Name);
+    bool IsObjectLike = Call.getBegin() == Call.getEnd();
+    if (IsObjectLike && isConstant(Value)) {
+      bool IsPrimary =
+          isa<IntegerLiteral, ParenExpr, DeclRefExpr>(E->IgnoreImplicit());
+      std::string Spelling = IsPrimary ? Name.str() : ("(" + Name + ")").str();
+      Outer.Constants.try_emplace(Spelling);
+      Value = named(IsSetting ? Op::Setting : Op::Named, Spelling,
+                    std::move(Value));
+    } else if (IsSetting && !Result.IsKernel &&
+               !Source->hasAttr<CUDADeviceAttr>()) {
+      // In device code, Gaps has judged the other definitions.
+      Value = named(Op::Setting, ("a use of " + Name).str(), std::move(Value));
+    }
+  }
+  return Value;
+}
+
+} // namespace launchfix

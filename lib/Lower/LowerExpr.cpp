@@ -1,0 +1,437 @@
+// Expressions other than constants and calls.
+
+#include "Lower/Lowering.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+static constexpr unsigned MaxListedElements = 64;
+
+template <class... Nodes> static Node compose(Op Is, Type Ty, Nodes... Each) {
+  Node Composed = Node::make(Is, Ty);
+  (Composed.Kids.push_back(std::move(Each)), ...);
+  return Composed;
+}
+
+static Node negated(Node Condition) {
+  return compose(Op::Not, Type::boolean(), std::move(Condition));
+}
+
+Node FunctionLowering::expression(const Expr *E) {
+  return placed(nameAfterMacro(placed(bareExpression(E), E), E), E);
+}
+
+/// The expression that E merely wraps, if any.
+static const Expr *wrapped(const Expr *E) {
+  if (const auto *Paren = dyn_cast<ParenExpr>(E))
+    return Paren->getSubExpr();
+  if (const auto *Full = dyn_cast<FullExpr>(E))
+    return Full->getSubExpr();
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+    return Default->getExpr();
+  if (const auto *Substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(E))
+    return Substituted->getReplacement();
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
+    return Rewritten->getSemanticForm();
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    if (llvm::is_contained({CK_NoOp, CK_ConstructorConversion,
+                            CK_UserDefinedConversion, CK_ArrayToPointerDecay,
+                            CK_FunctionToPointerDecay, CK_LValueBitCast,
+                            CK_BitCast, CK_AddressSpaceConversion, CK_ToVoid},
+                           Cast->getCastKind()))
+      return Cast->getSubExpr();
+  return nullptr;
+}
+
+Node FunctionLowering::bareExpression(const Expr *E) {
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E))
+    return launch(Launch);
+  if (E->containsErrors() || E->isInstantiationDependent())
+    return unrecognised(E);
+  if (const Expr *Inner = wrapped(E))
+    return expression(Inner);
+  if (std::optional<Node> Constant = literal(E))
+    return std::move(*Constant);
+  if (std::optional<Node> Variable = builtinVariable(E))
+    return std::move(*Variable);
+
+  Type Ty = E->isGLValue() ? Type::pointer() : Outer.typeOf(E->getType());
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
+    return reference(Reference);
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
+    return access(Member);
+  if (const auto *Cast = dyn_cast<CastExpr>(E))
+    return cast(Cast);
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+    return unary(Unary);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
+    return binary(Binary);
+  if (const auto *Call = dyn_cast<CallExpr>(E))
+    return call(Call);
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
+    return closure(Lambda);
+  if (isa<CXXThisExpr>(E))
+    return self();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return arithmetic(
+        BO_Add, expression(Element->getBase()), Element->getBase()->getType(),
+        expression(Element->getIdx()), Element->getIdx()->getType());
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
+    return compose(Op::Choose, Ty, expression(Choice->getCond()),
+                   expression(Choice->getTrueExpr()),
+                   expression(Choice->getFalseExpr()));
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
+    return materialize(Temporary->getSubExpr());
+  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E))
+    return unknown("a destructor", Ty, {expression(Bound->getSubExpr())});
+  if (const auto *List = dyn_cast<InitListExpr>(E);
+      List && Ty.Is != Type::Record)
+    return List->getNumInits() ? expression(List->getInit(0))
+                               : Node::constant(0, Ty);
+  if (isa<CXXConstructExpr, InitListExpr>(E))
+    return Node::load(materialize(E), Ty);
+  if (const auto *Block = dyn_cast<StmtExpr>(E)) {
+    Node Steps = statement(Block->getSubStmt());
+    Steps.Ty = Ty;
+    return Steps;
+  }
+  if (isa<CXXThrowExpr>(E))
+    return Node::block({unrecognised(E), Node::make(Op::Leave, {})});
+  if (const auto *New = dyn_cast<CXXNewExpr>(E);
+      New && !New->getNumPlacementArgs() && !New->hasInitializer())
+    return Node::make(Op::Library, Ty, unrecognised(E).Kids,
+                      int64_t(Role::Allocate), "new");
+  return unrecognised(E);
+}
+
+Node FunctionLowering::unrecognised(const Expr *E) {
+  Node Unknown =
+      unknown("this kind of expression",
+              E->isGLValue() ? Type::pointer() : Outer.typeOf(E->getType()));
+  if (E->containsErrors()) {
+    Objection Error =
+        Outer.Unseen.errorWithin(Outer.Places.expanded(E->getSourceRange()));
+    if (!Error)
+      Error = Outer.Unseen.errorWithin(Result.Where);
+    Unknown.Number = 1;
+    Unknown.Text = intern(Error ? Error->Message : "a value does not parse");
+  }
+  if (!isa<LambdaExpr, PseudoObjectExpr>(E))
+    for (const Stmt *Child : E->children())
+      Unknown.Kids.push_back(statement(Child));
+  return Unknown;
+}
+
+/// The value of a glvalue.
+Node FunctionLowering::read(const Expr *E) {
+  const Expr *Bare = E->IgnoreParens();
+  Type Ty = Outer.typeOf(E->getType());
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Bare))
+    if (std::optional<Node> Constant = namedConstant(Reference))
+      return std::move(*Constant);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Bare);
+      Choice && Choice->getTrueExpr()->isGLValue() &&
+      Choice->getFalseExpr()->isGLValue())
+    return compose(Op::Choose, Ty, expression(Choice->getCond()),
+                   read(Choice->getTrueExpr()), read(Choice->getFalseExpr()));
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Bare);
+      Cast && Cast->getCastKind() == CK_NoOp && Cast->getSubExpr()->isGLValue())
+    return read(Cast->getSubExpr());
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Bare))
+    return expression(Temporary->getSubExpr());
+  Node Value = Node::load(expression(E), Ty);
+  Value.Number = E->getType().isVolatileQualified();
+  return placed(std::move(Value), E);
+}
+
+Node FunctionLowering::materialize(const Expr *E) {
+  Node Address = temporary(Outer.typeOf(E->getType()));
+  return compose(Op::Block, Type::pointer(),
+                 Node::make(Op::Declare, {}, {}, Address.Number),
+                 initialize(Address, E), Address);
+}
+
+Node FunctionLowering::initialize(Node Address, const Expr *E) {
+  const Expr *Bare = E;
+  while (Bare->getType()->isRecordType() && Bare->isPRValue() && wrapped(Bare))
+    Bare = wrapped(Bare);
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Bare))
+    return initialize(std::move(Address), Default->getExpr());
+  if (!Bare->containsErrors() && Bare->isPRValue()) {
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(Bare))
+      return placed(construct(std::move(Address), Construct), E);
+    if (const auto *List = dyn_cast<InitListExpr>(Bare))
+      if (Outer.typeOf(List->getType()).Is == Type::Record)
+        return placed(initializeList(Address, List), E);
+  }
+  if (isa<StringLiteral>(Bare) && Bare->isPRValue())
+    return Node::block({});
+  Node Store = Node::store(std::move(Address), expression(E));
+  Store.Where = Outer.Places.expanded(E->getSourceRange());
+  return Store;
+}
+
+Node FunctionLowering::initializeList(const Node &Address,
+                                      const InitListExpr *E) {
+  if (E->isTransparent())
+    return initialize(Address, E->getInit(0));
+  const CXXRecordDecl *Record = E->getType()->getAsCXXRecordDecl();
+  const ArrayType *Array = Context.getAsArrayType(E->getType());
+  if (E->getNumInits() > MaxListedElements ||
+      (!Array && (!Record || Record->isUnion() || Record->getNumBases())))
+    return Node::store(Address, unrecognised(E));
+
+  std::optional<Node> Outside = Initializing;
+  std::vector<Node> Steps;
+  if (Array) {
+    uint64_t Size = Outer.typeOf(Array->getElementType()).Size;
+    for (auto [Index, Init] : llvm::enumerate(E->inits()))
+      Steps.push_back(initialize(Node::field(Address, Index * Size), Init));
+    if (const Expr *Rest = E->getArrayFiller();
+        Rest && !isa<ImplicitValueInitExpr>(Rest))
+      Steps.push_back(expression(Rest));
+  } else {
+    for (auto [Field, Init] : llvm::zip(Record->fields(), E->inits())) {
+      Initializing = isa<CXXDefaultInitExpr>(Init) ? Address : Outside;
+      Steps.push_back(initialize(member(Address, Field), Init));
+    }
+  }
+  Initializing = std::move(Outside);
+  return Node::block(std::move(Steps));
+}
+
+Node FunctionLowering::closure(const LambdaExpr *E) {
+  Type Ty = Outer.typeOf(E->getType());
+  Node Address = temporary(Ty);
+  std::vector<Node> Steps{Node::make(Op::Declare, {}, {}, Address.Number)};
+  for (auto [Field, Init] :
+       llvm::zip(E->getLambdaClass()->fields(), E->capture_inits()))
+    if (Init)
+      Steps.push_back(initialize(member(Address, Field), Init));
+  Steps.push_back(Node::load(Address, Ty));
+  return Node::block(std::move(Steps));
+}
+
+Node FunctionLowering::reference(const DeclRefExpr *E) {
+  if (std::optional<Node> Constant = namedConstant(E)) {
+    if (E->isPRValue())
+      return std::move(*Constant);
+    Node Address = temporary(Constant->Ty);
+    return Node::store(std::move(Address), std::move(*Constant));
+  }
+  if (isa<FunctionDecl>(E->getDecl()))
+    return Node::make(Op::Global, Type::pointer(), {}, 0, "a function");
+  const auto *Variable = dyn_cast<VarDecl>(E->getDecl());
+  if (!Variable)
+    return unrecognised(E);
+  Node Address = variable(Variable);
+  if (Variable->getType()->isReferenceType())
+    return Node::load(std::move(Address), Type::pointer());
+  return Address;
+}
+
+Node FunctionLowering::access(const MemberExpr *E) {
+  const auto *Field = dyn_cast<FieldDecl>(E->getMemberDecl());
+  const Expr *Base = E->getBase();
+  if (!Field)
+    return unrecognised(E);
+  Node Address = member(E->isArrow() || Base->isGLValue() ? expression(Base)
+                                                          : materialize(Base),
+                        Field);
+  if (Field->getType()->isReferenceType() || E->isPRValue())
+    return Node::load(std::move(Address), Outer.typeOf(Field->getType()));
+  return Address;
+}
+
+Node FunctionLowering::cast(const CastExpr *E) {
+  const Expr *Operand = E->getSubExpr();
+  Type Ty = Outer.typeOf(E->getType());
+  switch (E->getCastKind()) {
+  case CK_LValueToRValue:
+    return read(Operand);
+  case CK_NullToPointer:
+    return Node::constant(0, Ty);
+  case CK_IntegralCast:
+    checkType(E->getType(), E->getBeginLoc());
+    [[fallthrough]];
+  case CK_IntegralToBoolean:
+  case CK_IntegralToFloating:
+  case CK_FloatingToIntegral:
+  case CK_FloatingToBoolean:
+  case CK_FloatingCast:
+  case CK_PointerToBoolean:
+  case CK_PointerToIntegral:
+  case CK_IntegralToPointer:
+    return Node::convert(expression(Operand), Ty);
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase: {
+    QualType From = Operand->getType();
+    const CXXRecordDecl *Derived =
+        (From->isPointerType() ? From->getPointeeType() : From)
+            ->getAsCXXRecordDecl();
+    int64_t Offset = 0;
+    for (const CXXBaseSpecifier *Step : E->path()) {
+      if (Step->isVirtual() || Derived->isInvalidDecl() ||
+          (Ty.Is == Type::Record && E->isPRValue()))
+        return unrecognised(E);
+      const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
+      Offset += Context.getASTRecordLayout(Derived)
+                    .getBaseClassOffset(Base)
+                    .getQuantity();
+      Derived = Base;
+    }
+    return Node::field(expression(Operand), Offset);
+  }
+  default:
+    return unrecognised(E);
+  }
+}
+
+/// `Target = Change(Target)`, with Target evaluated once.
+Node FunctionLowering::update(const Expr *Target, bool YieldsOldValue,
+                              llvm::function_ref<Node(Node)> Change) {
+  Type Ty = Outer.typeOf(Target->getType());
+  std::vector<Node> Steps;
+  auto Keep = [&](Node Value) {
+    Type Kept = Value.Ty;
+    Node Holder = temporary(Kept);
+    Steps.push_back(Node::store(Holder, std::move(Value)));
+    return Node::load(std::move(Holder), Kept);
+  };
+  Node Address = expression(Target);
+  if (Target->HasSideEffects(Context))
+    Address = Keep(std::move(Address));
+  Node Old = placed(Node::load(Address, Ty), Target);
+  int64_t IsVolatile = Old.Number = Target->getType().isVolatileQualified();
+  if (YieldsOldValue)
+    Old = Keep(std::move(Old));
+  Node Store = Node::store(std::move(Address), Node::convert(Change(Old), Ty));
+  Store.Number = IsVolatile;
+  if (Steps.empty())
+    return Store;
+  Steps.push_back(placed(std::move(Store), Target));
+  if (YieldsOldValue)
+    Steps.push_back(std::move(Old));
+  return Node::block(std::move(Steps));
+}
+
+Node FunctionLowering::unary(const UnaryOperator *E) {
+  const Expr *Operand = E->getSubExpr();
+  Type Ty = Outer.typeOf(E->getType());
+  if (E->isIncrementDecrementOp())
+    return update(Operand, E->isPostfix(), [&](Node Old) {
+      Node One =
+          Node::constant(1, Ty.isPointer() ? Type::integer(4, true) : Ty);
+      return arithmetic(E->isIncrementOp() ? BO_Add : BO_Sub, std::move(Old),
+                        Operand->getType(), std::move(One), Context.IntTy);
+    });
+  switch (E->getOpcode()) {
+  case UO_AddrOf:
+  case UO_Deref:
+  case UO_Plus:
+  case UO_Extension:
+    return expression(Operand);
+  case UO_Minus:
+    return Node::binary(Op::Subtract, Node::constant(0, Ty),
+                        expression(Operand));
+  case UO_Not:
+    return Node::binary(Op::Subtract, Node::constant(-1, Ty),
+                        expression(Operand));
+  case UO_LNot:
+    return negated(expression(Operand));
+  default:
+    return unrecognised(E);
+  }
+}
+
+Node FunctionLowering::arithmetic(BinaryOperatorKind Operator, Node Left,
+                                  QualType LeftType, Node Right,
+                                  QualType RightType) {
+  bool IsAdditive = BinaryOperator::isAdditiveOp(Operator);
+  if (IsAdditive && RightType->isPointerType() && !LeftType->isPointerType())
+    return arithmetic(Operator, std::move(Right), RightType, std::move(Left),
+                      LeftType);
+  if (IsAdditive && LeftType->isPointerType() && !RightType->isPointerType()) {
+    int64_t Size = Outer.typeOf(LeftType->getPointeeType()).Size;
+    if (Size == 0)
+      return unknown("arithmetic on a pointer of unknown size", Type::pointer(),
+                     {std::move(Left), std::move(Right)});
+    Node Address =
+        compose(Op::Offset, Type::pointer(), std::move(Left), std::move(Right));
+    Address.Number = Operator == BO_Add ? Size : -Size;
+    return Address;
+  }
+
+  auto Both = [&](Op Is) {
+    return Node::binary(Is, std::move(Left), std::move(Right));
+  };
+  if (Operator == BO_GT || Operator == BO_LE)
+    std::swap(Left, Right);
+  switch (IsAdditive && LeftType->isPointerType() ? BO_Comma : Operator) {
+  case BO_Add:
+    return Both(Op::Add);
+  case BO_Sub:
+    return Both(Op::Subtract);
+  case BO_Mul:
+    return Both(Op::Multiply);
+  case BO_Div:
+    return Both(Op::Divide);
+  case BO_Rem:
+    return Both(Op::Remainder);
+  case BO_Shl:
+    return Both(Op::ShiftLeft);
+  case BO_Shr:
+    return Both(Op::ShiftRight);
+  case BO_LT:
+  case BO_GT:
+    return Both(Op::Less);
+  case BO_LE:
+  case BO_GE:
+    return negated(Both(Op::Less));
+  case BO_EQ:
+    return Both(Op::Equal);
+  case BO_NE:
+    return negated(Both(Op::Equal));
+  case BO_LAnd:
+    return Both(Op::And);
+  case BO_LOr:
+    return Both(Op::Or);
+  default: {
+    Node Other = Both(Op::Compute);
+    Other.Text = intern(BinaryOperator::getOpcodeStr(Operator));
+    if (Other.Ty.isPointer())
+      Other.Ty = Type::integer(8, true);
+    return Other;
+  }
+  }
+}
+
+Node FunctionLowering::binary(const BinaryOperator *E) {
+  const Expr *Left = E->getLHS(), *Right = E->getRHS();
+  if (E->isPtrMemOp() || E->getOpcode() == BO_Cmp)
+    return unrecognised(E);
+  if (const auto *Compound = dyn_cast<CompoundAssignOperator>(E)) {
+    QualType Wide = Compound->getComputationLHSType();
+    return update(Left, false, [&](Node Old) {
+      return arithmetic(
+          BinaryOperator::getOpForCompoundAssignment(E->getOpcode()),
+          Node::convert(std::move(Old), Outer.typeOf(Wide)), Wide,
+          expression(Right), Right->getType());
+    });
+  }
+  Node First = expression(Left), Second = expression(Right);
+  if (E->isCommaOp()) {
+    Type Ty = Second.Ty;
+    return compose(Op::Block, Ty, std::move(First), std::move(Second));
+  }
+  if (E->getOpcode() != BO_Assign)
+    return arithmetic(E->getOpcode(), std::move(First), Left->getType(),
+                      std::move(Second), Right->getType());
+  Node Store = Node::store(std::move(First), std::move(Second));
+  Store.Number = Left->getType().isVolatileQualified();
+  return Store;
+}
+
+} // namespace launchfix

@@ -1,0 +1,283 @@
+// A function's signature, and the variables that its body names.
+
+#include "Lower/Lowering.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/TypeLoc.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+/// Host functions longer than this are not followed into; a call to one may
+/// then do anything.
+static constexpr unsigned MaxHostCalleeBytes = 1200;
+
+static void addFields(const UnitLowering &Outer, QualType T, const Field &Whole,
+                      std::vector<Field> &Fields) {
+  const RecordDecl *Record = T->getAsRecordDecl();
+  if (!Record || Whole.Ty.Size == 0)
+    return;
+  for (const FieldDecl *D : Record->fields()) {
+    if (D->getAccess() != AS_public || D->isBitField() || !D->getIdentifier())
+      continue;
+    Field Part{Whole.Path + "." + D->getNameAsString(),
+               Whole.Offset + Outer.Context.getFieldOffset(D) / 8,
+               Outer.typeOf(D->getType())};
+    Fields.push_back(Part);
+    addFields(Outer, D->getType(), Part, Fields);
+  }
+}
+
+static Declaration describeDeclaration(Spans &Places, const FunctionDecl *D) {
+  Declaration Result{Places.expanded(D->getLocation())};
+  FunctionTypeLoc Signature = D->getFunctionTypeLoc();
+  if (!Signature || D->getLocation().isMacroID() || D->isVariadic() ||
+      Signature.getRParenLoc().isMacroID() ||
+      llvm::any_of(D->parameters(), [](const ParmVarDecl *Parameter) {
+        return Parameter->hasDefaultArg() || Parameter->isParameterPack();
+      }))
+    return Result;
+  Span List = Places.spelled(Signature.getParensRange());
+  std::vector<Token> Tokens = tokenize(Places.text(List), List.Begin);
+  if (Tokens.size() < 2 || Tokens.end()[-2].InDirective)
+    return Result;
+  const Token &Last = Tokens.end()[-2];
+  Result.NextParameter = {List.File, Last == "void" ? Last.Offset : Last.end(),
+                          Last.end()};
+  return Result;
+}
+
+static int64_t launchBound(const FunctionDecl *D) {
+  const auto *Bounds = D->getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>();
+  if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
+    return 0;
+  std::optional<llvm::APSInt> Threads =
+      Bounds->getMaxThreads()->getIntegerConstantExpr(D->getASTContext());
+  return Threads ? Threads->getExtValue() : 0;
+}
+
+Function FunctionLowering::run(std::string Key) {
+  Result.Key = std::move(Key);
+  Result.Name = Source->getNameAsString();
+  Result.Where = Outer.Places.expanded(Source->getSourceRange());
+  Result.IsKernel = Source->hasAttr<CUDAGlobalAttr>();
+  Result.IsExternal = Source->isExternallyVisible() && Result.Key[0] != '#';
+  Result.IsTemplate = Source->getPrimaryTemplate();
+  Result.MaxThreads = launchBound(Source);
+  if (Result.IsKernel) {
+    const FunctionDecl *Pattern = Source->getTemplateInstantiationPattern();
+    for (const FunctionDecl *D : (Pattern ? Pattern : Source)->redecls())
+      Result.Declarations.push_back(describeDeclaration(Outer.Places, D));
+  }
+
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Source))
+    if (Method->isImplicitObjectMemberFunction())
+      temporary(Type::pointer());
+  for (const ParmVarDecl *Parameter : Source->parameters()) {
+    Variable &Added = Result.Variables[addVariable(Parameter)];
+    if (Result.IsKernel)
+      addFields(Outer, Parameter->getType(), {"", 0, Added.Ty}, Added.Fields);
+  }
+  Result.ParameterCount = Result.Variables.size();
+
+  bool IsNeeded = Result.IsKernel || Source->hasAttr<CUDADeviceAttr>() ||
+                  Outer.Code.Launchers.contains(Source) ||
+                  Outer.Code.Callers.contains(Source) ||
+                  Result.Where.End - Result.Where.Begin < MaxHostCalleeBytes;
+  Result.HasBody =
+      IsNeeded && Source->doesThisDeclarationHaveABody() && Source->getBody();
+  if (!Result.HasBody)
+    return std::move(Result);
+
+  Doubts = Outer.Unseen.doubtsWithin(Result.Where);
+  std::reverse(Doubts.begin(), Doubts.end());
+  Result.Body = body();
+  Objection Error = Outer.Unseen.errorWithin(Result.Where);
+  Result.IsBroken = Error.has_value();
+  if (Objection Gap = Error ? Error : Outer.Unseen.within(Result.Where))
+    Result.Gap = Gap;
+  else if (Result.IsKernel &&
+           mentions(Outer.Places.text(Result.Where), "__cluster_dims__"))
+    Result.Gap = {"its grid has to be whole clusters", Result.Where};
+  else if (Outer.Unseen.isRedeclared(Result.Name) || Source->isInvalidDecl())
+    Result.Gap = {"another build could compile another '" + Result.Name + "'",
+                  Outer.Places.expanded(Source->getLocation())};
+  return std::move(Result);
+}
+
+Node FunctionLowering::body() {
+  std::vector<Node> Steps;
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Source))
+    for (const CXXCtorInitializer *Init : Constructor->inits()) {
+      if (Init->isMemberInitializer())
+        Steps.push_back(
+            initialize(member(self(), Init->getMember()), Init->getInit()));
+      else if (Init->isDelegatingInitializer())
+        Steps.push_back(initialize(self(), Init->getInit()));
+      else
+        Steps.push_back(unknown("the constructor of a base class"));
+    }
+  Node Body = statement(Source->getBody());
+  if (Steps.empty() && Prologue.empty())
+    return Body;
+  Steps.insert(Steps.begin(), Prologue.begin(), Prologue.end());
+  Steps.push_back(std::move(Body));
+  return Node::block(std::move(Steps));
+}
+
+void FunctionLowering::checkType(QualType T, SourceLocation Where) {
+  // Another build's index type may be too narrow for a larger launch.
+  for (const auto *Alias = T->getAs<TypedefType>(); Alias && T->isIntegerType();
+       Alias = Alias->desugar()->getAs<TypedefType>()) {
+    const TypedefNameDecl *D = Alias->getDecl();
+    if (D->isInvalidDecl() || (Outer.Places.isUserCode(D->getLocation()) &&
+                               Outer.Unseen.isRedeclared(D->getName())))
+      Result.Gap = {"the type '" + D->getNameAsString() +
+                        "' is not the same in every build",
+                    Outer.Places.expanded(Where)};
+  }
+}
+
+unsigned FunctionLowering::addVariable(const ValueDecl *D) {
+  QualType T = D->getType();
+  checkType(T, D->getLocation());
+  Variable Added{D->getNameAsString(),
+                 Outer.typeOf(T),
+                 T->getContainedAutoType() != nullptr,
+                 Outer.Places.expanded(D->getLocation()),
+                 T.isRestrictQualified(),
+                 T.isConstQualified()};
+  if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+    Added.IsWritten = Outer.isWritten(Variable);
+    Added.NeedsExactType |= isa_and_nonnull<InitListExpr>(Variable->getInit());
+  }
+  Added.IsFixed =
+      !Added.IsWritten && (Added.Ty.Is != Type::Record || isDim3(T));
+  if (T->isPointerType())
+    Added.ElementSize = Outer.typeOf(T->getPointeeType()).Size;
+  Result.Variables.push_back(std::move(Added));
+  return Variables[D] = Result.Variables.size() - 1;
+}
+
+Node FunctionLowering::temporary(Type Ty) {
+  Result.Variables.push_back({"", Ty});
+  return Node::local(Result.Variables.size() - 1);
+}
+
+Node FunctionLowering::self() {
+  if (Initializing)
+    return *Initializing;
+  Node This = Node::load(Node::local(0), Type::pointer());
+  if (!isLambdaCallOperator(Source))
+    return This;
+  llvm::DenseMap<const ValueDecl *, FieldDecl *> Fields;
+  FieldDecl *Captured = nullptr;
+  llvm::cast<CXXMethodDecl>(Source)->getParent()->getCaptureFields(Fields,
+                                                                   Captured);
+  if (!Captured)
+    return unknown("'this'", Type::pointer());
+  Node Address = member(std::move(This), Captured);
+  return Captured->getType()->isPointerType()
+             ? Node::load(std::move(Address), Type::pointer())
+             : Address;
+}
+
+Node FunctionLowering::member(Node Record, const FieldDecl *D) {
+  if (D->isBitField() || D->isInvalidDecl() || D->getParent()->isInvalidDecl())
+    return unknown("the field '" + D->getNameAsString() + "'", Type::pointer(),
+                   {std::move(Record)});
+  return Node::field(std::move(Record), Context.getFieldOffset(D) / 8);
+}
+
+/// Where D is stored; for a reference, that holds a pointer.
+Node FunctionLowering::variable(const VarDecl *D) {
+  if (auto It = Variables.find(D); It != Variables.end())
+    return Node::local(It->second);
+  if (D->isInvalidDecl())
+    return unknown("'" + D->getNameAsString() + "', which does not parse",
+                   Type::pointer());
+  return D->hasLocalStorage() && !D->hasAttr<CUDASharedAttr>() ? captured(D)
+                                                               : global(D);
+}
+
+Node FunctionLowering::captured(const VarDecl *D) {
+  bool IsFixed = D->isUsableInConstantExpressions(Context) ||
+                 (Outer.Code.Launchers.contains(Source) && !Outer.isWritten(D));
+  if (IsFixed) {
+    // It holds what it was given, whenever the lambda runs.
+    Node Address = Node::local(addVariable(D));
+    if (D->getInit() && !isa<ParmVarDecl>(D)) {
+      ++Borrowing;
+      Node Init = initialize(Address, D->getInit());
+      --Borrowing;
+      Prologue.push_back(std::move(Init));
+      if (!D->isUsableInConstantExpressions(Context))
+        Prologue.push_back(unknown("the code between a variable and its use"));
+    }
+    return Address;
+  }
+  llvm::DenseMap<const ValueDecl *, FieldDecl *> Fields;
+  FieldDecl *This = nullptr;
+  if (isLambdaCallOperator(Source) && !Borrowing)
+    llvm::cast<CXXMethodDecl>(Source)->getParent()->getCaptureFields(Fields,
+                                                                     This);
+  const FieldDecl *Field = Fields.lookup(D);
+  if (!Field)
+    return unknown("'" + D->getNameAsString() + "'", Type::pointer());
+  Node Address = member(Node::load(Node::local(0), Type::pointer()), Field);
+  bool IsByReference = Field->getType()->isReferenceType();
+  if (IsByReference == D->getType()->isReferenceType())
+    return Address;
+  if (IsByReference)
+    return Node::load(std::move(Address), Type::pointer());
+  Node Holder = temporary(Type::pointer());
+  return Node::store(std::move(Holder), std::move(Address));
+}
+
+Node FunctionLowering::global(const VarDecl *D) {
+  bool IsOnDevice =
+      !D->getType().isConstQualified() &&
+      (D->hasAttr<CUDADeviceAttr>() || D->hasAttr<CUDAConstantAttr>());
+  const Expr *Init = D->getAnyInitializer();
+  bool IsFixedShape = isDim3(D->getType()) && Init && !IsOnDevice &&
+                      !Outer.isWritten(D) && !D->getPreviousDecl() &&
+                      !Outer.Unseen.isRedeclared(D->getName()) &&
+                      Init->isEvaluatable(Context);
+  if (IsFixedShape && !D->isExternallyVisible())
+    return materialize(Init);
+  if (IsFixedShape) {
+    // Another file may assign to it.
+    Type Ty = Outer.typeOf(D->getType());
+    Node Value =
+        Node::make(Op::Setting, Ty, {expression(Init)}, 0, D->getName());
+    return Node::store(temporary(Ty), std::move(Value));
+  }
+
+  Space In = D->hasAttr<CUDASharedAttr>() ? Space::Shared
+             : IsOnDevice                 ? Space::Device
+                                          : Space::Host;
+  std::string Name = D->getQualifiedNameAsString();
+  if (D->hasExternalStorage() && In == Space::Shared)
+    Name = "dynamic shared memory";
+  else if (D->isLocalVarDecl() && !D->hasExternalStorage())
+    Name += "@" + std::to_string(D->getID());
+  return Node::make(Op::Global, Type::pointer(), {}, int64_t(In), Name);
+}
+
+Node FunctionLowering::unknown(const llvm::Twine &What, Type Ty,
+                               std::vector<Node> Kids) {
+  return Node::make(Op::Unknown, Ty, std::move(Kids), 0, What.str());
+}
+
+Node FunctionLowering::placed(Node Lowered, const Stmt *S) {
+  // The innermost text stands: `threadIdx.x`, not the parentheses around it.
+  if (Lowered.Where)
+    return Lowered;
+  Span Exact = Outer.Places.exact(S->getSourceRange());
+  Lowered.IsWritten = bool(Exact);
+  Lowered.Where = Exact ? Exact : Outer.Places.expanded(S->getSourceRange());
+  return Lowered;
+}
+
+} // namespace launchfix

@@ -1,0 +1,213 @@
+// Statements.
+
+#include "Lower/Lowering.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+static Node step(Op Is) { return Node::make(Is, {}); }
+
+template <class... Nodes> static Node compose(Op Is, Nodes... Each) {
+  Node Composed = step(Is);
+  (Composed.Kids.push_back(std::move(Each)), ...);
+  return Composed;
+}
+
+static bool onlyBreaks(const Node &N) {
+  return N.Is == Op::Break ||
+         (N.Is == Op::Block && N.Kids.size() == 1 && onlyBreaks(N[0]));
+}
+
+/// Makes `while (true) { if (c) break; ... }` into `while (!c) { ... }`.
+static Node hoistTest(Node Loop) {
+  const Node &Test = ignoreConversions(Loop[1]);
+  std::vector<Node> &Body = Loop.Kids[2].Kids;
+  if (Test.Is != Op::Constant || Test.Number != 1 || Loop[2].Is != Op::Block ||
+      Body.empty() || Body[0].Is != Op::Choose || !onlyBreaks(Body[0][1]) ||
+      Body[0][2].Is != Op::Block || !Body[0][2].Kids.empty())
+    return Loop;
+  Loop.Kids[1] = Node::make(Op::Not, Type::boolean(), {Body[0][0]});
+  Body.erase(Body.begin());
+  return Loop;
+}
+
+Node FunctionLowering::statement(const Stmt *S) {
+  if (!S)
+    return step(Op::Block);
+  if (const auto *E = dyn_cast<Expr>(S))
+    return expression(E);
+  return placed(bareStatement(S), S);
+}
+
+Node FunctionLowering::bareStatement(const Stmt *S) {
+  switch (S->getStmtClass()) {
+  case Stmt::NullStmtClass:
+    return step(Op::Block);
+  case Stmt::CompoundStmtClass:
+    return compound(llvm::cast<CompoundStmt>(S));
+  case Stmt::AttributedStmtClass:
+    return statement(llvm::cast<AttributedStmt>(S)->getSubStmt());
+  case Stmt::DeclStmtClass: {
+    Node Steps = step(Op::Block);
+    for (const Decl *D : llvm::cast<DeclStmt>(S)->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D))
+        Steps.Kids.push_back(declare(Variable));
+    return Steps;
+  }
+  case Stmt::IfStmtClass:
+    return branch(llvm::cast<IfStmt>(S));
+  case Stmt::ForStmtClass: {
+    const auto *For = llvm::cast<ForStmt>(S);
+    Node Start = statement(For->getInit());
+    Node Loop = loop(For->getConditionVariableDeclStmt(), For->getCond(),
+                     For->getBody(), For->getInc());
+    Loop.Kids[0] = std::move(Start);
+    return hoistTest(std::move(Loop));
+  }
+  case Stmt::WhileStmtClass: {
+    const auto *While = llvm::cast<WhileStmt>(S);
+    return hoistTest(loop(While->getConditionVariableDeclStmt(),
+                          While->getCond(), While->getBody(), nullptr));
+  }
+  case Stmt::DoStmtClass: {
+    const auto *Do = llvm::cast<DoStmt>(S);
+    Node Loop = loop(nullptr, Do->getCond(), Do->getBody(), nullptr);
+    Loop.Number = 1;
+    return Loop;
+  }
+  case Stmt::CXXForRangeStmtClass:
+    return rangeLoop(llvm::cast<CXXForRangeStmt>(S));
+  case Stmt::SwitchStmtClass: {
+    const auto *Switch = llvm::cast<SwitchStmt>(S);
+    Node Init = statement(Switch->getInit());
+    Node Variable = statement(Switch->getConditionVariableDeclStmt());
+    Node Value = expression(Switch->getCond());
+    return compose(
+        Op::Block, std::move(Init), std::move(Variable),
+        compose(Op::Switch, std::move(Value), statement(Switch->getBody())));
+  }
+  case Stmt::CaseStmtClass:
+  case Stmt::DefaultStmtClass:
+    return compose(Op::Block, step(Op::Case),
+                   statement(llvm::cast<SwitchCase>(S)->getSubStmt()));
+  case Stmt::BreakStmtClass:
+    return step(Op::Break);
+  case Stmt::ContinueStmtClass:
+    return step(Op::Continue);
+  case Stmt::ReturnStmtClass: {
+    const Expr *Value = llvm::cast<ReturnStmt>(S)->getRetValue();
+    return Value ? compose(Op::Return, expression(Value)) : step(Op::Return);
+  }
+  case Stmt::GotoStmtClass:
+    return compose(Op::Block, placed(unknown("'goto'"), S), step(Op::Leave));
+  case Stmt::LabelStmtClass:
+    return compose(Op::Block, placed(step(Op::Arrive), S),
+                   statement(llvm::cast<LabelStmt>(S)->getSubStmt()));
+  case Stmt::CXXTryStmtClass: {
+    const auto *Try = llvm::cast<CXXTryStmt>(S);
+    Node Steps = compose(Op::Block, statement(Try->getTryBlock()));
+    for (unsigned Index = 0; Index < Try->getNumHandlers(); ++Index) {
+      Steps.Kids.push_back(step(Op::Arrive));
+      Steps.Kids.push_back(
+          statement(Try->getHandler(Index)->getHandlerBlock()));
+    }
+    Steps.Kids.push_back(step(Op::Arrive));
+    return Steps;
+  }
+  default: {
+    Node Unknown =
+        unknown(isa<AsmStmt>(S) ? "inline assembly" : "this kind of statement");
+    for (const Stmt *Child : S->children())
+      Unknown.Kids.push_back(statement(Child));
+    return Unknown;
+  }
+  }
+}
+
+void FunctionLowering::raiseDoubts(std::vector<Node> &Steps,
+                                   const Span &Before) {
+  for (; !Doubts.empty() && Before.File == Result.Where.File &&
+         Doubts.back().Offset <= Before.Begin;
+       Doubts.pop_back()) {
+    Steps.push_back(unknown("code that was not analysed"));
+    for (auto [Index, Declared] : llvm::enumerate(Result.Variables))
+      if (Doubts.back().Names.contains(Declared.Name))
+        Steps.push_back(Node::make(Op::Doubt, {}, {}, Index));
+  }
+}
+
+Node FunctionLowering::compound(const CompoundStmt *S) {
+  unsigned Outside = std::exchange(Destructors, 0);
+  Node Steps = step(Op::Block);
+  for (const Stmt *Child : S->body()) {
+    raiseDoubts(Steps.Kids, Outer.Places.expanded(Child->getBeginLoc()));
+    Steps.Kids.push_back(statement(Child));
+  }
+  raiseDoubts(Steps.Kids, Outer.Places.expanded(S->getRBracLoc()));
+  if (std::exchange(Destructors, Outside)) {
+    Result.HasDestructors = true;
+    Steps.Kids.push_back(placed(unknown("a destructor"), S));
+  }
+  return Steps;
+}
+
+Node FunctionLowering::declare(const VarDecl *D) {
+  if (D->hasAttr<CUDASharedAttr>() || !D->hasLocalStorage())
+    return D->getInit() && hasSideEffects(D->getInit(), Context) &&
+                   !D->hasAttr<CUDASharedAttr>()
+               ? unknown("the initializer of a static variable", {},
+                         {expression(D->getInit())})
+               : step(Op::Block);
+  unsigned Index = addVariable(D);
+  Node Steps = compose(Op::Block, Node::make(Op::Declare, {}, {}, Index));
+  if (!D->isInvalidDecl() &&
+      (D->needsDestruction(Context) || D->hasAttr<CleanupAttr>()))
+    ++Destructors;
+  if (D->getInit())
+    Steps.Kids.push_back(initialize(Node::local(Index), D->getInit()));
+  Steps.Where = Outer.Places.expanded(D->getSourceRange());
+  return Steps;
+}
+
+Node FunctionLowering::branch(const IfStmt *S) {
+  if (!S->getCond())
+    return unknown("'if consteval'");
+  Node Init = statement(S->getInit());
+  Node Variable = statement(S->getConditionVariableDeclStmt());
+  Node Condition = expression(S->getCond());
+  Node Then = statement(S->getThen());
+  Node Choice = compose(Op::Choose, std::move(Condition), std::move(Then),
+                        statement(S->getElse()));
+  if (!S->getInit() && !S->getConditionVariable())
+    return Choice;
+  return compose(Op::Block, std::move(Init), std::move(Variable),
+                 placed(std::move(Choice), S));
+}
+
+Node FunctionLowering::loop(const Stmt *Variable, const Expr *Test,
+                            const Stmt *Body, const Expr *Step) {
+  Node Declared = statement(Variable);
+  Node Condition = Test ? expression(Test) : Node::constant(1, Type::boolean());
+  if (Variable)
+    Condition = Node::block({std::move(Declared), std::move(Condition)});
+  Node Next = statement(Step);
+  return compose(Op::Loop, step(Op::Block), std::move(Condition),
+                 statement(Body), std::move(Next));
+}
+
+Node FunctionLowering::rangeLoop(const CXXForRangeStmt *S) {
+  Node Start = step(Op::Block);
+  for (const Stmt *Part : std::initializer_list<const Stmt *>{
+           S->getInit(), S->getRangeStmt(), S->getBeginStmt(), S->getEndStmt()})
+    Start.Kids.push_back(statement(Part));
+  Node Element = statement(S->getLoopVarStmt());
+  Node Loop = loop(nullptr, S->getCond(), S->getBody(), S->getInc());
+  Loop.Kids[0] = std::move(Start);
+  Loop.Kids[2] =
+      compose(Op::Block, std::move(Element), std::move(Loop.Kids[2]));
+  return Loop;
+}
+
+} // namespace launchfix

@@ -1,0 +1,176 @@
+#include "Lower/LowerUnit.h"
+#include "Lower/Lowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/GlobalDecl.h"
+#include "clang/AST/Mangle.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
+#include <set>
+
+using namespace clang;
+
+namespace launchfix {
+
+UnitLowering::UnitLowering(ASTContext &Context, Preprocessor &PP, Spans &Places,
+                           const Gaps &Unseen)
+    : Context(Context), PP(PP), Places(Places), Unseen(Unseen),
+      Code(survey(Context, Places)), Mangler(Context.createMangleContext()) {}
+
+UnitLowering::~UnitLowering() = default;
+
+Type UnitLowering::typeOf(QualType T) const {
+  if (T.isNull() || T->isVoidType() || T->isDependentType() ||
+      T->isUndeducedType() || T->isPlaceholderType())
+    return {};
+  if (T->isAnyPointerType() || T->isReferenceType() || T->isNullPtrType() ||
+      T->isFunctionType())
+    return Type::pointer();
+  const RecordDecl *Record = T->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  if (T->isIncompleteType() || T->isVariablyModifiedType() ||
+      (Record && Record->isInvalidDecl()))
+    return {Type::Record};
+  uint64_t Size = Context.getTypeSizeInChars(T).getQuantity();
+  if (T->isBooleanType())
+    return Type::boolean();
+  if (T->isIntegralOrEnumerationType() && Size <= 8)
+    return Type::integer(Size, T->isSignedIntegerOrEnumerationType());
+  return {T->isRealFloatingType() ? Type::Real : Type::Record, false, Size};
+}
+
+/// Whether calls from other units reach D by its symbol.
+static bool isLinkedTo(const FunctionDecl *D) {
+  return D->isExternallyVisible() && !D->isInlined() &&
+         !D->isTemplateInstantiation() && D->hasAttr<CUDADeviceAttr>() &&
+         !isa<CXXConstructorDecl, CXXDestructorDecl>(D);
+}
+
+std::string UnitLowering::require(const FunctionDecl *D) {
+  auto [It, IsNew] = Keys.try_emplace(D->getCanonicalDecl());
+  std::string &Key = It->second;
+  if (!IsNew)
+    return Key;
+  bool IsKernel = D->hasAttr<CUDAGlobalAttr>();
+  llvm::raw_string_ostream Out(Key);
+  if (D->isInvalidDecl() || (!IsKernel && !isLinkedTo(D)))
+    Out << '#' << Keys.size();
+  else if (!Mangler->shouldMangleDeclName(D))
+    Out << D->getName();
+  else
+    Mangler->mangleName(IsKernel ? GlobalDecl(D, KernelReferenceKind::Kernel)
+                                 : GlobalDecl(D),
+                        Out);
+  return Key;
+}
+
+/// The `<<<` in active code that have no site: errors remove launches silently.
+void UnitLowering::addLostLaunches() {
+  std::set<Span> Seen, InTemplates;
+  for (const LaunchSite &Site : Result.Sites)
+    Seen.insert(Site.Configuration.atBegin());
+  for (const CUDAKernelCallExpr *Pattern : Code.Patterns)
+    InTemplates.insert(chevronsOf(Places, Pattern).atBegin());
+
+  for (const SourceDigest &File : Result.Files) {
+    llvm::StringRef Path = intern(File.Path);
+    llvm::StringRef Text = Places.text({Path, 0, UINT_MAX});
+    if (!Text.contains("<<<"))
+      continue;
+    std::vector<Token> Tokens = tokenize(Text);
+    for (size_t At : findChevrons(Tokens)) {
+      Span Chevron{Path, Tokens[At].Offset, Tokens[At].end()};
+      auto Holds = [&](const Span &Range) { return Range.contains(Chevron); };
+      if (Tokens[At].InDirective || Seen.count(Chevron.atBegin()) ||
+          llvm::any_of(File.Skipped, Holds))
+        continue;
+      size_t First = At - 1, Last = At;
+      while (First > 0 && Tokens[First - 1].Text.find_first_of(";{}):") &&
+             !Tokens[First - 1].InDirective)
+        --First;
+      while (Last + 1 < Tokens.size() && Tokens[Last] != ";")
+        ++Last;
+
+      LaunchSite &Site = Result.Sites.emplace_back();
+      Site.Configuration = Chevron;
+      Site.Where = {Path, Tokens[First].Offset, Tokens[Last - 1].end()};
+      Site.KernelName = Tokens[At - 1].Is == Token::Word ? Tokens[At - 1].Text
+                                                         : Tokens[First].Text;
+      Objection Cause = Unseen.errorWithin(Site.Where);
+      Site.IsUnused = !Cause && InTemplates.count(Chevron.atBegin());
+      if (Site.IsUnused)
+        Cause = {"it is in a template that is never instantiated"};
+      for (const Span &Around : Code.TopLevel)
+        if (!Cause && Holds(Around))
+          Cause = Unseen.errorWithin(Around);
+      if (!Cause)
+        Cause = Unseen.errorWithin({Path, 0, UINT_MAX});
+      Site.Problem = Cause ? Cause->Message
+                           : "it is not in a function that the parser kept";
+    }
+  }
+}
+
+Unit UnitLowering::run() {
+  const SourceManager &Sources = Context.getSourceManager();
+  Result.MainFile = Places.path(Sources.getMainFileID());
+  llvm::StringSet<> Listed;
+  for (auto [File, IncludedAt] : Unseen.files()) {
+    llvm::StringRef Path = Places.path(File);
+    // The parsed buffer may have had its chevrons respelled.
+    auto OnDisk = llvm::MemoryBuffer::getFile(Path);
+    if (OnDisk && Listed.insert(Path).second)
+      Result.Files.push_back({Path.str(),
+                              llvm::xxh3_64bits((*OnDisk)->getBuffer()),
+                              Unseen.skippedIn(Path)});
+  }
+  Result.Macros = Unseen.macros();
+  for (const DeclRefExpr *Use : Code.KernelAddresses)
+    Result.Addresses.push_back({Use->getDecl()->getNameAsString(),
+                                Places.expanded(Use->getSourceRange())});
+
+  for (const FunctionDecl *D : Code.Functions) {
+    if (Code.Launchers.contains(D) || Code.Callers.contains(D))
+      Result.Launchers.push_back(require(D));
+    if (D->hasAttr<CUDAGlobalAttr>() || isLinkedTo(D))
+      require(D);
+  }
+  for (size_t Next = 0; Next < Keys.size(); ++Next) {
+    auto [D, Key] = Keys.begin()[Next];
+    const FunctionDecl *Source = D->getMostRecentDecl();
+    D->hasBody(Source);
+    Result.Functions.push_back(FunctionLowering(*this, Source).run(Key));
+  }
+
+  for (auto [Launch, Holder] : Launches)
+    Result.Sites.push_back(describeLaunch(*this, Launch, Holder));
+  addLostLaunches();
+  Result.Declarations = findPlainDeclarations(*this);
+  return std::move(Result);
+}
+
+namespace {
+class UnitExtractor : public Extractor {
+public:
+  void watch(Preprocessor &Watched) override {
+    PP = &Watched;
+    Places.emplace(PP->getSourceManager(), PP->getLangOpts());
+    Unseen.emplace(*PP, *Places);
+  }
+
+  std::string extract(ASTContext &Context, const ParseLog &Log) override {
+    Unseen->finish(Log);
+    return serialize(UnitLowering(Context, *PP, *Places, *Unseen).run());
+  }
+
+private:
+  Preprocessor *PP = nullptr;
+  std::optional<Spans> Places;
+  std::optional<Gaps> Unseen;
+};
+} // namespace
+
+std::unique_ptr<Extractor> makeUnitExtractor() {
+  return std::make_unique<UnitExtractor>();
+}
+
+} // namespace launchfix

@@ -1,0 +1,178 @@
+// Lowers Clang's AST to a Unit. The AST goes no further than this folder.
+
+#ifndef LAUNCHFIX_LOWER_LOWERING_H
+#define LAUNCHFIX_LOWER_LOWERING_H
+
+#include "IR/KnownFunctions.h"
+#include "IR/Unit.h"
+#include "Lower/Gaps.h"
+#include "Lower/Survey.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/SourceManager.h"
+
+namespace clang {
+class MangleContext;
+} // namespace clang
+
+namespace launchfix {
+
+/// What the lowering of all functions in a translation unit shares.
+class UnitLowering {
+public:
+  UnitLowering(clang::ASTContext &Context, clang::Preprocessor &PP,
+               Spans &Places, const Gaps &Unseen);
+  ~UnitLowering();
+  Unit run();
+
+  /// The key of a function, which will be lowered in its turn.
+  std::string require(const clang::FunctionDecl *D);
+  Type typeOf(clang::QualType T) const;
+  bool isWritten(const clang::VarDecl *D) const {
+    return Code.Written.contains(D->getCanonicalDecl());
+  }
+
+  clang::ASTContext &Context;
+  clang::Preprocessor &PP;
+  Spans &Places;
+  const Gaps &Unseen;
+  const Survey Code;
+  Unit Result;
+  /// Where each name in an Op::Named or Op::Setting was declared.
+  llvm::StringMap<clang::SourceLocation> Constants;
+  /// For each of Result.Sites, the launch and the function that holds it.
+  std::vector<
+      std::pair<const clang::CUDAKernelCallExpr *, const clang::FunctionDecl *>>
+      Launches;
+
+private:
+  void addLostLaunches();
+
+  std::unique_ptr<clang::MangleContext> Mangler;
+  llvm::MapVector<const clang::FunctionDecl *, std::string> Keys;
+};
+
+class FunctionLowering {
+public:
+  FunctionLowering(UnitLowering &Outer, const clang::FunctionDecl *Source)
+      : Outer(Outer), Context(Outer.Context), Source(Source) {}
+
+  // LowerFunction.cpp
+  Function run(std::string Key);
+
+private:
+  Node body();
+  unsigned addVariable(const clang::ValueDecl *D);
+  Node temporary(Type Ty);
+  Node variable(const clang::VarDecl *D);
+  Node captured(const clang::VarDecl *D);
+  Node global(const clang::VarDecl *D);
+  Node self();
+  Node member(Node Record, const clang::FieldDecl *D);
+  Node unknown(const llvm::Twine &What, Type Ty = {},
+               std::vector<Node> Kids = {});
+  void checkType(clang::QualType T, clang::SourceLocation Where);
+  Node placed(Node Lowered, const clang::Stmt *S);
+
+  // LowerStmt.cpp
+  Node statement(const clang::Stmt *S);
+  Node bareStatement(const clang::Stmt *S);
+  Node compound(const clang::CompoundStmt *S);
+  Node declare(const clang::VarDecl *D);
+  Node branch(const clang::IfStmt *S);
+  Node loop(const clang::Stmt *Variable, const clang::Expr *Test,
+            const clang::Stmt *Body, const clang::Expr *Step);
+  Node rangeLoop(const clang::CXXForRangeStmt *S);
+  void raiseDoubts(std::vector<Node> &Steps, const Span &Before);
+
+  // LowerExpr.cpp
+  /// The address of a glvalue, or the value of a prvalue.
+  Node expression(const clang::Expr *E);
+  Node bareExpression(const clang::Expr *E);
+  Node read(const clang::Expr *E);
+  Node initialize(Node Address, const clang::Expr *E);
+  Node initializeList(const Node &Address, const clang::InitListExpr *E);
+  Node materialize(const clang::Expr *E);
+  Node reference(const clang::DeclRefExpr *E);
+  Node access(const clang::MemberExpr *E);
+  Node cast(const clang::CastExpr *E);
+  Node unary(const clang::UnaryOperator *E);
+  Node binary(const clang::BinaryOperator *E);
+  Node arithmetic(clang::BinaryOperatorKind Operator, Node Left,
+                  clang::QualType LeftType, Node Right,
+                  clang::QualType RightType);
+  Node update(const clang::Expr *Target, bool YieldsOldValue,
+              llvm::function_ref<Node(Node)> Change);
+  Node closure(const clang::LambdaExpr *E);
+  Node unrecognised(const clang::Expr *E);
+
+  // LowerConstant.cpp
+  std::optional<Node> literal(const clang::Expr *E);
+  std::optional<Node> namedConstant(const clang::DeclRefExpr *E);
+  Node nameAfterMacro(Node Value, const clang::Expr *E);
+
+  // LowerCall.cpp
+  Node call(const clang::CallExpr *E);
+  Node construct(Node Address, const clang::CXXConstructExpr *E);
+  Node launch(const clang::CUDAKernelCallExpr *E);
+  Node library(const clang::CallExpr *E, const clang::FunctionDecl *Callee);
+  Node libraryCall(const clang::FunctionDecl *Callee, Role Is, Type Ty,
+                   std::vector<Node> Arguments);
+  std::optional<Node> group(const clang::CallExpr *E,
+                            const clang::FunctionDecl *Callee);
+  std::optional<Node> builtinVariable(const clang::Expr *E);
+  Node triple(llvm::function_ref<Node(unsigned)> Component);
+  std::vector<Node> arguments(const clang::CallExpr *E);
+
+  UnitLowering &Outer;
+  clang::ASTContext &Context;
+  const clang::FunctionDecl *Source;
+  Function Result;
+  llvm::DenseMap<const clang::ValueDecl *, unsigned> Variables;
+  /// Runs first in a lambda, to give its captures their values.
+  std::vector<Node> Prologue;
+  /// Above 0 while an initializer from outside the function is lowered.
+  unsigned Borrowing = 0;
+  /// Of the variables of the innermost scope.
+  unsigned Destructors = 0;
+  /// The last is the next in the text.
+  std::vector<Doubt> Doubts;
+  /// What `this` is, while a default member initializer is lowered.
+  std::optional<Node> Initializing;
+};
+
+// LowerCall.cpp
+/// Whether a library function only looks at a container: see Role::Observer.
+bool isObserver(const clang::FunctionDecl *Callee);
+
+// DescribeLaunch.cpp
+LaunchSite describeLaunch(UnitLowering &Outer,
+                          const clang::CUDAKernelCallExpr *Launch,
+                          const clang::FunctionDecl *Holder);
+/// The grid, block, shared size and stream.
+llvm::ArrayRef<const clang::Expr *>
+configurationOf(const clang::CUDAKernelCallExpr *Launch);
+/// From `<<<` to `>>>`, as spelled.
+Span chevronsOf(Spans &Places, const clang::CUDAKernelCallExpr *Launch);
+
+// NameKernel.cpp
+/// An expression, valid in Holder, for just the function that is launched.
+/// Written is the text before `<<<`.
+std::string nameKernel(const clang::CUDAKernelCallExpr *Launch,
+                       const clang::FunctionDecl *Holder,
+                       llvm::StringRef Written);
+
+// PlainDeclarations.cpp
+std::vector<PlainDeclaration> findPlainDeclarations(UnitLowering &Outer);
+/// Clang's hasSideEffects, but for calls that are known to have none.
+bool hasSideEffects(const clang::Expr *E, const clang::ASTContext &Context);
+
+inline bool isDim3(clang::QualType T) {
+  const clang::CXXRecordDecl *Record = T->getAsCXXRecordDecl();
+  return Record && Record->getIdentifier() && Record->getName() == "dim3";
+}
+
+} // namespace launchfix
+
+#endif

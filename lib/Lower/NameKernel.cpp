@@ -1,0 +1,149 @@
+// A launch picks its kernel by overloading and deduction; the helper gets no
+// arguments to pick it by, so it needs a name that means one function.
+
+#include "Lower/Lowering.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/QualTypeNames.h"
+
+using namespace clang;
+
+namespace launchfix {
+namespace {
+
+/// Writes types in terms of the template parameters around the launch, so that
+/// one text serves each instantiation.
+class TypeWriter {
+public:
+  TypeWriter(const FunctionDecl *Holder, const CUDAKernelCallExpr *Launch)
+      : Context(Holder->getASTContext()), Policy(Context.getPrintingPolicy()) {
+    Policy.SuppressUnwrittenScope = true;
+    for (const Expr *Argument : Launch->arguments())
+      if (const auto *Name =
+              dyn_cast<DeclRefExpr>(Argument->IgnoreUnlessSpelledInSource()))
+        if (const CXXRecordDecl *Class = Name->getType()->getAsCXXRecordDecl())
+          if (Class->isLambda() && !isa<ParmVarDecl>(Name->getDecl()) &&
+              Name->getDecl()->getType().getCanonicalType() ==
+                  Argument->getType().getCanonicalType())
+            Parameters.emplace_back(
+                Argument->getType().getCanonicalType(),
+                "decltype(" + Name->getDecl()->getNameAsString() + ")");
+    for (const DeclContext *Scope = Holder; Scope; Scope = Scope->getParent()) {
+      if (const auto *F = dyn_cast<FunctionDecl>(Scope);
+          F && F->getPrimaryTemplate() && F->isTemplateInstantiation())
+        bind(F->getTemplateInstantiationPattern()->getDescribedTemplate(),
+             *F->getTemplateSpecializationArgs());
+      if (const auto *C = dyn_cast<ClassTemplateSpecializationDecl>(Scope);
+          C && !C->isExplicitSpecialization() &&
+          isa<ClassTemplateDecl *>(C->getSpecializedTemplateOrPartial()))
+        bind(C->getSpecializedTemplate(), C->getTemplateArgs());
+    }
+  }
+
+  std::string write(QualType T) {
+    // size_t, or the user's `real`, is another type in another build.
+    const auto *Alias = T->getAs<TypedefType>();
+    if (Alias && !T->getAs<SubstTemplateTypeParmType>() &&
+        Alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
+      return TypeName::getFullyQualifiedName(T, Context, Policy);
+    if (!T->isPointerType() || T.hasQualifiers())
+      T = T.getCanonicalType();
+    for (const auto &[Bound, Name] : Parameters)
+      if (Bound == T.getCanonicalType() || Bound.withConst() == T)
+        return Bound.withConst() == T && Bound != T ? "const " + Name : Name;
+    if (T->isPointerType() && !T.hasQualifiers() &&
+        !T->isFunctionPointerType() && !T->getPointeeType()->isArrayType())
+      return write(T->getPointeeType()) + " *";
+    std::string Name = TypeName::getFullyQualifiedName(T, Context, Policy);
+    Failed |= llvm::StringRef(Name).contains("(lambda") ||
+              llvm::StringRef(Name).contains("(unnamed");
+    return Name;
+  }
+
+  bool Failed = false;
+
+private:
+  void bind(const TemplateDecl *Template, const TemplateArgumentList &Values) {
+    if (!Template)
+      return;
+    for (auto [Parameter, Value] :
+         llvm::zip(*Template->getTemplateParameters(), Values.asArray()))
+      if (Value.getKind() == TemplateArgument::Type &&
+          Parameter->getIdentifier() && !Parameter->isImplicit())
+        Parameters.emplace_back(Value.getAsType().getCanonicalType(),
+                                Parameter->getName());
+  }
+
+  const ASTContext &Context;
+  PrintingPolicy Policy;
+  std::vector<std::pair<QualType, std::string>> Parameters;
+};
+
+bool isOverloaded(const FunctionDecl *Kernel, const DeclRefExpr *Name) {
+  auto Found = Kernel->getDeclContext()->getRedeclContext()->lookup(
+      Kernel->getDeclName());
+  // nvcc declares functions that this parse may not have seen.
+  return Name->hadMultipleCandidates() || Kernel->getName() == "norm" ||
+         roleOf(Kernel->getName()) != Role::Unknown ||
+         std::distance(Found.begin(), Found.end()) > 1;
+}
+
+/// Whether a name without qualifier finds the kernel only through the types of
+/// the launch's arguments.
+bool needsArguments(const FunctionDecl *Kernel, const DeclRefExpr *Name,
+                    const CUDAKernelCallExpr *Launch,
+                    const FunctionDecl *Holder) {
+  const DeclContext *Home = Kernel->getDeclContext()->getRedeclContext();
+  return !Name->hasQualifier() && !Home->Encloses(Holder) &&
+         !Kernel->isInAnonymousNamespace() &&
+         (Launch->usesADL() || Name->getFoundDecl() == Kernel);
+}
+
+} // namespace
+
+std::string nameKernel(const CUDAKernelCallExpr *Launch,
+                       const FunctionDecl *Holder, llvm::StringRef Written) {
+  const FunctionDecl *Kernel = Launch->getDirectCallee();
+  const auto *Name =
+      dyn_cast<DeclRefExpr>(Launch->getCallee()->IgnoreParenImpCasts());
+  if (!Name)
+    return "";
+  std::string Text = Written.str();
+  if (needsArguments(Kernel, Name, Launch, Holder))
+    if (const auto *Home = dyn_cast<NamespaceDecl>(Kernel->getDeclContext()))
+      Text = "::" + Home->getQualifiedNameAsString() + "::" + Text;
+
+  TypeWriter Types(Holder, Launch);
+  std::vector<std::string> Pieces;
+  if (!isOverloaded(Kernel, Name)) {
+    const FunctionTemplateDecl *Template = Kernel->getPrimaryTemplate();
+    if (!Template)
+      return Text;
+    const TemplateParameterList &Parameters =
+        *Template->getTemplateParameters();
+    if (!Parameters.hasParameterPack() &&
+        Name->getNumTemplateArgs() == Parameters.size())
+      return Text;
+    // Write out the deduced types; what follows them has a default.
+    bool IsComplete = !Name->hasExplicitTemplateArgs();
+    bool IsDefaulted = false;
+    for (const TemplateArgument &Value :
+         Kernel->getTemplateSpecializationArgs()->asArray()) {
+      IsDefaulted |= Value.getKind() != TemplateArgument::Type;
+      if (!IsDefaulted)
+        Pieces.push_back(Types.write(Value.getAsType()));
+    }
+    if (IsComplete && !IsDefaulted && !Types.Failed)
+      return Text + "<" + llvm::join(Pieces, ", ") + ">";
+  }
+
+  Pieces.clear();
+  for (QualType T :
+       Kernel->getType()->castAs<FunctionProtoType>()->param_types())
+    Pieces.push_back(Types.write(T.getUnqualifiedType()));
+  if (Types.Failed)
+    return "";
+  return "static_cast<void (*)(" + llvm::join(Pieces, ", ") + ")>(" + Text +
+         ")";
+}
+
+} // namespace launchfix

@@ -1,0 +1,48 @@
+// One pass over the user's code in a translation unit, for what lowering needs
+// to know before it starts.
+
+#ifndef LAUNCHFIX_LOWER_SURVEY_H
+#define LAUNCHFIX_LOWER_SURVEY_H
+
+#include "Lower/Spans.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace clang {
+class ASTContext;
+class CUDAKernelCallExpr;
+class DeclRefExpr;
+class FunctionDecl;
+class ValueDecl;
+class VarDecl;
+} // namespace clang
+
+namespace launchfix {
+
+struct Survey {
+  /// Every function with a body, instantiations and lambdas included.
+  llvm::SetVector<const clang::FunctionDecl *> Functions;
+  /// Those that hold a launch, and those that call one of these.
+  llvm::SetVector<const clang::FunctionDecl *> Launchers, Callers;
+  /// The launches in templates, before instantiation.
+  std::vector<const clang::CUDAKernelCallExpr *> Patterns;
+
+  /// Variables that are assigned, or whose address or reference is taken.
+  llvm::DenseSet<const clang::ValueDecl *> Written;
+  /// Variables that the body of a macro refers to by name.
+  llvm::DenseSet<const clang::ValueDecl *> NamedInMacros;
+  /// The names that something other than a global declares.
+  llvm::StringSet<> InnerNames;
+  /// The uses of kernels other than in a launch.
+  std::vector<const clang::DeclRefExpr *> KernelAddresses;
+  std::vector<const clang::VarDecl *> Globals;
+  /// The text of each top-level declaration.
+  std::vector<Span> TopLevel;
+};
+
+Survey survey(clang::ASTContext &Context, Spans &Places);
+
+} // namespace launchfix
+
+#endif

@@ -1,1 +1,0 @@
-launchfix_library(Occupancy Frontend Report ${CMAKE_DL_LIBS})

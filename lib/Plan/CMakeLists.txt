@@ -1,1 +1,0 @@
-launchfix_library(Plan Analysis Runtime Source)

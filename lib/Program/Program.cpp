@@ -1,0 +1,256 @@
+// Loading units, and linking their functions.
+
+#include "Program/Program.h"
+#include "Frontend/Extractor.h"
+#include "Lower/LowerUnit.h"
+#include "Program/LoadProgram.h"
+#include "Source/Tokens.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+namespace launchfix {
+
+std::shared_ptr<Program> loadProgram(llvm::ArrayRef<std::string> Files,
+                                     const ParseOptions &Options,
+                                     SourceFiles &Sources) {
+  auto Code = std::make_shared<Program>(Options, Sources);
+  Code->want(Files);
+  Code->loadKernels();
+  return Code;
+}
+
+static bool mayLaunch(llvm::StringRef Text) {
+  // In UTF-16, which the front end will name.
+  if (Text.contains(llvm::StringRef("<\0<\0", 4)))
+    return true;
+  for (size_t At = 0; (At = Text.find("<<", At)) != llvm::StringRef::npos;
+       At += 2)
+    if (Text.substr(At + 2).ltrim().starts_with("<"))
+      return true;
+  return false;
+}
+
+void Program::want(llvm::ArrayRef<std::string> Named) {
+  Files.addFiles(Named);
+  auto Launches = [&](const std::string &File) {
+    return mayLaunch(Sources.text(File));
+  };
+  std::vector<std::string> Mains, Parts;
+  for (const std::string &File : Named) {
+    Wanted.insert(File);
+    if (!Launches(File) && llvm::none_of(Files.includedBy(File), Launches))
+      continue;
+    // A fragment may not parse without what its includer declares.
+    bool IsPart = !isCudaSource(File) ||
+                  llvm::any_of(Files.includersOf(File), isCudaSource);
+    (IsPart ? Parts : Mains).push_back(File);
+  }
+  load(Mains);
+  for (const std::string &File : Mains)
+    for (const SourceDigest &Part : Units.at(File).Facts.Files)
+      Wanted.insert(Part.Path);
+
+  llvm::erase_if(Parts, [&](const std::string &File) {
+    return !Launches(File) && !isCudaSource(File);
+  });
+  std::vector<std::string> Includers;
+  for (const std::string &File : Parts)
+    if (!Read.contains(File))
+      llvm::copy_if(Files.includersOf(File), std::back_inserter(Includers),
+                    isCudaSource);
+  load(Includers);
+  llvm::erase_if(Parts,
+                 [&](const std::string &File) { return Read.contains(File); });
+  load(Parts);
+}
+
+void Program::load(std::vector<std::string> Paths) {
+  llvm::sort(Paths);
+  Paths.erase(llvm::unique(Paths), Paths.end());
+  llvm::erase_if(Paths,
+                 [&](const std::string &Path) { return Units.count(Path); });
+  if (Paths.empty())
+    return;
+  for (ParsedFile &File : parseFiles(Paths, Options, makeUnitExtractor)) {
+    std::optional<Unit> Facts = deserialize(File.Extract);
+    if (!Facts && File.Failure.empty())
+      File.Failure = "its cached analysis is damaged; try --no-cache";
+    if (Facts)
+      for (const SourceDigest &Part : Facts->Files)
+        if (llvm::xxh3_64bits(Sources.text(Part.Path)) != Part.Hash)
+          File.Failure = Part.Path + " changed during the run";
+    if (!File.Failure.empty())
+      Facts = unparsed(File);
+    Facts->MainFile = File.Path;
+    add(std::move(*Facts));
+  }
+}
+
+/// Accounts for the launches of a file that could not be parsed.
+Unit Program::unparsed(const ParsedFile &File) {
+  Failures[File.Path] = File.Failure;
+  Unit Facts;
+  llvm::StringRef Path = intern(File.Path);
+  std::vector<Token> Tokens = tokenize(Sources.text(Path));
+  auto Add = [&](Span Where, llvm::StringRef Kernel) {
+    Facts.Sites.push_back({Where, Where, Kernel.str(), File.Failure});
+  };
+  for (size_t At : findChevrons(Tokens))
+    Add({Path, Tokens[At - 1].Offset, Tokens[At].end()},
+        Tokens[At - 1].Is == Token::Word ? Tokens[At - 1].Text : "");
+  if (Facts.Sites.empty())
+    Add({Path, 0, 0}, "");
+  return Facts;
+}
+
+void Program::add(Unit Facts) {
+  LoadedUnit &Loaded = Units[Facts.MainFile];
+  Loaded.Facts = std::move(Facts);
+  for (const SourceDigest &File : Loaded.Facts.Files)
+    Read.insert(File.Path);
+  for (const Function &F : Loaded.Facts.Functions) {
+    Loaded.Functions[F.Key] = &F;
+    Homes[&F] = &Loaded.Facts;
+    if (F.IsExternal && F.HasBody)
+      Definitions[F.Key].push_back(&F);
+  }
+  traceLaunches(Loaded);
+}
+
+void Program::traceLaunches(LoadedUnit &Loaded) {
+  for (const LaunchSite &Site : Loaded.Facts.Sites) {
+    Loaded.Launches.push_back({&Loaded.Facts, &Site});
+    Launches[Site.Configuration.atBegin()].push_back(&Loaded.Launches.back());
+  }
+  FindCallee Find = [&](const Function &,
+                        llvm::StringRef Key) -> const Function & {
+    return *Loaded.Functions.at(Key);
+  };
+  for (const std::string &Key : Loaded.Facts.Launchers) {
+    const Trace &Host =
+        Loaded.Hosts.emplace_back(traceHost(*Loaded.Functions.at(Key), Find));
+    for (const LaunchValues &Values : Host.Launches) {
+      Launch &L = Loaded.Launches[Values.Site];
+      if (Values.IsInCallee)
+        L.FromCallers.emplace_back(&Values, &Host);
+      else
+        std::tie(L.Values, L.Host) = std::pair(&Values, &Host);
+    }
+  }
+}
+
+std::vector<Span> Program::wantedLaunches() const {
+  std::vector<Span> Places;
+  for (const auto &[Place, Written] : Launches)
+    if (Wanted.contains(Place.File))
+      Places.push_back(Place);
+  return Places;
+}
+
+const WrittenLaunch &Program::launchAt(const Span &Place) const {
+  return Launches.at(Place);
+}
+
+Objection Program::loadIncluders(llvm::StringRef File) {
+  std::vector<std::string> Mains;
+  llvm::copy_if(Files.includersOf(File), std::back_inserter(Mains),
+                isCudaSource);
+  load(Mains);
+  for (const std::string &Main : Mains)
+    if (auto It = Failures.find(Main); It != Failures.end())
+      return Refusal{
+          llvm::sys::path::filename(Main).str() +
+              " includes this file, and was not analysed: " + It->second,
+          {intern(Main)}};
+  return std::nullopt;
+}
+
+/// The main files that may compile a definition of Declared.
+std::vector<std::string> Program::definersOf(const Function &Declared) {
+  std::vector<std::string> Mains;
+  if (Declared.HasBody || !Declared.IsExternal)
+    return Mains;
+  for (const std::string &File : Files.mentioning(Declared.Name)) {
+    llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
+    if (llvm::none_of(llvm::seq(Tokens.size()), [&](size_t At) {
+          return Tokens[At] == Declared.Name && isDefinition(Tokens, At);
+        }))
+      continue;
+    size_t Before = Mains.size();
+    llvm::copy_if(Files.includersOf(File), std::back_inserter(Mains),
+                  isCudaSource);
+    if (Mains.size() == Before && isCudaSource(File))
+      Mains.push_back(File);
+  }
+  return Mains;
+}
+
+void Program::loadKernels() {
+  std::set<const Function *> Kernels;
+  for (const Span &Place : wantedLaunches())
+    for (const Launch *L : launchAt(Place))
+      if (!L->Site->Callee.empty())
+        Kernels.insert(Units.at(L->In->MainFile).Functions.at(L->Site->Callee));
+  std::vector<std::string> Mains;
+  for (const Function *Kernel : Kernels)
+    llvm::append_range(Mains, definersOf(*Kernel));
+  load(Mains);
+}
+
+/// How many folders two paths share, and then how few more the second has.
+static std::pair<int, int> kinship(llvm::StringRef A, llvm::StringRef B) {
+  size_t Common =
+      std::mismatch(A.begin(), A.end(), B.begin(), B.end()).first - A.begin();
+  return {A.take_front(Common).count('/'), -int(B.count('/'))};
+}
+
+const Function &Program::resolve(const Unit &From, llvm::StringRef Key) {
+  const Function &Declared = *Units.at(From.MainFile).Functions.at(Key);
+  if (Declared.HasBody || !Declared.IsExternal)
+    return Declared;
+  auto [It, IsNew] = Resolved.try_emplace(&Declared, &Declared);
+  if (!IsNew)
+    return *It->second;
+  load(definersOf(Declared));
+
+  // A repository may hold many programs. The definition in the nearest folder
+  // is taken for this program's; between two as near, there is no telling.
+  std::vector<const Function *> Nearest = Definitions.lookup(Key);
+  auto Nearness = [&](const Function *F) {
+    return kinship(From.MainFile, unitOf(*F).MainFile);
+  };
+  std::pair<int, int> Best;
+  for (const Function *F : Nearest)
+    Best = std::max(Best, Nearness(F));
+  llvm::erase_if(Nearest,
+                 [&](const Function *F) { return Nearness(F) < Best; });
+  if (!Nearest.empty() && llvm::all_of(Nearest, [&](const Function *F) {
+        return F->Where == Nearest.front()->Where;
+      }))
+    It->second = Nearest.front();
+  return *It->second;
+}
+
+const Function *Program::kernelOf(const Launch &L) {
+  if (L.Site->Callee.empty())
+    return nullptr;
+  const Function &Kernel = resolve(*L.In, L.Site->Callee);
+  return Kernel.HasBody ? &Kernel : nullptr;
+}
+
+FindCallee Program::calleesOf(const Function &Like) {
+  return [this, &Like](const Function &Caller,
+                       llvm::StringRef Key) -> const Function & {
+    return resolve(unitOf(Homes.count(&Caller) ? Caller : Like), Key);
+  };
+}
+
+const Trace &Program::traceOf(const Function &Kernel) {
+  auto [It, IsNew] = Traces.try_emplace(&Kernel);
+  if (IsNew)
+    It->second = traceKernel(Kernel, calleesOf(Kernel));
+  return It->second;
+}
+
+} // namespace launchfix

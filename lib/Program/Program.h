@@ -1,0 +1,104 @@
+// The units of a repository, joined: a launch here, its kernel there.
+
+#ifndef LAUNCHFIX_PROGRAM_PROGRAM_H
+#define LAUNCHFIX_PROGRAM_PROGRAM_H
+
+#include "Frontend/ParseFiles.h"
+#include "Project/Repository.h"
+#include "Symbolic/Execute/Execute.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include <deque>
+
+namespace launchfix {
+
+/// A launch site with the values that reach it.
+struct Launch {
+  const Unit *In;
+  const LaunchSite *Site;
+  /// Null if the launch is never reached.
+  const LaunchValues *Values = nullptr;
+  const Trace *Host = nullptr;
+  /// The same launch, as each caller of its function reaches it.
+  std::vector<std::pair<const LaunchValues *, const Trace *>> FromCallers;
+};
+
+/// One launch as it is written, in all its instantiations and expansions.
+using WrittenLaunch = std::vector<const Launch *>;
+
+class Program {
+public:
+  Program(ParseOptions Options, SourceFiles &Sources)
+      : Options(std::move(Options)), Sources(Sources),
+        Files(this->Options.Root, Sources) {}
+
+  /// Parses what it takes to see the launches in Named and in their headers.
+  void want(llvm::ArrayRef<std::string> Named);
+
+  /// The places of those launches, in order.
+  std::vector<Span> wantedLaunches() const;
+  const WrittenLaunch &launchAt(const Span &Place) const;
+
+  /// Parses every file that includes File, as each may give its launches and
+  /// kernels another meaning.
+  Objection loadIncluders(llvm::StringRef File);
+  /// Parses at once the files that may define the kernels of wanted launches.
+  void loadKernels();
+
+  /// The definition of what a launch calls; null if there is none to be found.
+  const Function *kernelOf(const Launch &L);
+  const Unit &unitOf(const Function &F) const { return *Homes.at(&F); }
+  const Trace &traceOf(const Function &Kernel);
+  /// Finds callees for Like, or for a copy of it.
+  FindCallee calleesOf(const Function &Like);
+
+  /// Every use of a kernel.
+  struct Uses {
+    std::vector<Span> Launches;
+    std::vector<Declaration> Declarations;
+    bool IsOverloaded = false;
+  };
+  /// A refusal, if the repository may hold a use that is none of these.
+  OrRefusal<Uses> usesOf(const Function &Kernel);
+
+  /// A use of a launch's macro or template in a branch that was skipped.
+  Objection findUnseenInstance(const Span &Place);
+
+  bool isWanted(llvm::StringRef File) const { return Wanted.contains(File); }
+  bool isIncluded(llvm::StringRef File) {
+    return !Files.includersOf(File).empty();
+  }
+
+private:
+  struct LoadedUnit {
+    Unit Facts;
+    llvm::StringMap<const Function *> Functions;
+    std::deque<Trace> Hosts;
+    std::deque<Launch> Launches;
+  };
+
+  void load(std::vector<std::string> Paths);
+  Unit unparsed(const ParsedFile &File);
+  void add(Unit Facts);
+  void traceLaunches(LoadedUnit &Loaded);
+  const Function &resolve(const Unit &From, llvm::StringRef Key);
+  std::vector<std::string> definersOf(const Function &Declared);
+
+  ParseOptions Options;
+  SourceFiles &Sources;
+  Repository Files;
+
+  std::map<std::string, LoadedUnit> Units;
+  llvm::StringMap<std::string> Failures;
+  std::map<const Function *, const Unit *> Homes;
+  llvm::StringMap<std::vector<const Function *>> Definitions;
+  std::map<const Function *, const Function *> Resolved;
+  std::map<Span, WrittenLaunch> Launches;
+  std::map<const Function *, Trace> Traces;
+  /// The files that some unit reads, and those whose launches are reported.
+  llvm::StringSet<> Read, Wanted;
+};
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,199 @@
+#include "Project/CompileFlags.h"
+#include "Source/Paths.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace launchfix {
+namespace {
+
+enum class Meaning {
+  Include,
+  SystemInclude,
+  Define,
+  Undefine,
+  ForcedInclude,
+  Standard,
+  OptionsFile,
+  HostOptions,
+  /// Meant for another tool, and its value may look like a flag of ours.
+  Dropped,
+};
+
+struct Option {
+  StringLiteral Name;
+  Meaning Means;
+  /// The value may follow with no `=` or space.
+  bool Joins = false;
+};
+
+constexpr Option Options[] = {
+    {"-I", Meaning::Include, true},
+    {"--include-path", Meaning::Include},
+    {"--include-directory", Meaning::Include},
+    {"-iquote", Meaning::Include, true},
+    {"-isystem", Meaning::SystemInclude, true},
+    {"--system-include", Meaning::SystemInclude},
+    {"-idirafter", Meaning::SystemInclude, true},
+    {"-D", Meaning::Define, true},
+    {"--define-macro", Meaning::Define},
+    {"-U", Meaning::Undefine, true},
+    {"--undefine-macro", Meaning::Undefine},
+    {"-include", Meaning::ForcedInclude},
+    {"--include", Meaning::ForcedInclude},
+    {"--pre-include", Meaning::ForcedInclude},
+    {"-std", Meaning::Standard},
+    {"--std", Meaning::Standard},
+    {"@", Meaning::OptionsFile, true},
+    {"-optf", Meaning::OptionsFile},
+    {"--options-file", Meaning::OptionsFile},
+    {"-Xcompiler", Meaning::HostOptions},
+    {"--compiler-options", Meaning::HostOptions},
+    {"-Xclang", Meaning::Dropped},
+    {"-Xcudafe", Meaning::Dropped},
+    {"-Xlinker", Meaning::Dropped},
+    {"--linker-options", Meaning::Dropped},
+    {"-Xnvlink", Meaning::Dropped},
+    {"-Xptxas", Meaning::Dropped},
+    {"--ptxas-options", Meaning::Dropped},
+};
+
+/// Of options files within options files, and of -Xcompiler within itself.
+constexpr unsigned MaxNesting = 16;
+
+bool isIdentifier(StringRef Name) {
+  return !Name.empty() && !isDigit(Name.front()) &&
+         all_of(Name, [](char C) { return isAlnum(C) || C == '_'; });
+}
+
+/// nvcc's lists: `-DA=1,B`. A comma in brackets or quotes, or after a
+/// backslash, belongs to the value.
+std::vector<std::string> splitList(StringRef List) {
+  std::vector<std::string> Items(1);
+  int Depth = 0;
+  bool Quoted = false;
+  for (char C : List) {
+    std::string &Item = Items.back();
+    Quoted ^= C == '"';
+    Depth += StringRef("({<").contains(C) - StringRef(")}>").contains(C);
+    if (C != ',' || Quoted || Depth > 0)
+      Item += C;
+    else if (StringRef(Item).ends_with("\\"))
+      Item.back() = C;
+    else
+      Items.emplace_back();
+  }
+  return Items;
+}
+
+struct Reader {
+  CompileFlags &Flags;
+  StringRef Folder;
+  StringSet<> OptionsFiles;
+  unsigned Nesting = 0;
+
+  void read(ArrayRef<std::string> Arguments) {
+    if (++Nesting <= MaxNesting)
+      while (!Arguments.empty())
+        readOne(Arguments);
+    --Nesting;
+  }
+
+  void readOne(ArrayRef<std::string> &Arguments) {
+    StringRef Argument = Arguments.consume_front();
+    if (Argument == "-funsigned-char" || Argument == "-fsigned-char")
+      Flags.UnsignedChar = Argument == "-funsigned-char";
+    for (const Option &Known : Options) {
+      StringRef Value = Argument;
+      if (!Value.consume_front(Known.Name))
+        continue;
+      if (Value.empty() && !Arguments.empty())
+        Value = Arguments.consume_front();
+      else if (!Value.consume_front("=") && !Known.Joins)
+        continue;
+      for (const std::string &Item : items(Known.Means, Value))
+        if (!Item.empty())
+          apply(Known.Means, Item);
+      return;
+    }
+  }
+
+  std::vector<std::string> items(Meaning Means, StringRef Value) const {
+    bool IsMacro = Means == Meaning::Define || Means == Meaning::Undefine;
+    std::vector<std::string> Items = splitList(Value);
+    if (Means == Meaning::HostOptions)
+      return {join(Items, " ")};
+    // Other compilers take `-DSIZES=1,2` and `-Ia,b` whole.
+    bool IsList =
+        IsMacro
+            ? all_of(Items,
+                     [](const std::string &Item) {
+                       return isIdentifier(MacroFlag{Item}.name());
+                     })
+            : Items.size() == 1 || !sys::fs::exists(joinPath(Folder, Value));
+    return IsList ? Items : std::vector{Value.str()};
+  }
+
+  void apply(Meaning Means, const std::string &Value) {
+    std::string Path = joinPath(Folder, Value);
+    switch (Means) {
+    case Meaning::Include:
+      return Flags.IncludeFolders.push_back(realPath(Path));
+    case Meaning::SystemInclude:
+      return Flags.SystemFolders.push_back(realPath(Path));
+    case Meaning::Define:
+    case Meaning::Undefine:
+      if (MacroFlag Macro{Value, Means == Meaning::Undefine};
+          isIdentifier(Macro.name()))
+        Flags.Macros.push_back(Macro);
+      return;
+    case Meaning::ForcedInclude:
+      // One that is not in Folder is looked for like any header.
+      return Flags.ForcedIncludes.push_back(sys::fs::exists(Path) ? Path
+                                                                  : Value);
+    case Meaning::Standard:
+      return readStandard(StringRef(Value).split("++").second);
+    case Meaning::OptionsFile:
+      return readOptionsFile(realPath(Path));
+    case Meaning::HostOptions:
+      return read(splitCommand(Value));
+    case Meaning::Dropped:
+      return;
+    }
+  }
+
+  void readStandard(StringRef Year) {
+    if (Year == "20" || Year == "2a")
+      Flags.Standard = 20;
+    else if (!Year.empty())
+      Flags.Standard = Year.starts_with("2") ? 23 : 17;
+  }
+
+  void readOptionsFile(const std::string &Path) {
+    if (sys::fs::is_regular_file(Path) && OptionsFiles.insert(Path).second)
+      if (auto Text = MemoryBuffer::getFile(Path))
+        read(splitCommand((*Text)->getBuffer()));
+  }
+};
+
+} // namespace
+
+void CompileFlags::add(ArrayRef<std::string> Arguments, StringRef Folder) {
+  Reader{*this, Folder}.read(Arguments);
+}
+
+std::vector<std::string> splitCommand(StringRef Command) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(Command, Saver, Words);
+  return {Words.begin(), Words.end()};
+}
+
+} // namespace launchfix

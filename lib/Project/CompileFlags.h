@@ -1,0 +1,48 @@
+// The one home of all surgery on compiler flags.
+//
+// Command lines for nvcc, Clang or GCC are read through an allow-list into a
+// value that can only describe what the source means. No flag reaches Clang as
+// it was written, so none can load a plugin or write a file.
+
+#ifndef LAUNCHFIX_PROJECT_COMPILEFLAGS_H
+#define LAUNCHFIX_PROJECT_COMPILEFLAGS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace launchfix {
+
+struct MacroFlag {
+  /// What follows -D or -U.
+  std::string Text;
+  bool Undefines = false;
+
+  llvm::StringRef name() const {
+    return llvm::StringRef(Text).substr(0, Text.find_first_of("=("));
+  }
+  std::string spelling() const { return (Undefines ? "-U" : "-D") + Text; }
+};
+
+struct CompileFlags {
+  /// Absolute, in the order of search: -I and -iquote, then -isystem and
+  /// -idirafter.
+  std::vector<std::string> IncludeFolders;
+  std::vector<std::string> SystemFolders;
+  std::vector<MacroFlag> Macros;
+  std::vector<std::string> ForcedIncludes;
+  /// Never below 17, which the toolkit's libraries need.
+  unsigned Standard = 17;
+  bool UnsignedChar = false;
+
+  /// Adds what Arguments say. Their paths are relative to Folder.
+  void add(llvm::ArrayRef<std::string> Arguments, llvm::StringRef Folder);
+};
+
+/// Splits a command line as a shell would, without expanding anything.
+std::vector<std::string> splitCommand(llvm::StringRef Command);
+
+} // namespace launchfix
+
+#endif

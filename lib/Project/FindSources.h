@@ -1,0 +1,29 @@
+// Turns files and folders into the list of files to look at.
+
+#ifndef LAUNCHFIX_PROJECT_FINDSOURCES_H
+#define LAUNCHFIX_PROJECT_FINDSOURCES_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace launchfix {
+
+/// The nearest folder at or above Path that holds .git; where there is none,
+/// the current folder. Absolute, with links resolved.
+std::string findRepositoryRoot(llvm::StringRef Path);
+
+/// Each file among Arguments, and the .cu and .cuh files that git does not
+/// ignore under each folder: absolute, with links resolved, sorted, each once.
+/// An argument that is missing or unreadable is an error.
+llvm::Expected<std::vector<std::string>>
+findSources(llvm::ArrayRef<std::string> Arguments);
+
+/// Every regular file under Root that git does not ignore, in the same form.
+std::vector<std::string> listRepository(llvm::StringRef Root);
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,55 @@
+#include "Project/IgnoreRules.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include <fnmatch.h>
+
+using namespace llvm;
+
+namespace launchfix {
+
+static bool matchesName(const std::string &Glob, StringRef Name) {
+  return fnmatch(Glob.c_str(), Name.str().c_str(), 0) == 0;
+}
+
+static bool matchesPath(ArrayRef<std::string> Globs, StringRef Path) {
+  if (Globs.empty() || Path.empty())
+    return Globs.empty() && Path.empty();
+  auto [Name, Rest] = Path.split('/');
+  if (Globs.front() == "**")
+    return Globs.size() == 1 || matchesPath(Globs.drop_front(), Path) ||
+           matchesPath(Globs, Rest);
+  return matchesName(Globs.front(), Name) &&
+         matchesPath(Globs.drop_front(), Rest);
+}
+
+void IgnoreRules::add(StringRef Folder, StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  for (StringRef Line : split(Text, '\n')) {
+    Line.consume_back("\r");
+    while (Line.ends_with(" ") && !Line.ends_with("\\ "))
+      Line = Line.drop_back();
+    if (Line.empty() || Line.starts_with("#"))
+      continue;
+    Rule New;
+    New.FolderLength = Folder.rtrim('/').size() + 1;
+    New.Negated = Line.consume_front("!");
+    New.FoldersOnly = Line.consume_back("/");
+    New.Anchored = Line.contains('/');
+    for (StringRef Glob : split(Line.ltrim('/'), '/'))
+      if (Glob != "**" || New.Globs.empty() || New.Globs.back() != "**")
+        New.Globs.push_back(Glob.str());
+    Rules.push_back(std::move(New));
+  }
+}
+
+bool IgnoreRules::ignores(StringRef Path, bool IsFolder) const {
+  StringRef Name = sys::path::filename(Path);
+  for (const Rule &R : reverse(Rules))
+    if ((IsFolder || !R.FoldersOnly) &&
+        matchesPath(R.Globs, R.Anchored ? Path.substr(R.FolderLength) : Name))
+      return !R.Negated;
+  return false;
+}
+
+} // namespace launchfix

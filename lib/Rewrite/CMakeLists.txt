@@ -1,1 +1,0 @@
-launchfix_library(Rewrite Frontend Plan Runtime)

@@ -1,0 +1,52 @@
+#include "Rules/Rule.h"
+
+namespace launchfix {
+
+llvm::ArrayRef<RuleInfo> allRules() {
+  constexpr bool Bug = true, Slow = false, Off = false;
+  static constexpr RuleInfo Rules[] = {
+      {Rule::SingleThreadBlock, "single-thread-block",
+       "Many blocks of one thread"},
+      {Rule::PartialWarp, "partial-warp",
+       "Threads per block that are not a multiple of 32"},
+      {Rule::SmallBlock, "small-block", "One warp per block, with much work"},
+      {Rule::SingleBlock, "single-block",
+       "One block for parallel work that is large or of unknown size"},
+      {Rule::FixedGrid, "fixed-grid",
+       "A hard-coded grid under a grid-stride loop"},
+      {Rule::ExcessThreads, "excess-threads",
+       "Many times more threads than items"},
+      {Rule::HardCodedBlock, "hard-coded-block",
+       "Any other constant block size", Slow, Off},
+      {Rule::LowOccupancy, "low-occupancy",
+       "Another block size would at least double the occupancy"},
+      {Rule::InvalidLaunch, "invalid-launch", "A shape that the device refuses",
+       Bug},
+      {Rule::SwappedArguments, "swapped-arguments",
+       "The block size where the grid belongs", Bug},
+      {Rule::TruncatedGrid, "truncated-grid",
+       "A block count that is rounded down", Bug},
+      {Rule::UncoveredWork, "uncovered-work",
+       "A constant launch smaller than the guarded range", Bug},
+  };
+  return Rules;
+}
+
+const RuleInfo &info(Rule Id) { return allRules()[size_t(Id)]; }
+
+std::optional<Rule> ruleNamed(llvm::StringRef Name) {
+  for (const RuleInfo &Info : allRules())
+    if (Info.Name == Name)
+      return Info.Id;
+  return std::nullopt;
+}
+
+RuleSet defaultRules() {
+  RuleSet Rules;
+  for (const RuleInfo &Info : allRules())
+    if (Info.IsDefault)
+      Rules.insert(Info.Id);
+  return Rules;
+}
+
+} // namespace launchfix

@@ -1,0 +1,48 @@
+#include "Source/Paths.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <algorithm>
+
+using namespace llvm;
+
+namespace launchfix {
+
+std::string joinPath(StringRef Folder, StringRef Path) {
+  SmallString<256> Joined(sys::path::is_absolute(Path) ? "" : Folder);
+  sys::path::append(Joined, Path);
+  return std::string(Joined);
+}
+
+std::string realPath(StringRef Path) {
+  SmallString<256> Real;
+  if (sys::fs::real_path(Path, Real)) {
+    Real = Path;
+    if (!sys::fs::make_absolute(Real))
+      sys::path::remove_dots(Real, /*remove_dot_dot=*/true);
+  }
+  return std::string(Real);
+}
+
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) &&
+         (Path.empty() || Path.front() == '/');
+}
+
+std::vector<StringRef> foldersAbove(StringRef Path, StringRef Root) {
+  std::vector<StringRef> Folders;
+  do {
+    Path = sys::path::parent_path(Path);
+    Folders.push_back(Path);
+  } while (Path.size() > Root.size() && isWithin(Path, Root));
+  return Folders;
+}
+
+Distance distance(StringRef From, StringRef To) {
+  auto [FromRest, ToRest] =
+      std::mismatch(From.begin(), From.end(), To.begin(), To.end());
+  return {unsigned(std::count(FromRest, From.end(), '/')),
+          unsigned(std::count(ToRest, To.end(), '/'))};
+}
+
+} // namespace launchfix

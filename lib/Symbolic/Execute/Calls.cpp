@@ -1,0 +1,285 @@
+// Calls: into the user's functions, to the library, and launches.
+
+#include "Symbolic/Execute/Executor.h"
+
+namespace launchfix {
+
+static constexpr size_t MaxHostDepth = 5;
+/// How much of one call from the root is followed, in nodes.
+static constexpr size_t MaxHostCallSteps = 4000;
+
+Trace traceHost(const Function &Root, const FindCallee &Find) {
+  return Executor(Executor::Host, Find).run(Root);
+}
+
+Trace traceKernel(const Function &Kernel, const FindCallee &Find) {
+  return Executor(Executor::Kernel, Find).run(Kernel);
+}
+
+Trace traceThread(const Function &Kernel, const FindCallee &Find,
+                  int64_t Thread, int64_t BlockSize) {
+  Executor One(Executor::OneThread, Find);
+  One.Thread = Thread;
+  One.BlockSize = BlockSize;
+  return One.run(Kernel);
+}
+
+Trace Executor::run(const Function &Root) {
+  if (Side == Host) {
+    Globals = freshUnknown();
+    Heap = freshUnknown();
+    Now.Objects = {{Globals, freshUnknown()}, {Heap, freshUnknown()}};
+  }
+  std::vector<Sym> Arguments;
+  for (unsigned Index = 0; Index < Root.ParameterCount; ++Index) {
+    bool IsPointer = Root.Variables[Index].Ty.isPointer();
+    Arguments.emplace_back(Side == Host ? freshUnknown(IsPointer)
+                                        : parameter(Index, IsPointer));
+  }
+  enter(Root, Arguments);
+  return std::move(Result);
+}
+
+Sym Executor::enter(const Function &Callee, llvm::ArrayRef<Sym> Arguments) {
+  if (Side != Host && Callee.Gap && (Callee.IsBroken || !Result.Obstacle))
+    Result.Obstacle = Callee.Gap;
+  Result.IsBroken |= Callee.IsBroken;
+  Frames.push_back({&Callee, std::vector<Atom>(Callee.Variables.size())});
+  for (auto [Index, Value] : llvm::enumerate(Arguments))
+    Now.Objects[local(Index)] = Value;
+  evaluate(Callee.Body);
+
+  Frame Done = std::move(Frames.back());
+  Frames.pop_back();
+  Now.Value = 0;
+  // The last to leave first: those paths parted last.
+  for (State &Return : llvm::reverse(Done.Returns))
+    join(std::move(Return));
+  for (Atom Object : Done.Locals)
+    if (Object) {
+      Now.Objects.erase(Object);
+      Escaped.erase(Object);
+    }
+  return Now.Value;
+}
+
+Sym Executor::call(const Node &N) {
+  std::vector<Sym> Arguments = evaluateKids(N);
+  const Function &Callee = Find(*Frames.back().Code, N.Text);
+  if (Frames.size() == 1)
+    StepsBeforeCall = Steps;
+  bool IsRecursive =
+      llvm::any_of(Frames, [&](const Frame &F) { return F.Code == &Callee; });
+  bool IsWorthIt =
+      Side != Host || (!Callee.Gap && Frames.size() < MaxHostDepth &&
+                       Steps - StepsBeforeCall < MaxHostCallSteps);
+  if (Callee.HasBody && !IsRecursive && IsWorthIt && Now.IsReached &&
+      Arguments.size() == Callee.ParameterCount)
+    return enter(Callee, Arguments);
+  obstruct(IsRecursive ? "'" + Callee.Name + "' is recursive"
+                       : "the body of '" + Callee.Name + "' was not found");
+  return unknown(N, std::move(Arguments));
+}
+
+Sym Executor::unknown(const Node &N, std::vector<Sym> Arguments) {
+  bool IsBroken = N.Is == Op::Unknown && N.Number;
+  obstruct(IsBroken ? "this does not parse: " + N.Text
+                    : N.Text + " cannot be analysed");
+  // What it is given still counts as used, for telling what a kernel is like.
+  if (Side != Host)
+    record(Effect::Branch, {opaque(Arguments, {})});
+  Atom Value = opaque(std::move(Arguments), N.Ty);
+  clobber();
+  if (IsBroken) {
+    Result.Origins[Value].Is = Origin::Broken;
+    Result.Origins[Value].Message = N.Text;
+  }
+  return Value;
+}
+
+Sym Executor::library(const Node &N) {
+  std::vector<Sym> Arguments = evaluateKids(N);
+  Role Is = Role(N.Number);
+  if ((Is == Role::Minimum || Is == Role::Maximum) && N.Ty.isInteger()) {
+    Sym A = Arguments[0], B = Arguments[1];
+    Sym IsLess = less(A, B, N.Ty.isUnsigned() ? AsUnsigned : 0);
+    return Is == Role::Minimum ? select(IsLess, A, B) : select(IsLess, B, A);
+  }
+  // The helper keeps the built-in variables within 24 bits.
+  auto IsSmall = [](Sym Value) {
+    return atomOf(Value, Kind::Geometry) ||
+           uint64_t(Value.current().constant().value_or(-1)) < 1 << 23;
+  };
+  if (Is == Role::Multiply24 && llvm::all_of(Arguments, IsSmall))
+    return Arguments[0] * Arguments[1];
+  return Side == Host ? hostLibrary(N, std::move(Arguments))
+                      : deviceLibrary(N, std::move(Arguments));
+}
+
+static Type targetOf(const Node &Passed) {
+  return {Type::Record, false, uint64_t(Passed.Number)};
+}
+
+Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
+  auto Exchange = [&](Effect::Kind Is, std::vector<Sym> Operands) -> Effect & {
+    Sym Value = opaque({}, N.Ty, Origin::Exchanged);
+    Effect &Done = record(Is, std::move(Operands));
+    Done.Result = Value;
+    Done.Ty = N.Ty;
+    Done.Operation = N.Text;
+    return Done;
+  };
+  switch (Role(N.Number)) {
+  case Role::Load:
+    return load(Arguments[0], N.Ty);
+  case Role::Atomic: {
+    escape(Arguments[0]);
+    Effect &Atomic =
+        Exchange(Effect::Atomic, {Arguments.begin() + 1, Arguments.end()});
+    Atomic.Address = Arguments[0];
+    return Atomic.Result;
+  }
+  case Role::Print:
+    for (size_t Index = 0; Index < Arguments.size(); ++Index)
+      if (N[Index].Is == Op::Pass && N[Index][0].Is != Op::Global &&
+          N[Index][0].Is != Op::Choose)
+        obstruct("what printf reads through a pointer cannot be analysed");
+    return Exchange(Effect::Print, std::move(Arguments)).Result;
+  case Role::Barrier:
+    return Exchange(Effect::Barrier, {}).Result;
+  case Role::Shuffle:
+    return Exchange(Effect::Shuffle, std::move(Arguments)).Result;
+  case Role::Collective:
+    return Exchange(Effect::Collective, std::move(Arguments)).Result;
+  case Role::Unknown:
+  case Role::Allocate:
+  case Role::Harmless:
+  case Role::Observer:
+    obstruct("what '" + N.Text + "' does is not known");
+    return unknown(N, std::move(Arguments));
+  default:
+    break;
+  }
+
+  std::vector<Sym> Inputs;
+  for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments))
+    Inputs.push_back(Passed.Is == Op::Pass ? load(Value, targetOf(Passed))
+                                           : Value);
+  if (Side == OneThread && Role(N.Number) == Role::Minimum)
+    return select(less(Inputs[0], Inputs[1]), Inputs[0], Inputs[1]);
+  if (Side == OneThread && Role(N.Number) == Role::Maximum)
+    return select(less(Inputs[0], Inputs[1]), Inputs[1], Inputs[0]);
+  for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments))
+    if (Passed.Is == Op::Pass && Passed.Text == "out")
+      store(Value, opaque(Inputs, {}), targetOf(Passed));
+  // An operator such as += on __half returns its left operand.
+  if (N.Ty.isPointer() && N.Text.starts_with("operator"))
+    return Arguments[0];
+  return opaque(std::move(Inputs), N.Ty);
+}
+
+Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
+  Role Is = Role(N.Number);
+  if (Is == Role::Ceiling || Is == Role::Floor)
+    return real(N[0].Ty.isInteger() ? Arguments[0] : round(Arguments[0], Is), 1,
+                /*IsSingle=*/false);
+  if (Is == Role::Observer) {
+    Atom Base = Arguments[0].base();
+    Sym Object = Base && Base->Is == Kind::Local
+                     ? apply("in", {content(Now, Base), Arguments[0] - Base})
+                     : apply("load", {Arguments[0], Now.Objects[Heap]});
+    Arguments[0] = Object;
+    return launchfix::apply(N.Text, Arguments, N.Ty.isPointer());
+  }
+  // A std::function may hold any code at all.
+  if (Is == Role::Collective || Is == Role::Atomic || N.Text == "operator()")
+    return unknown(N, std::move(Arguments));
+  if (Is == Role::Allocate) {
+    Atom Memory = opaque({}, Type::pointer(), Origin::Allocated);
+    if (N.Ty.isPointer())
+      return Memory;
+    store(Arguments[0], Memory, Type::pointer());
+    Arguments[0] = 0;
+  }
+
+  // What comes back by pointer or in an object may refer to the arguments.
+  bool MayKeep = (N.Ty.isPointer() || N.Ty.Is == Type::Record) &&
+                 Is == Role::Unknown && N.Text != "operator>>";
+  bool WritesElsewhere = false;
+  std::vector<Sym> Inputs;
+  for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments)) {
+    Atom Base = Value.base();
+    bool IsOutput = Passed.Is == Op::Pass && Passed.Text == "out" && Value != 0;
+    if (!Base || Base->Is != Kind::Local) {
+      if (IsOutput && Base && Base->Is == Kind::Global)
+        store(Value, opaque({}, {}), Passed.Number ? targetOf(Passed) : Type());
+      else if (IsOutput && Is == Role::Unknown && isAllocation(Base))
+        Now.Objects[Heap] = freshUnknown();
+      else if (IsOutput && Is == Role::Unknown)
+        WritesElsewhere = true;
+      WritesElsewhere |=
+          bool(Value.find([](Atom A) { return A->Is == Kind::Local; }));
+      Inputs.push_back(Value);
+      continue;
+    }
+    // It may be a closure, which the library then calls.
+    Sym Held = content(Now, Base);
+    WritesElsewhere |=
+        bool(Held.find([](Atom A) { return A->Is == Kind::Local; }));
+    Inputs.push_back(MayKeep ? Value : Held);
+    if (IsOutput && Passed.Number && Passed[0].Is == Op::Offset &&
+        cellAt(Value, targetOf(Passed)) && Passed.Number > 1)
+      store(Value, opaque({}, {}), targetOf(Passed));
+    else if (IsOutput)
+      forget(Base);
+  }
+  Atom Value = opaque(std::move(Inputs), N.Ty);
+  if (WritesElsewhere)
+    clobber();
+  return Value;
+}
+
+/// Whether Value is Pointer, or a struct with it inside.
+static bool holds(Sym Value, Atom Pointer) {
+  if (Atom With = atomOf(Value, Kind::With))
+    return holds((*With)[0], Pointer) || holds((*With)[3], Pointer);
+  return Pointer && (Value.base() == Pointer ||
+                     (Pointer->Is == Kind::Part && (*Pointer)[0] == Value));
+}
+
+static bool isPlainRead(const Node &N) {
+  return (N.Is <= Op::Load || (N.Is >= Op::Convert && N.Is <= Op::Equal)) &&
+         !N.Ty.isReal() && llvm::all_of(N.Kids, isPlainRead);
+}
+
+void Executor::launch(const Node &N) {
+  // Arguments run in any order, so one that another may change is not known.
+  std::map<size_t, Sym> Before;
+  for (auto [Index, Kid] : llvm::enumerate(N.Kids))
+    if (isPlainRead(Kid))
+      Before[Index] = evaluate(Kid);
+  std::vector<Sym> Values = evaluateKids(N);
+  for (auto [Index, Value] : Before)
+    if (Value != Values[Index] || Value != evaluate(N[Index]))
+      Values[Index] = opaque({Value}, N[Index].Ty);
+  obstruct("the kernel launches another");
+  if (Side != Host || !Now.IsReached)
+    return;
+  LaunchValues &Launch = Result.Launches.emplace_back();
+  Launch.Site = N.Number;
+  for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
+    Launch.Grid[Dimension] = part(Values[0], Dimension * int64_t(4), 4);
+    Launch.Block[Dimension] = part(Values[1], Dimension * int64_t(4), 4);
+  }
+  Launch.Shared = Values[2];
+  Launch.Arguments.assign(Values.begin() + 4, Values.end());
+  Launch.Path = Now.Path;
+  Launch.IsInCallee = Frames.size() > 1;
+  // The kernel may write to managed memory that the host reads.
+  for (Sym Argument : Launch.Arguments)
+    if (llvm::any_of(HostReads,
+                     [&](Atom Base) { return holds(Argument, Base); }))
+      Now.Objects[Heap] = freshUnknown();
+}
+
+} // namespace launchfix

@@ -1,0 +1,151 @@
+// Branches and jumps. Each path has its own state until paths meet again.
+
+#include "Symbolic/Execute/Executor.h"
+
+namespace launchfix {
+
+Sym Executor::choose(Sym Condition, llvm::function_ref<Sym()> Then,
+                     llvm::function_ref<Sym()> Else) {
+  if (std::optional<int64_t> Known = Condition.resolved().constant())
+    return *Known ? Then() : Else();
+  if (Side != Host)
+    record(Effect::Branch, {Condition});
+
+  State Other = Now;
+  Now.Path.push_back(Condition);
+  Now.Value = Then();
+  std::swap(Now, Other);
+  Now.Path.push_back(negation(Condition));
+  Now.Value = Else();
+  join(std::move(Other));
+  return Now.Value;
+}
+
+void Executor::join(State Other) {
+  if (!Other.IsReached)
+    return;
+  if (!Now.IsReached) {
+    Now = std::move(Other);
+    return;
+  }
+  auto [Mine, Theirs] = std::mismatch(Now.Path.begin(), Now.Path.end(),
+                                      Other.Path.begin(), Other.Path.end());
+  std::optional<Sym> IsMine;
+  if (Mine != Now.Path.end() && Theirs != Other.Path.end() &&
+      *Mine == negation(*Theirs))
+    IsMine = *Mine;
+  Now.Path.erase(Mine, Now.Path.end());
+
+  auto Merge = [&](Sym &Kept, Sym Arriving) {
+    if (Kept == Arriving)
+      return;
+    if (IsMine && Kept.weight() < MaxWeight && Arriving.weight() < MaxWeight)
+      Kept = select(*IsMine, Kept, Arriving);
+    else
+      Kept = opaque({Kept, Arriving}, Kept.base() ? Type::pointer() : Type(),
+                    Origin::Merged);
+  };
+  Merge(Now.Value, Other.Value);
+  for (auto It = Now.Objects.begin(); It != Now.Objects.end();) {
+    auto Arriving = Other.Objects.find(It->first);
+    if (Arriving == Other.Objects.end()) {
+      // It is out of scope, or was never set on one of the paths.
+      It = Now.Objects.erase(It);
+      continue;
+    }
+    Merge(It->second, Arriving->second);
+    ++It;
+  }
+}
+
+void Executor::jump(std::vector<State> &Target) {
+  if (Frames.back().Code->HasDestructors)
+    clobber();
+  Target.push_back(Now);
+  Now.IsReached = false;
+}
+
+void Executor::jumpOut(const Node &N) {
+  Now.Value = N.Kids.empty() ? 0 : evaluate(N[0]);
+  // A failed assertion loses all of a kernel's results, in any shape.
+  if (N.Is == Op::Leave && N.Number && Side != Host)
+    return;
+  if (N.Is == Op::Leave) {
+    obstruct("control leaves the kernel here");
+    Now.IsReached = false;
+    return;
+  }
+  for (Breakable &Around : llvm::reverse(Frames.back().Enclosing)) {
+    if (N.Is == Op::Continue && !Around.SwitchEntry)
+      return jump(Around.Continues);
+    if (!Around.SwitchEntry && Around.Loop != NoLoop)
+      Result.Loops[Around.Loop].Exit = Here;
+    if (N.Is == Op::Break)
+      return jump(Around.Breaks);
+  }
+  // Nothing runs after the traced function, so its states need not be kept.
+  if (Frames.size() == 1)
+    Now.IsReached = false;
+  else
+    jump(Frames.back().Returns);
+}
+
+void Executor::arrive() {
+  obstruct("control may arrive here from elsewhere");
+  Now.IsReached = true;
+  Now.Path.clear();
+  clobber();
+  // A variable that keeps its first value is safe, unless that is given anew.
+  for (Atom Object : Frames.back().Locals)
+    if (Object && Now.Objects.count(Object) &&
+        !Infos.at(Object).Declared->IsFixed)
+      forget(Object);
+}
+
+/// Passes over code that is not reached, unless a label in it is.
+void Executor::skip(const Node &N) {
+  if (N.Is == Op::Block || N.Is == Op::Case || N.Is == Op::Arrive) {
+    evaluateBare(N);
+    return;
+  }
+  bool HasLabel = false;
+  forEachNode(N,
+              [&](const Node &Inner) { HasLabel |= Inner.Is == Op::Arrive; });
+  if (HasLabel) {
+    arrive();
+    evaluate(N);
+  }
+}
+
+/// Whether each case of a switch is a statement of its body, nested no deeper.
+static bool hasPlainCases(const Node &N, bool IsNested = false) {
+  if (N.Is == Op::Case)
+    return !IsNested;
+  return N.Is == Op::Switch || llvm::all_of(N.Kids, [&](const Node &Kid) {
+           return hasPlainCases(Kid, IsNested || N.Is != Op::Block);
+         });
+}
+
+void Executor::runSwitch(const Node &N) {
+  Sym Value = evaluate(N[0]);
+  if (Side != Host)
+    record(Effect::Branch, {Value});
+  Frames.back().Enclosing.push_back({NoLoop, Now, {Now}});
+  Now.IsReached = false;
+  evaluate(N[1]);
+  Breakable Done = std::move(Frames.back().Enclosing.back());
+  Frames.back().Enclosing.pop_back();
+  for (State &Break : Done.Breaks)
+    join(std::move(Break));
+  if (!hasPlainCases(N[1]))
+    arrive();
+}
+
+void Executor::enterCase() {
+  std::vector<Breakable> &Enclosing = Frames.back().Enclosing;
+  if (Enclosing.empty() || !Enclosing.back().SwitchEntry)
+    return arrive();
+  join(*Enclosing.back().SwitchEntry);
+}
+
+} // namespace launchfix

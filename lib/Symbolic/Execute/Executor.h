@@ -1,0 +1,142 @@
+// The state of a symbolic run, shared by the files of this folder.
+
+#ifndef LAUNCHFIX_SYMBOLIC_EXECUTE_EXECUTOR_H
+#define LAUNCHFIX_SYMBOLIC_EXECUTE_EXECUTOR_H
+
+#include "IR/KnownFunctions.h"
+#include "Symbolic/Execute/Execute.h"
+#include "llvm/ADT/Twine.h"
+
+namespace launchfix {
+
+class Executor {
+public:
+  enum Mode { Host, Kernel, OneThread };
+  Executor(Mode Side, const FindCallee &Find) : Side(Side), Find(Find) {}
+  Trace run(const Function &Root);
+
+  /// For OneThread.
+  int64_t Thread = 0, BlockSize = 0;
+
+private:
+  /// Larger expressions become unknowns, so that no run takes exponential time.
+  static constexpr unsigned MaxWeight = 400;
+
+  struct ByAge {
+    bool operator()(Atom A, Atom B) const { return A->Age < B->Age; }
+  };
+  struct State {
+    /// The content of each variable, by its address.
+    std::map<Atom, Sym, ByAge> Objects;
+    std::vector<Sym> Path;
+    bool IsReached = true;
+    /// What a function returns, or an arm of `?:` yields.
+    Sym Value;
+  };
+  /// Bytes of a variable.
+  struct Cell {
+    Atom Object;
+    int64_t Offset;
+    Type Ty;
+  };
+  /// A loop or a switch, and the states that leave it early.
+  struct Breakable {
+    LoopId Loop;
+    std::optional<State> SwitchEntry;
+    std::vector<State> Breaks, Continues;
+  };
+  struct Frame {
+    const Function *Code;
+    std::vector<Atom> Locals;
+    std::vector<Breakable> Enclosing;
+    std::vector<State> Returns;
+    /// What each loop changes.
+    std::map<const Node *, std::vector<Cell>> Changing;
+  };
+  struct ObjectInfo {
+    const Variable *Declared;
+    std::optional<unsigned> IndexInRoot;
+  };
+
+  // Values.cpp
+  Sym evaluate(const Node &N);
+  Sym evaluateBare(const Node &N);
+  Sym convert(Sym Value, Type From, Type To);
+  Sym arithmetic(const Node &N);
+  Sym integerArithmetic(const Node &N, Sym A, Sym B);
+  Sym realArithmetic(const Node &N, Sym A, Sym B);
+  Sym real(Sym Numerator, Sym Denominator, bool IsSingle);
+  Sym round(Sym Real, Role Direction);
+  std::vector<Sym> evaluateKids(const Node &N);
+  Atom opaque(std::vector<Sym> Inputs, Type Ty,
+              Origin::Kind Is = Origin::Computed);
+  void obstruct(const llvm::Twine &Why);
+  Effect &record(Effect::Kind Is, std::vector<Sym> Operands = {});
+
+  // Memory.cpp
+  Atom local(int64_t Index);
+  std::optional<Cell> cellAt(Sym Address, Type Ty);
+  bool isWhole(const Cell &At) const;
+  Sym content(State &In, Atom Object);
+  Sym read(State &In, const Cell &At);
+  void write(State &In, const Cell &At, Sym Value);
+  Sym load(Sym Address, Type Ty, bool IsVolatile = false);
+  void store(Sym Address, Sym Value, Type Ty, bool IsVolatile = false);
+  void forget(Atom Object, std::vector<Sym> Inputs = {});
+  void escape(Sym Value);
+  void clobber();
+  void doubt(Atom Object);
+  bool isAllocation(Atom Base) const;
+
+  // Control.cpp
+  Sym choose(Sym Condition, llvm::function_ref<Sym()> Then,
+             llvm::function_ref<Sym()> Else);
+  void join(State Other);
+  void jump(std::vector<State> &Target);
+  void jumpOut(const Node &N);
+  void arrive();
+  void skip(const Node &N);
+  void runSwitch(const Node &N);
+  void enterCase();
+
+  // Loops.cpp
+  void runLoop(const Node &N);
+  bool unroll(const Node &N);
+  void runBody(const Node &N);
+  std::vector<Cell> assignedIn(const Node &N);
+  bool summarize(const Node &N, std::vector<Cell> &Changing);
+
+  // Calls.cpp
+  Sym enter(const Function &Callee, llvm::ArrayRef<Sym> Arguments);
+  Sym call(const Node &N);
+  Sym unknown(const Node &N, std::vector<Sym> Arguments);
+  Sym library(const Node &N);
+  Sym deviceLibrary(const Node &N, std::vector<Sym> Arguments);
+  Sym hostLibrary(const Node &N, std::vector<Sym> Arguments);
+  void launch(const Node &N);
+
+  Mode Side;
+  const FindCallee &Find;
+  Trace Result;
+  State Now;
+  std::vector<Frame> Frames;
+  LoopId CurrentLoop = NoLoop;
+  Span Here;
+  /// Nodes run so far, and the count at which the root's last call began.
+  size_t Steps = 0, StepsBeforeCall = 0;
+
+  std::map<Atom, ObjectInfo> Infos;
+  /// Variables that code which is not followed could reach.
+  std::set<Atom, ByAge> Escaped;
+  /// On the host, two more objects: a record of all global variables, and a
+  /// token that changes whenever any other memory may have.
+  Atom Globals = nullptr, Heap = nullptr;
+  /// The pointers through which the host has read integers.
+  std::set<Atom> HostReads;
+  /// For OneThread: what was read from global memory, by address and size.
+  std::map<std::pair<Sym, int64_t>, Atom> GlobalReads;
+};
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,184 @@
+// Loads and stores. Variables are followed byte for byte. Other memory is an
+// effect in a kernel, and on the host a value that lasts until a possible
+// write.
+
+#include "Symbolic/Execute/Executor.h"
+
+namespace launchfix {
+
+/// The room that each global has in the record of all globals.
+static constexpr int64_t GlobalSize = int64_t(1) << 24;
+
+Atom Executor::local(int64_t Index) {
+  Frame &Top = Frames.back();
+  Atom &Address = Top.Locals[Index];
+  if (!Address) {
+    const Variable &Declared = Top.Code->Variables[Index];
+    Address =
+        internAtom({Kind::Local, true, freshUnknown()->Number, Declared.Name});
+    Infos[Address] = {&Declared, Frames.size() == 1
+                                     ? std::optional<unsigned>(Index)
+                                     : std::nullopt};
+  }
+  return Address;
+}
+
+std::optional<Executor::Cell> Executor::cellAt(Sym Address, Type Ty) {
+  Atom Base = Address.base();
+  if (!Base || Ty.Size == 0)
+    return std::nullopt;
+  std::optional<int64_t> Offset = (Address - Base).resolved().constant();
+  if (Offset && Base->Is == Kind::Local)
+    return Cell{Base, *Offset, Ty};
+  if (Offset && Base->Is == Kind::Global && Side == Host &&
+      Space(Base->Number) == Space::Host && *Offset >= 0 &&
+      *Offset + int64_t(Ty.Size) <= GlobalSize)
+    return Cell{Globals, Base->Age * GlobalSize + *Offset, Ty};
+  return std::nullopt;
+}
+
+bool Executor::isWhole(const Cell &At) const {
+  auto It = Infos.find(At.Object);
+  Type Whole = It == Infos.end() ? Type() : It->second.Declared->Ty;
+  // The only field of a struct is still a field.
+  return At.Offset == 0 && At.Ty.Size == Whole.Size &&
+         (Whole.Is != Type::Record || At.Ty.Is == Type::Record);
+}
+
+Sym Executor::content(State &In, Atom Object) {
+  auto [It, IsNew] = In.Objects.try_emplace(Object);
+  if (IsNew)
+    It->second = opaque({}, Infos.at(Object).Declared->Ty);
+  return It->second;
+}
+
+Sym Executor::read(State &In, const Cell &At) {
+  Sym Whole = content(In, At.Object);
+  return isWhole(At) ? Whole
+                     : part(Whole, At.Offset, At.Ty.Size, At.Ty.isPointer());
+}
+
+void Executor::write(State &In, const Cell &At, Sym Value) {
+  In.Objects[At.Object] =
+      isWhole(At) ? Value
+                  : with(content(In, At.Object), At.Offset, At.Ty.Size, Value);
+}
+
+Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
+  if (Side == Host && IsVolatile)
+    return opaque({}, Ty);
+  if (std::optional<Cell> At = cellAt(Address, Ty))
+    return read(Now, *At);
+  Atom Base = Address.base();
+  if (Base && Base->Is == Kind::Local && Side == Host && Ty.isInteger())
+    return apply("element", {content(Now, Base), Address - Base, Ty.code()});
+  if (Base && Base->Is == Kind::Local)
+    return opaque({content(Now, Base), Address - Base}, Ty);
+  if (Base && Base->Is == Kind::Select &&
+      Sym(Base).find([](Atom A) { return A->Is == Kind::Local; }))
+    return select((*Base)[0], load(Address - Base + (*Base)[1], Ty),
+                  load(Address - Base + (*Base)[2], Ty));
+
+  escape(Address);
+  if (Side == Host) {
+    if (Base && Base->Is == Kind::Global && Space(Base->Number) != Space::Host)
+      return opaque({}, Ty);
+    if (Ty.isInteger())
+      HostReads.insert(Base);
+    return apply("load", {Address, int64_t(Ty.Size), Now.Objects[Heap]},
+                 Ty.isPointer());
+  }
+  Atom Value = opaque({Address}, Ty, Origin::Loaded);
+  Result.Origins[Value].Resembles = apply("load", Address, Ty.isPointer());
+  Effect &Read = record(Effect::Read);
+  Read.Address = Address;
+  // A reduction does not write to its input, as in `if (x[i] > m) m = x[i]`.
+  if (Side == OneThread && !Read.cooperates())
+    Value = GlobalReads.try_emplace({Address, Ty.code()}, Value).first->second;
+  Read.Ty = Ty;
+  Read.Result = Value;
+  Read.IsVolatile = IsVolatile;
+  return Value;
+}
+
+void Executor::store(Sym Address, Sym Value, Type Ty, bool IsVolatile) {
+  Atom Base = Address.base();
+  std::optional<Cell> At = cellAt(Address, Ty);
+  if (At)
+    write(Now, *At, Value);
+  else if (Base && Base->Is == Kind::Local)
+    forget(Base, {Address - Base, Value});
+
+  if (Base && Base->Is == Kind::Local) {
+    if (std::optional<unsigned> Index = Infos.at(Base).IndexInRoot)
+      if (At && isWhole(*At))
+        Result.FirstValues.try_emplace(*Index, Value);
+    if (!Escaped.count(Base))
+      return;
+  }
+  escape(Value);
+  if (Side != Host) {
+    escape(Address);
+    Effect &Write = record(Effect::Write, {Value});
+    Write.Address = Address;
+    Write.Ty = Ty;
+    Write.IsVolatile = IsVolatile;
+  } else if (Ty.isReal()) {
+    // A real cannot be the count or the pointer that something else reads.
+  } else if (At || isAllocation(Base) || (Base && Base->Is == Kind::Local)) {
+    Now.Objects[Heap] = freshUnknown();
+  } else {
+    escape(Address);
+    clobber();
+  }
+}
+
+bool Executor::isAllocation(Atom Base) const {
+  const Origin *From = Result.originOf(Base);
+  return From && From->Is == Origin::Allocated;
+}
+
+/// Gives Object an unknown content, made from its old one and Inputs.
+void Executor::forget(Atom Object, std::vector<Sym> Inputs) {
+  Sym Old = content(Now, Object);
+  Inputs.push_back(Old);
+  Atom New = opaque(std::move(Inputs),
+                    Object == Globals ? Type() : Infos.at(Object).Declared->Ty);
+  Result.Origins[New].Resembles = Old;
+  Now.Objects[Object] = New;
+}
+
+/// Notes that the addresses in Value are no longer followed.
+void Executor::escape(Sym Value) {
+  Value.forEachAtom([&](Atom A) {
+    if (A->Is != Kind::Local || !Escaped.insert(A).second)
+      return;
+    obstruct("the address of '" + A->Text +
+             "' goes where it cannot be followed");
+    if (auto It = Now.Objects.find(A); It != Now.Objects.end())
+      escape(It->second);
+  });
+}
+
+/// Does what code that is not followed could do.
+void Executor::clobber() {
+  if (Side != Host)
+    return;
+  Now.Objects[Heap] = freshUnknown();
+  forget(Globals);
+  for (Atom Object : std::vector(Escaped.begin(), Escaped.end()))
+    if (Now.Objects.count(Object) && !Infos.at(Object).Declared->IsFixed)
+      forget(Object);
+}
+
+/// Keeps the value for findings, and takes it away from proofs.
+void Executor::doubt(Atom Object) {
+  if (auto It = Now.Objects.find(Object); It != Now.Objects.end())
+    It->second = internAtom({Kind::Setting,
+                             Infos.at(Object).Declared->Ty.isPointer(),
+                             freshUnknown()->Number,
+                             Object->Text,
+                             {It->second}});
+}
+
+} // namespace launchfix

@@ -1,0 +1,225 @@
+// A goal `P >= 0` is proved by subtracting non-negative multiples of known
+// facts `F >= 0` from it, until each term that is left is plainly non-negative.
+
+#include "Symbolic/Facts.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/MathExtras.h"
+#include <numeric>
+
+namespace launchfix {
+
+static bool isThreadDependent(Atom A) {
+  return A->Is == Kind::Geometry || A->Is == Kind::Index;
+}
+
+std::optional<Inequality> asInequality(Sym Condition) {
+  Atom Not = atomOf(Condition, Kind::Not);
+  Atom Less = atomOf(Not ? (*Not)[0] : Condition, Kind::Less);
+  if (!Less)
+    return std::nullopt;
+  Sym A = (*Less)[0], B = (*Less)[1];
+  Inequality Result =
+      Not ? Inequality{B, A + 1, Less->Number} : Inequality{A, B, Less->Number};
+  // Unsigned `n - i > 0` also holds for every i above n.
+  Sym Larger = (Not ? A : B).resolved();
+  bool Subtracts = llvm::any_of(
+      Larger.terms(), [](const Term &T) { return T.Coefficient < 0; });
+  bool Varies = Larger.constant() || Larger.find([](Atom Part) {
+    return isThreadDependent(Part) || Part->Is == Kind::Unknown;
+  });
+  if ((Less->Number & AsUnsigned) && Subtracts && Varies)
+    return std::nullopt;
+  return Result;
+}
+
+namespace {
+
+constexpr unsigned MaxCaseSplits = 6;
+constexpr unsigned MaxDepth = 7;
+constexpr unsigned MaxSteps = 1500;
+
+bool isCondition(Atom A) {
+  return A->Is == Kind::Less || A->Is == Kind::Equal || A->Is == Kind::And ||
+         A->Is == Kind::Not;
+}
+
+/// Divides `P >= 0` through by its coefficients' common factor.
+Sym tighten(Sym P) {
+  int64_t Divisor = 0;
+  for (const Term &T : P.terms())
+    if (!T.Factors.empty() && T.Coefficient != INT64_MIN)
+      Divisor = std::gcd(Divisor, T.Coefficient);
+  if (Divisor <= 1)
+    return P;
+  Sym Result;
+  for (Term T : P.terms()) {
+    T.Coefficient = llvm::divideFloorSigned(T.Coefficient, Divisor);
+    Result = Result + Sym(T);
+  }
+  return Result;
+}
+
+/// The factors of Whole that Part lacks, if Part has no others.
+std::optional<Term> cofactor(const Term &Whole, const Term &Part) {
+  Term Rest{1, Whole.Factors};
+  for (Atom Factor : Part.Factors) {
+    const auto *It = llvm::find(Rest.Factors, Factor);
+    if (It == Rest.Factors.end())
+      return std::nullopt;
+    Rest.Factors.erase(It);
+  }
+  return Rest;
+}
+
+class Search {
+public:
+  Search(llvm::ArrayRef<Sym> Conditions, Sym Goal) {
+    for (Sym Condition : conjuncts(Conditions))
+      learn(Condition);
+    llvm::SetVector<Atom> Quotients;
+    auto Collect = [&](Atom A) {
+      if (A->Is == Kind::Divide)
+        Quotients.insert(A);
+    };
+    Goal.forEachAtom(Collect);
+    for (Sym Fact : Known)
+      Fact.forEachAtom(Collect);
+    for (Atom Quotient : llvm::reverse(Quotients))
+      learnQuotient(Quotient);
+  }
+
+  bool proves(Sym P, unsigned Limit = MaxDepth) {
+    unsigned Outer = std::exchange(Steps, 0);
+    bool Proved = false;
+    for (unsigned Depth = 0; Depth <= Limit && !Proved; ++Depth)
+      Proved = eliminate(P, Depth);
+    Steps = Outer;
+    return Proved;
+  }
+
+private:
+  void learn(Sym Condition) {
+    if (std::optional<Inequality> Order = asInequality(Condition))
+      know(Order->Larger - Order->Smaller - 1);
+    if (Atom Equal = atomOf(Condition, Kind::Equal)) {
+      know((*Equal)[0] - (*Equal)[1]);
+      know((*Equal)[1] - (*Equal)[0]);
+    }
+  }
+
+  void learnQuotient(Atom Q) {
+    Sym A = (*Q)[0], B = (*Q)[1];
+    if (!proves(B - 1, 2))
+      return;
+    bool IsNatural = proves(A, 3) || proves(Sym(Q) - 1, 2);
+    know(B * Q - A + B - 1);
+    if (IsNatural || Q->Number)
+      know(A - B * Q);
+    if (IsNatural)
+      know(Q);
+  }
+
+  void know(Sym Fact) {
+    Fact = tighten(Fact);
+    if (!Fact.constant() && !llvm::is_contained(Known, Fact))
+      Known.push_back(Fact);
+    Signs.clear();
+  }
+
+  bool isNatural(Atom A) {
+    if (isThreadDependent(A) || isCondition(A))
+      return true;
+    if (auto [It, IsNew] = Signs.try_emplace(A, false); !IsNew)
+      return It->second;
+    bool Proved = proves(A, 2);
+    return Signs[A] = Proved;
+  }
+
+  bool isNatural(const Term &T) {
+    return T.Coefficient > 0 &&
+           llvm::all_of(T.Factors, [&](Atom A) { return isNatural(A); });
+  }
+
+  bool eliminate(Sym P, unsigned Depth) {
+    P = tighten(P);
+    const Term *Worst = nullptr;
+    for (const Term &T : P.terms())
+      if (!T.Factors.empty() && !isNatural(T) &&
+          (!Worst || T.Factors.size() >= Worst->Factors.size()))
+        Worst = &T;
+    if (!Worst && P.constantTerm() >= 0)
+      return true;
+    if (Depth == 0 || ++Steps > MaxSteps)
+      return false;
+    if (Worst)
+      return cancel(P, *Worst, Depth);
+    return llvm::any_of(P.terms(), [&](const Term &T) {
+      return !T.Factors.empty() && cancel(P, T, Depth);
+    });
+  }
+
+  /// Tries each fact that can remove T from P.
+  bool cancel(Sym P, const Term &T, unsigned Depth) {
+    for (Sym Fact : Known)
+      for (const Term &U : Fact.terms()) {
+        if (U.Factors.empty() || (U.Coefficient < 0) != (T.Coefficient < 0))
+          continue;
+        std::optional<Term> Rest = cofactor(T, U);
+        if (!Rest || !isNatural(*Rest))
+          continue;
+        Sym Sign = T.Coefficient < 0 ? -1 : 1;
+        Sym Left = P * U.Coefficient - Fact * Sym(*Rest) * T.Coefficient;
+        if (eliminate(Left * Sign, Depth - 1))
+          return true;
+      }
+    return false;
+  }
+
+  std::vector<Sym> Known;
+  llvm::DenseMap<Atom, bool> Signs;
+  unsigned Steps = 0;
+};
+
+/// A condition on which the value of P depends.
+std::optional<Sym> findCase(Sym P) {
+  for (const Term &T : P.terms())
+    for (Atom A : T.Factors) {
+      if (A->Is == Kind::Select || A->Is == Kind::Not)
+        return (*A)[0];
+      if (isCondition(A))
+        return A;
+      if (A->Is == Kind::Divide)
+        for (Sym Operand : A->Operands)
+          if (std::optional<Sym> Inner = findCase(Operand))
+            return Inner;
+    }
+  return std::nullopt;
+}
+
+bool provesByCases(const std::vector<Sym> &Conditions, Sym Goal,
+                   unsigned Splits) {
+  if (Goal.constant())
+    return Goal.constantTerm() >= 0;
+  if (Search(Conditions, Goal).proves(Goal))
+    return true;
+  std::optional<Sym> Case = findCase(Goal);
+  if (!Case || !Case->atom() || Splits == 0)
+    return false;
+  return llvm::all_of(std::array{1, 0}, [&](int Holds) {
+    std::map<Atom, Sym> Outcome{{Case->atom(), Holds}};
+    std::vector<Sym> Narrowed{Holds ? *Case : negation(*Case)};
+    for (Sym Condition : Conditions)
+      Narrowed.push_back(Condition.substitute(Outcome));
+    return llvm::is_contained(Narrowed, Sym(0)) ||
+           provesByCases(Narrowed, Goal.substitute(Outcome), Splits - 1);
+  });
+}
+
+} // namespace
+
+bool Facts::provesAtLeast(Sym A, Sym B) const {
+  return provesByCases(Conditions, (A - B).resolved(), MaxCaseSplits);
+}
+
+} // namespace launchfix

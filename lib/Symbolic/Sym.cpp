@@ -1,0 +1,265 @@
+// Polynomials: interning, arithmetic and traversal.
+
+#include "Symbolic/Sym.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/Support/MathExtras.h"
+#include <unordered_map>
+
+namespace launchfix {
+
+struct Sym::Sum {
+  std::vector<Term> Terms;
+  unsigned Age = 0;
+  unsigned Weight = 1;
+  mutable const Sum *Resolved = nullptr;
+};
+
+static constexpr size_t MaxProductTerms = 256;
+
+static bool isOlder(Atom A, Atom B) { return A->Age < B->Age; }
+
+static bool comesBefore(const Term &A, const Term &B) {
+  return std::lexicographical_compare(A.Factors.begin(), A.Factors.end(),
+                                      B.Factors.begin(), B.Factors.end(),
+                                      isOlder);
+}
+
+static const Sym::Sum &internSum(std::vector<Term> Terms) {
+  static auto &Sums = *new std::unordered_multimap<size_t, Sym::Sum>;
+  llvm::hash_code Hash(0);
+  unsigned Weight = 1;
+  for (const Term &T : Terms) {
+    Hash = llvm::hash_combine(Hash, T.Coefficient,
+                              llvm::hash_combine_range(T.Factors));
+    for (Atom Factor : T.Factors)
+      Weight = llvm::SaturatingAdd(Weight, Factor->Weight);
+  }
+  auto IsSame = [](const Term &A, const Term &B) {
+    return A.Coefficient == B.Coefficient && A.Factors == B.Factors;
+  };
+  for (auto &[Key, Known] : llvm::make_range(Sums.equal_range(Hash)))
+    if (llvm::equal(Known.Terms, Terms, IsSame))
+      return Known;
+  Sym::Sum New{std::move(Terms), unsigned(Sums.size()), Weight};
+  return Sums.emplace(Hash, std::move(New))->second;
+}
+
+Atom internAtom(AtomData Data) {
+  static auto &Atoms = *new std::unordered_multimap<size_t, AtomData>;
+  llvm::hash_code Hash = llvm::hash_combine(Data.Is, Data.Number, Data.Text);
+  Data.Weight = 1;
+  for (Sym Operand : Data.Operands) {
+    Hash = llvm::hash_combine(Hash, Operand.terms().data());
+    Data.Weight = llvm::SaturatingAdd(Data.Weight, Operand.weight());
+  }
+  auto Identity = [](const AtomData &A) {
+    return std::tie(A.Is, A.IsPointer, A.Number, A.Text, A.Operands);
+  };
+  for (auto &[Key, Known] : llvm::make_range(Atoms.equal_range(Hash)))
+    if (Identity(Known) == Identity(Data))
+      return &Known;
+  Data.Age = Atoms.size();
+  Data.Text = intern(Data.Text);
+  return &Atoms.emplace(Hash, std::move(Data))->second;
+}
+
+Sym::Sym(const Term &Lone)
+    : Sym(internSum(Lone.Coefficient ? std::vector{Lone}
+                                     : std::vector<Term>())) {}
+Sym::Sym(int64_t Constant) : Sym(Term{Constant, {}}) {}
+Sym::Sym(Atom Lone) : Sym(Term{1, {Lone}}) {}
+
+bool operator<(Sym A, Sym B) { return A.Data->Age < B.Data->Age; }
+llvm::ArrayRef<Term> Sym::terms() const { return Data->Terms; }
+unsigned Sym::weight() const { return Data->Weight; }
+
+int64_t Sym::constantTerm() const {
+  bool HasOne = !terms().empty() && terms().front().Factors.empty();
+  return HasOne ? terms().front().Coefficient : 0;
+}
+
+std::optional<int64_t> Sym::constant() const {
+  if (!terms().empty() && !terms().back().Factors.empty())
+    return std::nullopt;
+  return constantTerm();
+}
+
+Atom Sym::atom() const {
+  if (terms().size() != 1)
+    return nullptr;
+  const Term &T = terms().front();
+  return T.Coefficient == 1 && T.Factors.size() == 1 ? T.Factors[0] : nullptr;
+}
+
+/// Joins the like terms of a sorted list. False if a coefficient overflows.
+static bool collect(std::vector<Term> &Terms) {
+  std::vector<Term> Joined;
+  for (Term &T : Terms)
+    if (Joined.empty() || Joined.back().Factors != T.Factors)
+      Joined.push_back(std::move(T));
+    else if (llvm::AddOverflow(Joined.back().Coefficient, T.Coefficient,
+                               Joined.back().Coefficient))
+      return false;
+  llvm::erase_if(Joined, [](const Term &T) { return T.Coefficient == 0; });
+  Terms = std::move(Joined);
+  return true;
+}
+
+Sym operator+(Sym A, Sym B) {
+  if (A.terms().empty() || B.terms().empty())
+    return A.terms().empty() ? B : A;
+  std::vector<Term> Terms;
+  Terms.reserve(A.terms().size() + B.terms().size());
+  std::merge(A.terms().begin(), A.terms().end(), B.terms().begin(),
+             B.terms().end(), std::back_inserter(Terms), comesBefore);
+  return collect(Terms) ? Sym(internSum(std::move(Terms))) : apply("+", {A, B});
+}
+
+Sym operator*(Sym A, Sym B) {
+  if (A.constant() == 1 || B.constant() == 1)
+    return A.constant() == 1 ? B : A;
+  if (!A.constant() && !B.constant() &&
+      A.terms().size() * B.terms().size() > MaxProductTerms)
+    return apply("*", {A, B});
+  std::vector<Term> Terms;
+  for (const Term &X : A.terms())
+    for (const Term &Y : B.terms()) {
+      Term &T = Terms.emplace_back();
+      if (llvm::MulOverflow(X.Coefficient, Y.Coefficient, T.Coefficient))
+        return apply("*", {A, B});
+      std::merge(X.Factors.begin(), X.Factors.end(), Y.Factors.begin(),
+                 Y.Factors.end(), std::back_inserter(T.Factors), isOlder);
+    }
+  llvm::sort(Terms, comesBefore);
+  return collect(Terms) ? Sym(internSum(std::move(Terms))) : apply("*", {A, B});
+}
+
+namespace {
+struct Rewriter {
+  llvm::function_ref<std::optional<Sym>(Atom)> Map;
+  llvm::SmallDenseMap<Atom, Sym, 16> Done{0};
+
+  Sym operator()(Atom A) {
+    if (auto It = Done.find(A); It != Done.end())
+      return It->second;
+    std::optional<Sym> Result = Map(A);
+    if (!Result) {
+      llvm::SmallVector<Sym, 4> Operands;
+      for (Sym Operand : A->Operands)
+        Operands.push_back((*this)(Operand));
+      Result = llvm::equal(Operands, A->Operands) ? A : rebuild(A, Operands);
+    }
+    return Done.try_emplace(A, *Result).first->second;
+  }
+
+  Sym operator()(Sym Value) {
+    auto Stays = [&](const Term &T) {
+      return llvm::all_of(T.Factors,
+                          [&](Atom A) { return (*this)(A).atom() == A; });
+    };
+    if (llvm::all_of(Value.terms(), Stays))
+      return Value;
+    Sym Total;
+    for (const Term &T : Value.terms()) {
+      Sym Product = T.Coefficient;
+      for (Atom Factor : T.Factors)
+        Product = Product * (*this)(Factor);
+      Total = Total + Product;
+    }
+    return Total;
+  }
+};
+} // namespace
+
+Sym Sym::rewrite(llvm::function_ref<std::optional<Sym>(Atom)> Map) const {
+  return Rewriter{Map}(*this);
+}
+
+Sym Sym::substitute(const std::map<Atom, Sym> &Values) const {
+  return rewrite([&](Atom A) -> std::optional<Sym> {
+    auto It = Values.find(A);
+    return It == Values.end() ? std::nullopt : std::optional(It->second);
+  });
+}
+
+Sym Sym::resolved() const {
+  auto Unname = [](Atom A) -> std::optional<Sym> {
+    if (A->Is == Kind::Named)
+      return (*A)[0].resolved();
+    if (A->Is == Kind::Quotient)
+      return divide((*A)[0].resolved(), (*A)[1].resolved());
+    return std::nullopt;
+  };
+  if (!Data->Resolved)
+    Data->Resolved = rewrite(Unname).Data;
+  return Sym(*Data->Resolved);
+}
+
+Sym Sym::current() const {
+  return resolved().rewrite([](Atom A) -> std::optional<Sym> {
+    if (A->Is == Kind::Setting)
+      return (*A)[0].current();
+    return std::nullopt;
+  });
+}
+
+static Atom findUnseen(Sym Value, llvm::function_ref<bool(Atom)> Test,
+                       llvm::SmallPtrSetImpl<Atom> &Seen) {
+  for (const Term &T : Value.terms())
+    for (Atom Factor : T.Factors) {
+      if (!Seen.insert(Factor).second)
+        continue;
+      if (Test(Factor))
+        return Factor;
+      for (Sym Operand : Factor->Operands)
+        if (Atom Found = findUnseen(Operand, Test, Seen))
+          return Found;
+    }
+  return nullptr;
+}
+
+Atom Sym::find(llvm::function_ref<bool(Atom)> Test) const {
+  llvm::SmallPtrSet<Atom, 16> Seen;
+  return findUnseen(*this, Test, Seen);
+}
+
+void Sym::forEachAtom(llvm::function_ref<void(Atom)> Visit) const {
+  find([&](Atom A) {
+    Visit(A);
+    return false;
+  });
+}
+
+bool Sym::mentions(Atom Wanted) const {
+  return find([&](Atom A) { return A == Wanted; });
+}
+
+std::optional<std::pair<Sym, Sym>> Sym::linearIn(Atom Variable) const {
+  Sym Slope, Rest;
+  for (Term T : terms()) {
+    const auto *It = llvm::find(T.Factors, Variable);
+    Sym &Side = It == T.Factors.end() ? Rest : Slope;
+    if (It != T.Factors.end())
+      T.Factors.erase(It);
+    Side = Side + Sym(T);
+  }
+  if (Slope.mentions(Variable) || Rest.mentions(Variable))
+    return std::nullopt;
+  return std::pair(Slope, Rest);
+}
+
+Atom Sym::base() const {
+  Atom Base = nullptr;
+  for (const Term &T : terms())
+    for (Atom Factor : T.Factors)
+      if (Factor->IsPointer) {
+        if (Base || T.Coefficient != 1 || T.Factors.size() != 1)
+          return nullptr;
+        Base = Factor;
+      }
+  return Base;
+}
+
+} // namespace launchfix

@@ -1,0 +1,72 @@
+#include "Symbolic/Trace.h"
+
+namespace launchfix {
+
+bool Effect::cooperates() const {
+  if (!accessesMemory())
+    return Is == Barrier || Is == Shuffle || Is == Collective;
+  return Address.find([](Atom A) {
+    return A->Is == launchfix::Kind::Global &&
+           Space(A->Number) == Space::Shared;
+  });
+}
+
+const Origin *Trace::originOf(Atom A) const {
+  auto It = Origins.find(A);
+  return It == Origins.end() ? nullptr : &It->second;
+}
+
+bool Trace::isWithin(LoopId Inner, LoopId Outer) const {
+  while (Inner != Outer && Inner != NoLoop)
+    Inner = Loops[Inner].Parent;
+  return Inner == Outer;
+}
+
+Atom Trace::findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const {
+  std::vector<Sym> Pending{Value};
+  std::set<Atom> Seen;
+  while (!Pending.empty()) {
+    Sym Next = Pending.back();
+    Pending.pop_back();
+    Atom Found = Next.find([&](Atom A) {
+      if (const Origin *From = originOf(A); From && Seen.insert(A).second)
+        llvm::append_range(Pending, From->Inputs);
+      return Test(A);
+    });
+    if (Found)
+      return Found;
+  }
+  return nullptr;
+}
+
+std::set<Atom> Trace::rootsOf(Sym Address) const {
+  Sym Likely = Address.rewrite([&](Atom A) -> std::optional<Sym> {
+    const Origin *From = originOf(A);
+    if (A->Is == Kind::Setting)
+      return (*A)[0];
+    if (A->applies("load") && A->Operands.size() > 1)
+      return apply("load", (*A)[0], A->IsPointer);
+    return From ? From->Resembles : std::nullopt;
+  });
+  if (Likely != Address)
+    return rootsOf(Likely);
+
+  std::set<Atom> Roots;
+  for (const Term &T : Address.terms())
+    for (Atom A : T.Factors) {
+      if (!A->IsPointer)
+        continue;
+      const Origin *From = originOf(A);
+      llvm::ArrayRef<Sym> Parents;
+      if (A->Is == Kind::Select)
+        Parents = llvm::ArrayRef(A->Operands).drop_front();
+      else if (From && From->Is != Origin::Allocated)
+        Parents = From->Inputs;
+      Roots.insert(A);
+      for (Sym Parent : Parents)
+        Roots.merge(rootsOf(Parent));
+    }
+  return Roots;
+}
+
+} // namespace launchfix

@@ -1,0 +1,139 @@
+// What a function does, found by running its tree on symbols: each effect with
+// the conditions under which it happens, and each loop with its variables.
+
+#ifndef LAUNCHFIX_SYMBOLIC_TRACE_H
+#define LAUNCHFIX_SYMBOLIC_TRACE_H
+
+#include "Source/Refusal.h"
+#include "Symbolic/Sym.h"
+#include <set>
+
+namespace launchfix {
+
+/// An index into Trace::Loops.
+using LoopId = int;
+constexpr LoopId NoLoop = -1;
+
+struct Effect {
+  enum Kind : uint8_t {
+    Read,
+    Write,
+    Atomic,
+    Print,
+    Barrier,
+    Shuffle,
+    Collective,
+    /// Control depends on Operands[0].
+    Branch,
+    /// The loop that it is in goes on while Operands[0] holds.
+    Repeat,
+  };
+  Kind Is;
+  Sym Address;
+  /// Of what is read or written.
+  Type Ty;
+  std::vector<Sym> Operands;
+  Sym Result;
+  /// The name of the function, for one that is called.
+  llvm::StringRef Operation;
+  bool IsVolatile = false;
+
+  /// Conditions that hold whenever it happens; perhaps not all of them.
+  std::vector<Sym> Path;
+  LoopId Loop = NoLoop;
+  Span Where;
+
+  bool accessesMemory() const { return Is <= Atomic; }
+  bool writes() const { return Is == Write || Is == Atomic; }
+  bool isControl() const { return Is >= Branch; }
+  /// Whether it is on shared memory or involves other threads.
+  bool cooperates() const;
+};
+
+/// Something that a loop changes.
+struct LoopVariable {
+  /// Its value at the top of an iteration; after the loop, of the last.
+  Atom Head;
+  Sym Start;
+  /// At the top of the next iteration.
+  Sym Next;
+  Type Ty;
+  llvm::StringRef Name;
+  /// Its index in the traced function; none if it is a part, or a callee's.
+  std::optional<unsigned> Variable;
+
+  Sym step() const { return Next - Head; }
+};
+
+struct Loop {
+  LoopId Parent = NoLoop;
+  /// Tested before each iteration.
+  Sym Condition = 1;
+  std::vector<LoopVariable> Variables;
+  /// A way out other than Condition.
+  Span Exit;
+  const Node *Source = nullptr;
+};
+
+/// Where a Kind::Unknown comes from.
+struct Origin {
+  enum Kind : uint8_t {
+    /// A function of Inputs alone.
+    Computed,
+    Loaded,
+    /// The result of an atomic or of another thread.
+    Exchanged,
+    /// One of Inputs, depending on the path taken.
+    Merged,
+    LoopHead,
+    Allocated,
+    /// From code that does not parse; Message says why.
+    Broken,
+  };
+  Kind Is = Computed;
+  std::vector<Sym> Inputs;
+  /// A value that it may well equal.
+  std::optional<Sym> Resembles;
+  LoopId Loop = NoLoop;
+  Span Where;
+  llvm::StringRef Message;
+};
+
+/// A launch that host code reaches.
+struct LaunchValues {
+  /// An index into Unit::Sites.
+  size_t Site;
+  std::array<Sym, 3> Grid, Block;
+  Sym Shared;
+  std::vector<Sym> Arguments;
+  std::vector<Sym> Path;
+  /// Whether it is in a callee of the traced function.
+  bool IsInCallee = false;
+};
+
+struct Trace {
+  std::vector<Effect> Effects;
+  std::vector<Loop> Loops;
+  std::map<Atom, Origin> Origins;
+  /// The first value given to each of the traced function's own variables.
+  std::map<unsigned, Sym> FirstValues;
+  /// The first thing in device code that the analysis cannot see through.
+  Objection Obstacle;
+  /// Whether that is an error, so that some of the code may be missing.
+  bool IsBroken = false;
+
+  std::vector<LaunchValues> Launches;
+  /// The `a` of each `a % b` and `a & b` in host code.
+  std::set<Sym> Dividends;
+
+  const Origin *originOf(Atom A) const;
+  bool isWithin(LoopId Inner, LoopId Outer) const;
+  /// The first atom that passes Test in Value or in what fed it; else null.
+  Atom findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const;
+  /// The pointers from which Address is visibly derived.
+  std::set<Atom> rootsOf(Sym Address) const;
+};
+
+} // namespace launchfix
+
+#endif

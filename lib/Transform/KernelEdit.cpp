@@ -1,0 +1,239 @@
+// The bookkeeping of a kernel edit: its tree, its new names and its text.
+
+#include "Transform/KernelEdit.h"
+#include "Source/Tokens.h"
+#include "Transform/Speller.h"
+
+namespace launchfix {
+
+static constexpr Type Unsigned = Type::integer(4, false);
+static constexpr Type Wide = Type::integer(8, true);
+
+static std::string widened(Builtin Variable, unsigned D, Type Ty) {
+  Spelling Field{Geometry{Variable, D}.name(), Unsigned};
+  return Ty.Size > 4 ? Field.as(Ty).Text : Field.Text;
+}
+
+std::string positionText(unsigned D, Type Ty) {
+  return widened(Builtin::BlockIdx, D, Ty) + " * " +
+         Geometry{Builtin::BlockDim, D}.name() + " + " +
+         Geometry{Builtin::ThreadIdx, D}.name();
+}
+
+std::string totalText(unsigned D, Type Ty) {
+  return widened(Builtin::BlockDim, D, Ty) + " * " +
+         Geometry{Builtin::GridDim, D}.name();
+}
+
+Node positionNode(unsigned D) {
+  return Node::binary(Op::Add,
+                      Node::binary(Op::Multiply,
+                                   Node::geometry(Builtin::BlockIdx, D),
+                                   Node::geometry(Builtin::BlockDim, D)),
+                      Node::geometry(Builtin::ThreadIdx, D));
+}
+
+Node totalNode(unsigned D) {
+  return Node::binary(Op::Multiply, Node::geometry(Builtin::BlockDim, D),
+                      Node::geometry(Builtin::GridDim, D));
+}
+
+Instance KernelEdit::apply() {
+  Traced = std::make_shared<std::pair<const Function, Trace>>(Edited, Trace());
+  Traced->second =
+      traceKernel(Traced->first, Original.Code->calleesOf(*Original.Kernel));
+  Instance Result = Original;
+  Result.Kernel = &Traced->first;
+  Result.Device = &Traced->second;
+  for (const AddedParameter &Added : Parameters)
+    Result.Arguments.push_back(Original.total(Added.Dimension));
+  return Result;
+}
+
+bool KernelEdit::preserves(const Instance &Other) const {
+  return Other.Kernel == Original.Kernel &&
+         llvm::all_of(Equalities, [&](const auto &Sides) {
+           return Other.provesEqual(Sides.first, Sides.second);
+         });
+}
+
+static void replaceIn(Node &Tree, const Span &Where, const Node &With) {
+  // A conversion has the text of its operand, and stays.
+  bool IsConversion = Tree.Is == Op::Convert && Tree[0].Where == Where;
+  if (Tree.IsWritten && Tree.Where == Where && !IsConversion) {
+    Tree = With.Ty.isInteger() ? Node::convert(With, Tree.Ty) : With;
+    Tree.Where = Where;
+    return;
+  }
+  for (Node &Kid : Tree.Kids)
+    replaceIn(Kid, Where, With);
+}
+
+void KernelEdit::replace(const Span &Where, const Node &With,
+                         std::string Text) {
+  replaceIn(Edited.Body, Where, With);
+  llvm::erase_if(Replacements, [&](const Edit &Inner) {
+    return Where.contains(Inner.Range);
+  });
+  Replacements.push_back({Where, std::move(Text)});
+}
+
+std::string KernelEdit::fresh(llvm::ArrayRef<std::string> Candidates) {
+  auto IsTaken = [&](const std::string &Name) {
+    bool Taken = llvm::is_contained(NewNames, Name) ||
+                 mentions(Sources->text(Edited.Where), Name) ||
+                 llvm::is_contained(
+                     Original.Code->unitOf(*Original.Kernel).Macros, Name);
+    for (const Declaration &Each : Edited.Declarations)
+      Taken |= mentions(Sources->text(Each.parameters()), Name);
+    // A macro may name a variable that the kernel's own text does not.
+    for (const Variable &Declared : Edited.Variables)
+      Taken |= Declared.Name == Name;
+    forEachNode(Edited.Body, [&](const Node &N) { Taken |= N.Text == Name; });
+    return Taken;
+  };
+  const auto *Free = llvm::find_if_not(Candidates, IsTaken);
+  std::string Name = Free != Candidates.end() ? *Free : Candidates.front();
+  for (unsigned Suffix = 2; IsTaken(Name); ++Suffix)
+    Name = Candidates.front() + std::to_string(Suffix);
+  return NewNames.emplace_back(Name);
+}
+
+static bool isFlat(const Instance &Launch) {
+  return (Launch.total(1) * Launch.total(2)).resolved() == 1;
+}
+
+unsigned KernelEdit::declareIndex(unsigned D) {
+  auto [It, IsNew] = Indexes.try_emplace(D, Edited.Variables.size());
+  if (!IsNew)
+    return It->second;
+  std::string Axis(1, "xyz"[D]);
+  Variable Index{isFlat(Original) ? fresh({"i", "idx", "index", "item"})
+                                  : fresh({"i" + Axis, "index_" + Axis}),
+                 Wide};
+  Index.IsWritten = false;
+  Index.IsFixed = true;
+  Edited.Variables.push_back(Index);
+  Edited.Body.Kids.insert(Edited.Body.Kids.begin() + Indexes.size() - 1,
+                          Node::store(Node::local(It->second),
+                                      Node::convert(positionNode(D), Wide)));
+  return It->second;
+}
+
+Node KernelEdit::bound(unsigned D, const Variable *Like) {
+  auto It = llvm::find_if(Parameters, [&](const AddedParameter &Added) {
+    return Added.Dimension == D;
+  });
+  if (It == Parameters.end()) {
+    // One grid or block dimension fits an int; their product may not. The type
+    // is signed, so that a negative count still runs nothing.
+    bool IsProduct = !Reindexed.count(D);
+    bool HasIntIndex = Like && Like->Ty.valueBits() < Unsigned.valueBits();
+    Type Ty = IsProduct && !HasIntIndex ? Wide : Type::integer(4, true);
+    std::string Axis(1, "xyz"[D]);
+    Parameters.push_back({isFlat(Original)
+                              ? fresh({"n", "count", "items"})
+                              : fresh({"n" + Axis, "count_" + Axis}),
+                          nameOfInteger(Ty).str(), Ty, D});
+    It = std::prev(Parameters.end());
+  }
+  return Node::make(Op::Argument, It->Ty, {},
+                    Edited.ParameterCount + (It - Parameters.begin()),
+                    It->Name);
+}
+
+std::optional<IndexVariable> KernelEdit::findIndex(Sym Value,
+                                                   const Work &Shape) const {
+  const Trace &Device = Traced ? Traced->second : *Original.Device;
+  for (auto [Position, Statement] : llvm::enumerate(Edited.Body.Kids)) {
+    std::vector<const Node *> Declared;
+    if (Statement.Is == Op::Store && Position < Indexes.size())
+      Declared.push_back(&Statement[0]);
+    if (Statement.Is == Op::Block && Statement.IsWritten)
+      for (const Node &Each : Statement.Kids)
+        if (Each.Is == Op::Block && Each.Kids.size() == 2 &&
+            Each[0].Is == Op::Declare && Statement.Where.End &&
+            Sources->text(Statement.Where).ends_with(";"))
+          Declared.push_back(&Each[0]);
+    for (const Node *Local : Declared) {
+      const Variable &Candidate = Edited.Variables[Local->Number];
+      auto First = Device.FirstValues.find(Local->Number);
+      if (Candidate.IsFixed && Candidate.Ty.isInteger() &&
+          Candidate.Ty.Size >= 4 && First != Device.FirstValues.end() &&
+          (Shape.normal(First->second) - Value).resolved() == 0)
+        return IndexVariable{unsigned(Local->Number), Position};
+    }
+  }
+  return std::nullopt;
+}
+
+std::string KernelEdit::fit(const Span &Where, const std::string &Text,
+                            bool IsSum) const {
+  std::vector<Token> Tokens =
+      tokenize(Sources->text(Edited.Where), Edited.Where.Begin);
+  auto First = llvm::find_if(
+      Tokens, [&](const Token &T) { return T.Offset >= Where.Begin; });
+  auto After = llvm::find_if(
+      Tokens, [&](const Token &T) { return T.Offset >= Where.End; });
+  auto IsLoose = [&](const Token &T) {
+    return T.Text.contains('=') ||
+           llvm::is_contained({"(", ")", "[", "]", "{", "}", ",", ";", "<", ">",
+                               "+", "return"},
+                              T.Text);
+  };
+  bool Fits = IsLoose(First[-1]) && First[-1] != ")" &&
+              (IsLoose(*After) || *After == "-" || (!IsSum && *After == "*"));
+  return Fits ? Text : "(" + Text + ")";
+}
+
+std::string KernelEdit::indentation() const {
+  for (const Node &Statement : Edited.Body.Kids) {
+    if (!Statement.Where)
+      continue;
+    Span Line = Sources->lineOf(Statement.Where);
+    llvm::StringRef Before =
+        Sources->text({Line.File, Line.Begin, Statement.Where.Begin});
+    if (Before.trim().empty())
+      return Before.str();
+  }
+  return "  ";
+}
+
+/// On lines of their own if only a comment follows Offset, else on its line.
+Edit KernelEdit::insertAfter(unsigned Offset,
+                             llvm::ArrayRef<std::string> Lines) const {
+  Span Place{Edited.Where.File, Offset, Offset};
+  Span Rest{Place.File, Offset, Sources->lineOf(Place).End};
+  llvm::StringRef Tail = Sources->text(Rest).trim();
+  bool EndsLine = Tail.empty() ||
+                  (Tail.starts_with("//") && !Tail.ends_with("\\")) ||
+                  (Tail.ends_with("*/") && tokenize(Tail).empty());
+  std::string Break =
+      EndsLine ? Sources->lineBreak(Place.File).str() + indentation() : " ";
+  std::string Text;
+  for (const std::string &Line : Lines)
+    Text += Break + Line;
+  return {EndsLine ? Rest.atEnd() : Place, Text};
+}
+
+std::string KernelEdit::indexDeclaration(unsigned D) const {
+  return "long long " + Edited.Variables[Indexes.at(D)].Name + " = " +
+         positionText(D, Wide) + ";";
+}
+
+std::vector<Edit> KernelEdit::text() const {
+  if (!Wrapped.empty())
+    return Wrapped;
+  const unsigned Top = Edited.Body.Where.Begin + 1;
+  std::map<unsigned, std::vector<std::string>> Lines;
+  for (auto [D, Variable] : Indexes)
+    Lines[Top].push_back("const " + indexDeclaration(D));
+  for (const auto &[After, Test] : Guards)
+    Lines[After ? After : Top].push_back("if (" + Test + ") return;");
+  std::vector<Edit> Edits = Replacements;
+  for (const auto &[After, Added] : Lines)
+    Edits.push_back(insertAfter(After, Added));
+  return Edits;
+}
+
+} // namespace launchfix

@@ -1,0 +1,129 @@
+// A change to a kernel that, under the launch as it stands, changes nothing.
+//
+// Each step swaps an expression for one of the same value under that launch,
+// and notes what it relies on. The result is then proved like any other kernel.
+// So no step has to reason about the new shape.
+
+#ifndef LAUNCHFIX_TRANSFORM_KERNELEDIT_H
+#define LAUNCHFIX_TRANSFORM_KERNELEDIT_H
+
+#include "Legality/Work.h"
+#include "Source/Edit.h"
+
+namespace launchfix {
+
+/// A parameter that receives the old launch's number of threads.
+struct AddedParameter {
+  std::string Name, TypeName;
+  Type Ty;
+  unsigned Dimension;
+};
+
+/// A variable of the kernel's outermost scope that holds a global index.
+struct IndexVariable {
+  unsigned Variable;
+  /// Its statement in the body.
+  size_t Statement;
+};
+
+class KernelEdit {
+public:
+  KernelEdit(const Instance &Original, SourceFiles &Sources)
+      : Original(Original), Sources(&Sources), Edited(*Original.Kernel) {}
+
+  /// The launch, with the kernel as edited so far. Valid until the next call.
+  Instance apply();
+  bool isEmpty() const {
+    return Replacements.empty() && Parameters.empty() && Wrapped.empty();
+  }
+  /// The edits within the kernel's body.
+  std::vector<Edit> text() const;
+  llvm::ArrayRef<AddedParameter> parameters() const { return Parameters; }
+  bool isLoop() const { return !Wrapped.empty(); }
+  /// Whether the edit changes nothing under another launch of the kernel too.
+  bool preserves(const Instance &Other) const;
+  /// This edit, for a launch that it preserves.
+  KernelEdit under(const Instance &Other) const {
+    KernelEdit Same = *this;
+    Same.Original = Other;
+    return Same;
+  }
+
+  // Reindex.cpp. Each returns whether it did anything.
+  /// What stands in for a size, such as gridDim.x under one-thread blocks.
+  enum class Sizes { FollowLaunch, KeepValue };
+  /// Turns a lone threadIdx or blockIdx into the global index.
+  bool useGlobalIndex(Sizes Policy);
+  /// Turns a constant that stands for blockDim into blockDim.
+  bool useBlockDim();
+  /// Makes loops that step by this launch's thread count step by any launch's.
+  bool useGridStride();
+  /// Spreads the serial loops at each of Depths over threads, the last along x.
+  bool spreadLoops(llvm::ArrayRef<unsigned> Depths);
+  /// Stops the threads beyond the old launch's, in the unguarded dimensions.
+  bool addGuards(const Work &Shape, bool AfterOwnIndex);
+
+  // StrideForm.cpp
+  /// Turns one item a thread into grid-stride loops. Comes last, and after the
+  /// proof that gave Shape, which it updates.
+  bool wrapInLoops(Work &Shape);
+
+private:
+  // KernelEdit.cpp
+  void replace(const Span &Where, const Node &With, std::string Text);
+  std::string fresh(llvm::ArrayRef<std::string> Candidates);
+  unsigned declareIndex(unsigned Dimension);
+  Node bound(unsigned Dimension, const Variable *Like = nullptr);
+  std::optional<IndexVariable> findIndex(Sym Value, const Work &Shape) const;
+  Edit insertAfter(unsigned Offset, llvm::ArrayRef<std::string> Lines) const;
+  std::string indentation() const;
+  std::string indexDeclaration(unsigned Dimension) const;
+  /// Parenthesises a sum or product unless the text around Where allows it.
+  std::string fit(const Span &Where, const std::string &Text, bool IsSum) const;
+
+  // Reindex.cpp
+  bool reindex(unsigned Dimension, bool IsOneBlock, Sizes Policy);
+  bool replaceStep(const Loop &L, unsigned Variable, int64_t Step,
+                   unsigned Dimension);
+  bool replaceStart(const Loop &L, unsigned Variable, int64_t Step,
+                    unsigned Dimension);
+
+  // StrideForm.cpp
+  bool isSelfContained(size_t First, size_t Last) const;
+  std::optional<std::string> loopHeader(const Work &Shape, unsigned Dimension,
+                                        const IndexVariable &Index) const;
+  bool dropGuard(const Work &Shape, size_t Position, Span &Rest);
+  std::string loopText(const std::map<size_t, std::string> &Headers, Span Rest,
+                       bool IsWholeBody, bool IsOwn);
+  std::string editedText(const Span &Range) const;
+
+  Instance Original;
+  SourceFiles *Sources;
+  Function Edited;
+  /// The last result of apply.
+  std::shared_ptr<std::pair<const Function, Trace>> Traced;
+
+  std::vector<std::pair<Sym, Sym>> Equalities;
+  /// The dimensions in which every launch has one block, or one thread a block.
+  std::set<unsigned> Reindexed;
+  std::vector<Edit> Replacements;
+  std::vector<AddedParameter> Parameters;
+  /// By dimension, the variables added at the top of the body.
+  std::map<unsigned, unsigned> Indexes;
+  /// The offset after which a guard goes, or 0 for the top, and its test.
+  std::vector<std::pair<unsigned, std::string>> Guards;
+  /// If there are any, these stand for all the edits above.
+  std::vector<Edit> Wrapped;
+  std::vector<std::string> NewNames;
+};
+
+/// `blockIdx.x * blockDim.x + threadIdx.x`, computed in a type as wide as Ty.
+std::string positionText(unsigned Dimension, Type Ty);
+/// `blockDim.x * gridDim.x`, likewise.
+std::string totalText(unsigned Dimension, Type Ty);
+Node positionNode(unsigned Dimension);
+Node totalNode(unsigned Dimension);
+
+} // namespace launchfix
+
+#endif
