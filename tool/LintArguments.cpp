@@ -49,6 +49,12 @@ struct Options {
       cl::values(clEnumValN(Colour::Auto, "auto", "On a terminal (default)"),
                  clEnumValN(Colour::Always, "always", "In a pipe too"),
                  clEnumValN(Colour::Never, "never", "Not at all"))};
+  cl::opt<Stage> Dumped{
+      "dump", cl::desc("Print a step of the analysis; write nothing"),
+      cl::values(clEnumValN(Stage::Tree, "tree", "Each kernel, as it was read"),
+                 clEnumValN(Stage::Trace, "trace", "What one thread does"),
+                 clEnumValN(Stage::Mapping, "mapping",
+                            "Its items, and what is proved"))};
   cl::opt<bool> Statistics{"statistics",
                            cl::desc("Count the findings of each rule")};
   cl::opt<bool> Verbose{"v",
@@ -59,6 +65,11 @@ struct Options {
 Error readInto(Request &Asked, const Options &Given) {
   if (Given.Diff && Given.Output != Format::Text)
     return createStringError("--diff and --format both want standard output");
+  if (Given.Dumped.getNumOccurrences()) {
+    if (Given.Diff || Given.Output != Format::Text)
+      return createStringError("--dump goes with neither --diff nor --format");
+    Asked.Dumped = Given.Dumped.getValue();
+  }
   // An unset variable in a CI script must not pass for "every launch".
   if (Given.Since.getNumOccurrences() && Given.Since.empty())
     return createStringError("--since needs a revision");

@@ -105,6 +105,12 @@ int runLint(int argc, const char **argv) {
     WithColor::warning(errs(), "launchfix")
         << "found no .cu or .cuh file that is not ignored or excluded\n";
 
+  if (Given->Asked.Dumped) {
+    for (const std::string &Message : Found.Unreadable)
+      fail(Message);
+    return Found.Unreadable.empty() ? ExitClean : ExitError;
+  }
+
   ProjectLayout Project = Found.layout();
   std::vector<Patch> Patches =
       preparePatches(Found.Result, Project, Found.Sources);

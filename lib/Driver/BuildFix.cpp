@@ -1,6 +1,7 @@
 #include "Driver/BuildFix.h"
 #include "Emit/LaunchNames.h"
 #include "Emit/SizeWithHelper.h"
+#include "Rules/Deliberate.h"
 #include "Rules/Rules.h"
 #include "Source/Tokens.h"
 
@@ -15,14 +16,8 @@ const Judgement &FixBuilder::judgement(const Span &Place) {
   return Result;
 }
 
-static bool areSame(llvm::ArrayRef<Edit> A, llvm::ArrayRef<Edit> B) {
-  return llvm::equal(A, B, [](const Edit &X, const Edit &Y) {
-    return X.Range == Y.Range && X.Text == Y.Text;
-  });
-}
-
 static bool areSame(const KernelEdit &A, const KernelEdit &B) {
-  return areSame(A.text(), B.text()) &&
+  return A.text() == B.text() &&
          llvm::equal(A.parameters(), B.parameters(),
                      [](const AddedParameter &X, const AddedParameter &Y) {
                        return X.Name == Y.Name && X.TypeName == Y.TypeName &&
@@ -42,11 +37,14 @@ static const char *caveatOfBug(const Judgement &Launch) {
 /// Rounds up the grid of a kernel whose block has to stay.
 static std::optional<Edit> roundUp(const Instance &Launch,
                                    SourceFiles &Sources) {
-  const Axis Along = describeWork(Launch).Axes[0];
+  const Mapping Shape = findMapping(Launch);
+  const ItemAxis *Along = Shape.along(0);
+  if (!Along || !Along->isGuarded())
+    return std::nullopt;
   LaunchNames Names(Launch, {}, Sources);
-  std::optional<Spelling> Items = Names.spell(Along.Items.End);
+  std::optional<Spelling> Items = Names.spell(Along->Items->End);
   std::optional<Spelling> Block = Names.spell(geometry(Builtin::BlockDim, 0));
-  if (Along.Is != Axis::Guarded || !Along.Items.isPlain() || !Items || !Block ||
+  if (!Along->Items->isPlain() || !Items || !Block ||
       !Names.bindings().empty() || known(Launch.Grid[1] * Launch.Grid[2]) != 1)
     return std::nullopt;
   return Edit{Launch.site().Grid.Where, "(" + Items->operand() + " + " +
@@ -62,16 +60,16 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   if (Site.Frozen)
     return *Site.Frozen;
   Coverage Allowed = Launch.IsBuggy ? Coverage::MayGrow : Coverage::Same;
-  Proposal Plain{{}, {}, caveatOfBug(Launch), Site.Configuration, false};
+  Proposal Plain{{}, {}, Refusal{caveatOfBug(Launch), Site.Chevrons}};
   if (Launch.has(Rule::SwappedArguments) && !Given) {
     Plain.Launch = {{Site.Grid.Where, Sources.text(Site.Block.Where).str()},
                     {Site.Block.Where, Sources.text(Site.Grid.Where).str()}};
     return Plain;
   }
 
-  Remedy Found = Given && !Given->isLoop() && Given->preserves(One)
-                     ? resize(Given->under(One), Allowed)
-                     : findRemedy(One, Allowed, Sources);
+  Resizing Found = Given && !Given->isLoop() && Given->preserves(One)
+                       ? resize(Given->under(One), Allowed)
+                       : findResizing(One, Allowed, Sources);
   if (Found.Flaw && Launch.has(Rule::TruncatedGrid) && !Given)
     if (std::optional<Edit> Rounded = roundUp(One, Sources)) {
       Plain.Launch = {*Rounded};
@@ -82,14 +80,13 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   if (Launch.IsBuggy && !Found.addedParameters().empty() &&
       known(One.blocks() * One.threadsPerBlock()) == 0)
     return Refusal{"the launch does not tell how many items there are",
-                   Site.Configuration};
-  for (unsigned D : Dimensions)
-    if (Launch.IsBuggy && Found.Shape.Axes[D].IsKept &&
-        (Launch.has(Rule::InvalidLaunch) ||
-         Found.Shape.Axes[D].Is == Axis::Guarded))
+                   Site.Chevrons};
+  for (const ItemAxis &Along : Found.Shape.axes())
+    if (Launch.IsBuggy && !Along.isResized() &&
+        (Launch.has(Rule::InvalidLaunch) || Along.isGuarded()))
       return Refusal{
           std::string("the kernel ties its work to the blocks along ") +
-              "xyz"[D],
+              "xyz"[Along.Dimension],
           One.Kernel->Where};
   if (Form == Strategy::GridStride)
     useStrideLoops(Found, Sources);
@@ -102,9 +99,9 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   if (!Sizes || !Bounds)
     return Sizes ? Bounds.refusal() : Sizes.refusal();
   llvm::append_range(*Sizes, *Bounds);
-  if (Launch.IsBuggy)
-    return Proposal{*Sizes, Found.Edit, Plain.Caveat, Plain.CaveatPlace};
-  return Proposal{*Sizes, Found.Edit, Found.Terms.Caveat, Found.Terms.Where};
+  return Proposal{*Sizes, Found.Edit,
+                  Launch.IsBuggy ? Plain.Caveat : Found.Caveat,
+                  Found.KeepsBlock, findHints(Found)};
 }
 
 OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
@@ -119,14 +116,14 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
     OrRefusal<Proposal> Own = propose(Launch, One, Form, Given);
     if (!Own)
       return Own;
-    if (Agreed && (!areSame(Own->Launch, Agreed->Launch) ||
+    if (Agreed && (Own->Launch != Agreed->Launch ||
                    Own->Kernel.has_value() != Agreed->Kernel.has_value() ||
                    (Own->Kernel && !areSame(*Own->Kernel, *Agreed->Kernel))))
       return Refusal{
           "the instantiations or expansions of this launch would need "
           "different fixes",
           Where};
-    if (!Agreed || Agreed->Caveat.empty())
+    if (!Agreed || !Agreed->Caveat)
       Agreed = *Own;
   }
   return *Agreed;
@@ -145,24 +142,27 @@ FixBuilder::keepInStep(const Judgement &Launch, const KernelEdit &Given) {
   for (const Instance &One : Launch.Instances) {
     OrRefusal<std::vector<Edit>> Bounds =
         passBounds(One, Given.parameters(), Sources);
-    if (!Given.preserves(One) || One.site().UsesHelper)
+    if (!Given.preserves(One) || One.site().usesHelper())
       return Differs;
     if (!Bounds)
       return Bounds.refusal();
-    if (Agreed && !areSame(*Agreed, *Bounds))
+    if (Agreed && *Agreed != *Bounds)
       return Differs;
     Agreed = *Bounds;
   }
-  return Proposal{*Agreed, {}, "", {}, /*UsesHelper=*/false};
+  return Proposal{*Agreed};
 }
 
 void FixBuilder::add(const Span &Place, const Proposal &Each, BuiltFix &Built) {
   llvm::append_range(Built.Change.Edits, Each.Launch);
-  if (Each.UsesHelper)
-    Built.Change.HelperUses.push_back(judgement(Place).Result.Launch);
-  if (Built.Change.Caveat.empty())
+  const Span &Where = judgement(Place).Result.Launch;
+  if (Each.Helper)
+    Built.Change.HelperUses.push_back(Where);
+  if (Each.Helper && !Each.KeepsBlock)
+    Built.Change.NewBlocks[Where] = *Each.Helper;
+  if (Built.Change.isSafe() && Each.Caveat)
     std::tie(Built.Change.Caveat, Built.CaveatPlace) =
-        std::tie(Each.Caveat, Each.CaveatPlace);
+        std::tie(Each.Caveat->Message, Each.Caveat->Where);
   for (const Launch *L : Code.launchAt(Place))
     Built.Units.push_back(L->In);
 }
@@ -170,14 +170,14 @@ void FixBuilder::add(const Span &Place, const Proposal &Each, BuiltFix &Built) {
 /// Whether a launch with no finding would have one once its kernel is edited.
 static bool turnsPoor(const Judgement &Launch, const KernelEdit &Change) {
   auto IsWanted = [&](const Finding &F) {
-    return Launch.Rules.Enabled.count(F.Id) &&
-           !Launch.Rules.Suppressed.count(F.Id);
+    return Launch.Asked.Enabled.count(F.Id) &&
+           !Launch.Asked.Suppressed.count(F.Id);
   };
   return !Launch.IsBuggy &&
          llvm::any_of(Launch.Instances, [&](const Instance &One) {
            if (Change.isLoop() || !Change.preserves(One))
              return false;
-           Remedy Later = resize(Change.under(One), Coverage::Same);
+           Resizing Later = resize(Change.under(One), Coverage::Same);
            return llvm::any_of(findSlowShapes(Later.Launch, Later.Shape),
                                IsWanted) &&
                   !whyDeliberate(Later.Launch, Later);
@@ -220,14 +220,14 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
     const Judgement &Launch = judgement(Other);
     // A loop's counter could wrap under a grid that the helper did not size.
     bool MayResize =
-        Launch.Rules.IsWanted && Code.isWanted(Other.File) &&
+        Launch.Asked.IsWanted && Code.isWanted(Other.File) &&
         (Launch.Result.State == Status::Reported || turnsPoor(Launch, Change) ||
          (Change.isLoop() && Launch.Result.State == Status::Ok &&
-          Launch.Rules.Suppressed.empty()));
+          Launch.Asked.Suppressed.empty()));
     OrRefusal<Proposal> Own =
         MayResize ? propose(Launch, Form, &Change) : Refusal{};
-    bool IsMended = Own && (Own->Caveat.empty() || Options.UnsafeFixes ||
-                            !Built.Change.isSafe());
+    bool IsMended =
+        Own && (!Own->Caveat || Options.UnsafeFixes || !Built.Change.isSafe());
     if (!IsMended)
       Own = keepInStep(Launch, Change);
     if (!Own)
@@ -265,10 +265,10 @@ OrRefusal<BuiltFix> FixBuilder::build(const Span &Place) {
       llvm::none_of(Launch.Result.Findings,
                     [](const Finding &F) { return info(F.Id).IsBug; }))
     return Refusal{"the launch also has a bug whose rule is switched off",
-                   Launch.Result.Configuration};
+                   Launch.Result.Chevrons};
   if (Objection Unseen = Code.findUnseenInstance(Place))
     return *Unseen;
-  if (Launch.Rules.Form == Strategy::GridStride)
+  if (Launch.Asked.Form == Strategy::GridStride)
     if (OrRefusal<BuiltFix> Looped = build(Place, Strategy::GridStride))
       return Looped;
   return build(Place, Strategy::Occupancy);

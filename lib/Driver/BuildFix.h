@@ -1,5 +1,5 @@
-// From a remedy for one instance to a fix: the same text must be right for each
-// instance of the launch, and an edited kernel for each of its launches.
+// From a resizing for one instance to a fix: the same text must be right for
+// each instance of the launch, and an edited kernel for each of its launches.
 
 #ifndef LAUNCHFIX_DRIVER_BUILDFIX_H
 #define LAUNCHFIX_DRIVER_BUILDFIX_H
@@ -32,9 +32,10 @@ private:
   struct Proposal {
     std::vector<Edit> Launch;
     std::optional<KernelEdit> Kernel;
-    std::string Caveat;
-    Span CaveatPlace;
-    bool UsesHelper = true;
+    Objection Caveat;
+    bool KeepsBlock = false;
+    /// None if the helper is not called.
+    std::optional<Hints> Helper;
   };
 
   OrRefusal<BuiltFix> build(const Span &Place, Strategy Form);

@@ -7,6 +7,7 @@
 #include "Settings/NoLint.h"
 #include "Source/Printable.h"
 #include "Source/RelativePaths.h"
+#include "Symbolic/Sym.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
@@ -89,8 +90,8 @@ Error Inspection::run() {
 
   Suppressions Silenced(Sources);
   Asked.Planning.MayEdit = [&](StringRef File) { return isOurs(File); };
-  Asked.Planning.PolicyFor = [&](const Span &Launch, const Span &Kernel) {
-    Policy Rules;
+  Asked.Planning.SettingsFor = [&](const Span &Launch, const Span &Kernel) {
+    LaunchSettings Rules;
     Rules.IsWanted =
         isOurs(Launch.File) && (!Changed || Changed->touch(Launch, Sources) ||
                                 Changed->touch(Kernel, Sources));
@@ -102,7 +103,12 @@ Error Inspection::run() {
     }
     return Rules;
   };
+  SymContext Symbols;
   std::shared_ptr<Program> Code = loadProgram(Files, Asked.Parse, Sources);
+  if (Asked.Dumped) {
+    dump(*Asked.Dumped, *Code, Sources, outs());
+    return Configured.takeError();
+  }
   Result = planLaunches(*Code, Asked.Planning, Sources);
   if (Asked.Gpu)
     if (Error Wrong = planWithResources(*Code))

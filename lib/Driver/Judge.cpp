@@ -1,5 +1,7 @@
 #include "Driver/Judge.h"
+#include "Rules/Deliberate.h"
 #include "Rules/Rules.h"
+#include "Transform/Resizing.h"
 
 namespace launchfix {
 
@@ -33,21 +35,21 @@ public:
                                    Launch.Code->unitOf(*Launch.Kernel).MainFile,
                                    known(Launch.threadsPerBlock()),
                                    known(Launch.Source->Values->Shared)});
-      if (!Launch.site().UsesHelper)
+      if (!Launch.site().usesHelper())
         llvm::append_range(Found,
                            Options.CheckResources(Out.Result.Shapes.back()));
     }
     bool IsBuggy =
         llvm::any_of(Found, [](const Finding &F) { return info(F.Id).IsBug; });
     Out.IsBuggy |= IsBuggy;
-    if (Launch.site().UsesHelper)
+    if (Launch.site().usesHelper())
       return leave(Status::Ok, "launchfix.cuh sizes it");
     if (!Launch.Kernel)
       leave(Status::Ok, "its kernel is chosen at run time");
     else if (!IsBuggy)
       addSlowShapes(Launch, Found);
     for (const Finding &Each : Found)
-      if (Out.Rules.Enabled.count(Each.Id) && !Out.has(Each.Id))
+      if (Out.Asked.Enabled.count(Each.Id) && !Out.has(Each.Id))
         Out.Result.Findings.push_back(Each);
   }
 
@@ -59,11 +61,11 @@ private:
 
   bool isWanted(llvm::ArrayRef<Finding> Found) const {
     return llvm::any_of(
-        Found, [&](const Finding &F) { return Out.Rules.Enabled.count(F.Id); });
+        Found, [&](const Finding &F) { return Out.Asked.Enabled.count(F.Id); });
   }
 
   void addSlowShapes(const Instance &Launch, std::vector<Finding> &Found) {
-    Work Shape = describeWork(Launch);
+    Mapping Shape = findMapping(Launch);
     std::vector<Finding> Slow = findSlowShapes(Launch, Shape);
     // A loop may step by a constant that is the hard-coded thread count.
     bool MayStride = known(Launch.total(0)) && !Launch.Device->Loops.empty();
@@ -74,13 +76,13 @@ private:
 
     const char *Meant = whyDeliberate(Launch, Shape);
     if (!Meant) {
-      Remedy Best = findRemedy(Launch, Coverage::Same, Sources);
+      Resizing Best = findResizing(Launch, Coverage::Same, Sources);
       Slow = findSlowShapes(Best.Launch, Best.Shape);
       Meant = whyDeliberate(Launch, Best);
     }
     if (!isWanted(Slow) && Found.empty())
       return leave(Status::Ok, "its shape is sound");
-    if (!Meant && findCooperation(*Launch.Device)) {
+    if (!Meant && Launch.Device->findCooperation()) {
       llvm::erase_if(Slow,
                      [](const Finding &F) { return F.Id != Rule::FixedGrid; });
       Meant = Slow.empty() && Found.empty() ? TiedBlock : nullptr;
@@ -128,11 +130,16 @@ Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,
 
   Verdict &Result = Out.Result;
   Result.Launch = Site->Where;
-  Result.Configuration = Site->Configuration;
+  Result.Chevrons = Site->Chevrons;
   Result.Kernel = Site->KernelName;
+  auto Calls = [&](const char *Name) {
+    return llvm::is_contained(Site->HelperCalls, Name);
+  };
+  if (Calls("block") || Calls("stride_block"))
+    Result.HelperBlock = Hints{Calls("uneven")};
   const Function *Kernel =
       Out.Instances.empty() ? nullptr : Out.Instances.front().Kernel;
-  Out.Rules = Options.PolicyFor(Site->Where, Kernel ? Kernel->Where : Span());
+  Out.Asked = Options.SettingsFor(Site->Where, Kernel ? Kernel->Where : Span());
   if (Out.Instances.empty()) {
     Result.State = Problem.empty() ? Status::Ok : Status::NotAnalysed;
     Result.Reason = Problem.empty() ? "it is never reached" : Problem;
@@ -145,7 +152,7 @@ Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,
   if (Result.Findings.empty())
     return Out;
   llvm::erase_if(Result.Findings, [&](const Finding &F) {
-    return Out.Rules.Suppressed.count(F.Id);
+    return Out.Asked.Suppressed.count(F.Id);
   });
   Result.State =
       Result.Findings.empty() ? Status::Suppressed : Status::Reported;

@@ -10,7 +10,7 @@ namespace launchfix {
 
 struct Judgement {
   Verdict Result;
-  Policy Rules;
+  LaunchSettings Asked;
   /// Those that are reached and analysed.
   std::vector<Instance> Instances;
   /// Whether that is all of them, each with its kernel.

@@ -1,8 +1,8 @@
 #include "Driver/KernelResources.h"
 #include "Frontend/IncludeScanner.h"
 #include "Frontend/ProjectFlags.h"
-#include "Gpu/Sizing.h"
 #include "Project/FindSources.h"
+#include "Rules/LowOccupancy.h"
 #include "Source/RelativePaths.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ThreadPool.h"
@@ -47,13 +47,8 @@ Expected<std::vector<Job>> jobsFor(const Plan &Launches,
   return Jobs;
 }
 
-/// Reads the text between a launch's chevrons, or a part of it.
-BlockSource sourceOfBlock(StringRef Text) {
-  if (!Text.contains("launchfix::block(") &&
-      !Text.contains("launchfix::stride_block("))
-    return BlockSource::Written;
-  return Text.contains("launchfix::uneven(") ? BlockSource::HelperUneven
-                                             : BlockSource::Helper;
+BlockSource sourceOfBlock(const Hints &Told) {
+  return Told.IsUneven ? BlockSource::HelperUneven : BlockSource::Helper;
 }
 
 void noteFindings(LaunchFigures &Figures, const Verdict &Launch,
@@ -66,13 +61,11 @@ void noteFindings(LaunchFigures &Figures, const Verdict &Launch,
   if (!Launch.FixIndex)
     return;
 
-  const Fix &Remedy = Whole.Fixes[*Launch.FixIndex];
-  std::string NewText;
-  for (const Edit &Change : Remedy.Edits)
-    if (Launch.Launch.contains(Change.Range))
-      NewText += Change.Text;
-  Figures.Fix = Remedy.isSafe() ? FixKind::Safe : FixKind::Unsafe;
-  Figures.FixedBlock = sourceOfBlock(NewText);
+  const Fix &Change = Whole.Fixes[*Launch.FixIndex];
+  Figures.Fix = Change.isSafe() ? FixKind::Safe : FixKind::Unsafe;
+  if (auto New = Change.NewBlocks.find(Launch.Launch);
+      New != Change.NewBlocks.end())
+    Figures.FixedBlock = sourceOfBlock(New->second);
   if (Figures.FixedBlock == BlockSource::Written &&
       any_of(Launch.Findings, [](const Finding &Found) {
         return Found.Id == Rule::SwappedArguments;
@@ -166,43 +159,15 @@ KernelResources::figuresOf(const Plan &Launches, SourceFiles &Sources) const {
       Figures.Column = Where.Column;
       if (Launch.State == Status::Reported)
         noteFindings(Figures, Launch, Launches);
-      Figures.Block = sourceOfBlock(Sources.text(Launch.Configuration));
+      if (Launch.HelperBlock)
+        Figures.Block = sourceOfBlock(*Launch.HelperBlock);
     }
   }
   return All;
 }
 
 std::vector<Finding> KernelResources::check(const KnownShape &Shape) const {
-  return judgeResources(Gpu, figuresOf(Shape));
-}
-
-std::vector<Finding> judgeResources(const Target &Gpu,
-                                    const LaunchFigures &Launch) {
-  const std::optional<Demand> Block = Launch.now(*Gpu.Arch);
-  if (!Block)
-    return {};
-  const Occupancy Now = calculateOccupancy(*Gpu.Arch, *Block);
-  // Too many threads show without a compiler, and are reported already.
-  if (Now.Blocks == 0 && Now.limiter().Of == Resource::Warps)
-    return {};
-  if (Now.Blocks == 0)
-    return {{Rule::InvalidLaunch, formatv("this launch fails on {0}: {1}",
-                                          Gpu.name(), Now.limiter().Obstacle)}};
-  if (!Launch.DynamicShared)
-    return {};
-
-  for (int Size : blockSizesByPreference())
-    if (const Occupancy Then =
-            calculateOccupancy(*Gpu.Arch, Block->withThreads(Size));
-        Then.Warps >= 2 * Now.Warps)
-      return {{Rule::LowOccupancy,
-               formatv("blocks of {0} reach {1} occupancy on {2}, limited by "
-                       "{3}; blocks of {4}{5} would reach {6}",
-                       Block->Threads, percent(Now.Fraction), Gpu.name(),
-                       nameOf(Now.limiter().Of), Size,
-                       Block->shared() ? " with the same shared memory" : "",
-                       percent(Then.Fraction))}};
-  return {};
+  return checkLowOccupancy(Gpu, figuresOf(Shape));
 }
 
 } // namespace launchfix

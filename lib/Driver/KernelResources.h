@@ -36,10 +36,6 @@ private:
   std::map<std::string, CompiledUnit> Units;
 };
 
-/// The findings for a launch whose figures are known as far as they can be.
-std::vector<Finding> judgeResources(const Target &Gpu,
-                                    const LaunchFigures &Launch);
-
 } // namespace launchfix
 
 #endif

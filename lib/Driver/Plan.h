@@ -29,9 +29,11 @@ struct Verdict {
   /// From the kernel's name to the closing parenthesis.
   Span Launch;
   /// From `<<<` to `>>>`.
-  Span Configuration;
+  Span Chevrons;
   std::string Kernel;
   std::vector<KnownShape> Shapes;
+  /// What the helper is told, where it already chooses the block.
+  std::optional<Hints> HelperBlock;
 
   /// Planning never gives Fixed; whoever writes the fix sets it.
   Status State = Status::Ok;

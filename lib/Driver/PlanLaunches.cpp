@@ -16,7 +16,7 @@ public:
     const std::vector<Span> Places = Code.wantedLaunches();
     for (const Span &Place : Places) {
       const Judgement &Launch = Builder.judgement(Place);
-      if (Launch.Rules.IsWanted && Launch.Result.State == Status::Reported &&
+      if (Launch.Asked.IsWanted && Launch.Result.State == Status::Reported &&
           !MendedBy.count(Place))
         fix(Place);
     }
@@ -25,7 +25,7 @@ public:
     std::vector<size_t> Final = joinFixes(Result);
     for (const Span &Place : Places) {
       const Judgement &Launch = Builder.judgement(Place);
-      if (!Launch.Rules.IsWanted)
+      if (!Launch.Asked.IsWanted)
         continue;
       Verdict &Each = Result.Verdicts.emplace_back(Launch.Result);
       if (Each.State != Status::Reported)
@@ -39,7 +39,7 @@ public:
       } else {
         Each.Refused = {"its finding rests on a file that was read for another "
                         "launch",
-                        Each.Configuration};
+                        Each.Chevrons};
       }
     }
     return Result;
@@ -109,6 +109,7 @@ private:
       Fix &Joined = Result.Fixes[Final.emplace_back(Groups[Index])];
       llvm::append_range(Joined.Edits, Each.Change.Edits);
       llvm::append_range(Joined.HelperUses, Each.Change.HelperUses);
+      Joined.NewBlocks.merge(Each.Change.NewBlocks);
       if (Joined.isSafe())
         Joined.Caveat = Each.Change.Caveat;
     }

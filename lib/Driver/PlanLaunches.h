@@ -14,7 +14,7 @@ namespace launchfix {
 class Program;
 
 /// What the options, the configuration and NOLINT comments say of one launch.
-struct Policy {
+struct LaunchSettings {
   RuleSet Enabled = defaultRules();
   /// A launch whose findings are all among these is Suppressed.
   RuleSet Suppressed;
@@ -25,8 +25,8 @@ struct Policy {
 
 struct PlanOptions {
   /// Kernel is the kernel's definition, where that is known.
-  std::function<Policy(const Span &Launch, const Span &Kernel)> PolicyFor =
-      [](const Span &, const Span &) { return Policy(); };
+  std::function<LaunchSettings(const Span &Launch, const Span &Kernel)>
+      SettingsFor = [](const Span &, const Span &) { return LaunchSettings(); };
   /// Whether a fix may change File. One that would have to is refused.
   std::function<bool(llvm::StringRef File)> MayEdit = [](llvm::StringRef) {
     return true;

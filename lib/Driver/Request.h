@@ -3,6 +3,7 @@
 #ifndef LAUNCHFIX_DRIVER_REQUEST_H
 #define LAUNCHFIX_DRIVER_REQUEST_H
 
+#include "Driver/Dump.h"
 #include "Driver/PlanLaunches.h"
 #include "Frontend/ParseFiles.h"
 #include "Gpu/Target.h"
@@ -21,6 +22,8 @@ struct Request {
   std::string Since;
   /// --arch: also compile the kernels, and judge their launches on this GPU.
   std::optional<Target> Gpu;
+  /// --dump: print this, and plan nothing.
+  std::optional<Stage> Dumped;
   /// Its functions follow from the rest.
   PlanOptions Planning;
 };

@@ -3,7 +3,9 @@
 #ifndef LAUNCHFIX_EMIT_FIX_H
 #define LAUNCHFIX_EMIT_FIX_H
 
+#include "Emit/Hints.h"
 #include "Source/Edit.h"
+#include <map>
 
 namespace launchfix {
 
@@ -14,6 +16,8 @@ struct Fix {
   std::vector<Span> HelperUses;
   /// What may change in the results; empty for a safe fix.
   std::string Caveat;
+  /// The launches whose block the helper will choose, with what it is told.
+  std::map<Span, Hints> NewBlocks;
 
   bool isSafe() const { return Caveat.empty(); }
 };

@@ -64,7 +64,7 @@ std::optional<Spelling> LaunchNames::argument(size_t Index) {
   if (!Passed.HasSideEffects)
     return written(Passed);
   if (!Passed.Where || !Parameter.Ty.isInteger() ||
-      Launch.site().Where == Launch.site().Configuration)
+      Launch.site().Where == Launch.site().Chevrons)
     return std::nullopt;
   std::string Name = Parameter.Name;
   while (mentions(Sources.text(Launch.site().Where), Name) ||
@@ -94,7 +94,7 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
     return constant(A);
   if (A->Is == Kind::Geometry) {
     auto [Variable, D] = Geometry::fromCode(A->Number);
-    if (Variable < Builtin::BlockDim)
+    if (!Geometry{Variable, D}.isSize())
       return std::nullopt;
     const LaunchSite &Site = Launch.site();
     return component(Variable == Builtin::GridDim ? Site.Grid : Site.Block, D);

@@ -1,4 +1,5 @@
 #include "Emit/SizeWithHelper.h"
+#include "Emit/Hints.h"
 #include "Emit/LaunchNames.h"
 #include "Runtime/Helper.h"
 #include "Source/Tokens.h"
@@ -12,21 +13,18 @@ constexpr Type SizeType = Type::integer(8, false);
 
 class Writer {
 public:
-  Writer(const Remedy &Found, SourceFiles &Sources)
+  Writer(const Resizing &Found, SourceFiles &Sources)
       : Found(Found), Launch(Found.Launch), Site(Launch.site()),
         Sources(Sources), Names(Launch, Found.addedParameters(), Sources) {}
 
   OrRefusal<std::vector<Edit>> run() {
     std::vector<std::string> Arguments{handle()};
-    unsigned Rank = 3;
-    while (Found.Shape.Axes[Rank - 1].Is == Axis::Unused)
-      --Rank;
-    for (unsigned D = 0; D < Rank; ++D) {
+    for (unsigned D = 0; D <= Found.Shape.axes().back().Dimension; ++D) {
       std::optional<std::string> Extent = extent(D);
       if (!Extent)
         return Refusal{"the number of items has no name at the launch",
-                       Found.Shape.Axes[D].Where ? Found.Shape.Axes[D].Where
-                                                 : Site.Configuration};
+                       Found.Shape.along(D)->Where ? Found.Shape.along(D)->Where
+                                                   : Site.Chevrons};
       Arguments.push_back(*Extent);
     }
     addOptions(Arguments);
@@ -37,7 +35,7 @@ public:
                      Site.Where};
 
     std::string Prefix =
-        Found.Shape.has(Axis::Strided) ? "launchfix::stride_" : "launchfix::";
+        Found.Shape.strides() ? "launchfix::stride_" : "launchfix::";
     std::vector<Edit> Edits = Names.bindings();
     auto Replace = [&](const Argument &Old, const char *Name) {
       std::string Call =
@@ -101,8 +99,8 @@ private:
 
   /// The helper keeps every index within the type of the count that it is
   /// given, so that type must be no wider than the kernel's (condition 9).
-  std::optional<Spelling> end(const Axis &Along) {
-    const Range &Items = Along.Items;
+  std::optional<Spelling> end(const ItemAxis &Along) {
+    const Range &Items = *Along.Items;
     bool IsWide = Items.Comparison & As64Bits;
     bool IsUnsigned = Items.Comparison & AsUnsigned;
     std::optional<Spelling> End = Names.spell(Items.End, Items.narrowest());
@@ -111,7 +109,7 @@ private:
     bool IsSmall = Launch.bind(Items.End).resolved().constant().value_or(
                        INT64_MAX) < 1 << 30;
 
-    if (Along.Is == Axis::Strided)
+    if (Along.strides())
       return !IsSmall && End->Ty.valueBits() > Along.Counter.valueBits()
                  ? End->as(Along.Counter)
                  : End;
@@ -132,57 +130,24 @@ private:
   }
 
   std::optional<std::string> extent(unsigned D) {
-    const Axis &Along = Found.Shape.Axes[D];
-    if (Along.Is == Axis::Unused)
+    if (!Found.Shape.along(D))
       return "1";
-    if (Along.IsKept) {
+    const ItemAxis &Along = *Found.Shape.along(D);
+    if (!Along.isResized()) {
       std::optional<Spelling> Blocks =
           Names.spell(geometry(Builtin::GridDim, D));
       return Blocks ? std::optional("launchfix::blocks(" + Blocks->Text + ")")
                     : std::nullopt;
     }
     std::optional<Spelling> End = end(Along);
-    std::optional<Spelling> First = Names.spell(Along.Items.First);
-    std::optional<Spelling> Step = Names.spell(Along.Items.Step);
+    std::optional<Spelling> First = Names.spell(Along.Items->First);
+    std::optional<Spelling> Step = Names.spell(Along.Items->Step);
     if (!End || !First || !Step)
       return std::nullopt;
-    if (Along.Items.isPlain())
+    if (Along.Items->isPlain())
       return End->Text;
     return "launchfix::range(" + First->Text + ", " + End->Text +
-           (Along.Items.Step.resolved() == 1 ? "" : ", " + Step->Text) + ")";
-  }
-
-  /// Whether some items take longer than others.
-  bool isUneven() const {
-    const Trace &Device = *Launch.Device;
-    return llvm::any_of(Device.Effects, [&](const Effect &E) {
-      bool IsInner = E.Loop != NoLoop && !Found.Shape.Loops.count(E.Loop);
-      if (Found.KeepsBlock || !IsInner || !E.isControl())
-        return false;
-      bool MayEndLoop = E.Is == Effect::Repeat || Device.Loops[E.Loop].Exit;
-      return MayEndLoop && Device.findSource(E.Operands[0], [](Atom A) {
-        return A->Is == Kind::Geometry;
-      });
-    });
-  }
-
-  /// The dimension in which neighbouring items write neighbouring memory.
-  unsigned contiguousDimension() const {
-    for (const Effect &E : Launch.Device->Effects) {
-      if (!E.writes())
-        continue;
-      Sym Address = Found.Shape.normal(E.Address).resolved();
-      for (unsigned D : Dimensions) {
-        Atom Item = globalIndex(D);
-        for (const auto &[Id, Stride] : Found.Shape.Loops)
-          if (Stride.Dimension == D && Launch.Device->isWithin(E.Loop, Id))
-            Item = Stride.Counter;
-        auto Line = Address.linearIn(Item);
-        if (Line && Line->first == int64_t(E.Ty.Size))
-          return D;
-      }
-    }
-    return 0;
+           (Along.Items->Step.resolved() == 1 ? "" : ", " + Step->Text) + ")";
   }
 
   void addOptions(std::vector<std::string> &Arguments) const {
@@ -199,58 +164,32 @@ private:
       Add("shared", text(Site.Shared));
     if (IsRepeatable(Site.Stream))
       Add("on", text(Site.Stream));
-    if (isUneven())
+    Hints Known = findHints(Found);
+    if (Known.IsUneven)
       Add("uneven", "");
-    if (unsigned D = contiguousDimension())
+    if (unsigned D = Known.Contiguous)
       Add(D == 1 ? "along_y" : "along_z", "");
   }
 
   /// When the new shape applies, if not always; otherwise the old one does.
   std::optional<std::string> runTimeTest() {
     std::vector<std::string> Tests;
-    bool IsSpelled = true;
-    auto Spell = [&](Sym Value) {
-      std::optional<Spelling> Text = Names.spell(Value);
-      IsSpelled &= Text.has_value();
-      return Text ? Text->Text : "";
-    };
-    for (const auto &[Written, Others] : Found.Terms.Apart) {
-      std::string Test = "launchfix::apart(" +
-                         Spell(Found.Shape.Axes[0].Items.End) + ", " +
-                         Spell(parameter(Written, true));
-      for (unsigned Other : Others)
-        Test += ", " + Spell(parameter(Other, true));
-      Tests.push_back(Test + ")");
-    }
-    // ceil((float)n / b) may fall short above 2^24, and the fix must then too.
-    for (Sym Count : Launch.CountsInFloat) {
-      auto Counted = llvm::find_if(Dimensions, [&](unsigned D) {
-        const Axis &Along = Found.Shape.Axes[D];
-        return Along.Is == Axis::Guarded &&
-               Launch.hostFacts().provesAtLeast(Launch.bind(Along.Items.End),
-                                                Count);
-      });
-      if (Counted != Dimensions.end())
-        Tests.push_back("launchfix::fits_float(" +
-                        Spell(Found.Shape.Axes[*Counted].Items.End) + ")");
-      else
-        IsSpelled &= !restsOnCoverage();
+    for (const Predicate &Each : Found.Predicates) {
+      std::vector<std::string> Operands;
+      for (Sym Operand : Each.Operands) {
+        std::optional<Spelling> Text = Names.spell(Operand);
+        if (!Text)
+          return std::nullopt;
+        Operands.push_back(Text->Text);
+      }
+      Tests.push_back(std::string("launchfix::") + nameOf(Each.Is) + "(" +
+                      llvm::join(Operands, ", ") + ")");
     }
     Tests.erase(llvm::unique(Tests), Tests.end());
-    return IsSpelled ? std::optional(llvm::join(Tests, " && ")) : std::nullopt;
+    return llvm::join(Tests, " && ");
   }
 
-  /// Whether the proof took the old grid to cover the kernel's own bound.
-  bool restsOnCoverage() const {
-    return llvm::any_of(Found.Shape.Axes, [&](const Axis &Along) {
-      Atom Bound = atomOf(Along.Items.End, Kind::Parameter);
-      bool IsAdded = Bound && Bound->Number >= Launch.Kernel->ParameterCount;
-      return Along.isResized() && Along.IsCovered && !IsAdded &&
-             Along.Is == Axis::Guarded;
-    });
-  }
-
-  const Remedy &Found;
+  const Resizing &Found;
   const Instance &Launch;
   const LaunchSite &Site;
   SourceFiles &Sources;
@@ -271,14 +210,15 @@ Objection findClash(const Launch &L) {
     if (Words.contains(Macro))
       return Refusal{"the macro '" + Macro +
                          "' has a name that launchfix.cuh uses",
-                     L.Site->Configuration};
+                     L.Site->Chevrons};
   return std::nullopt;
 }
 
 } // namespace
 
-OrRefusal<std::vector<Edit>> sizeWithHelper(const Remedy &Found,
+OrRefusal<std::vector<Edit>> sizeWithHelper(const Resizing &Found,
                                             SourceFiles &Sources) {
+  assert(!Found.Flaw && Found.Shape.isResized() && "only a proof is emitted");
   const LaunchSite &Site = Found.Launch.site();
   if (Objection Clash = findClash(*Found.Launch.Source))
     return *Clash;

@@ -8,7 +8,7 @@
 namespace launchfix {
 
 /// Puts calls to the helper between the chevrons. Found has no flaw.
-OrRefusal<std::vector<Edit>> sizeWithHelper(const Remedy &Found,
+OrRefusal<std::vector<Edit>> sizeWithHelper(const Resizing &Found,
                                             SourceFiles &Sources);
 
 /// Passes the launch's present number of threads to each added parameter.

@@ -1,11 +1,69 @@
 #include "IR/Tree.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ErrorHandling.h"
 
 namespace launchfix {
 
+static const char *nameOf(Builtin Variable) {
+  switch (Variable) {
+  case Builtin::ThreadIdx:
+    return "threadIdx";
+  case Builtin::BlockIdx:
+    return "blockIdx";
+  case Builtin::BlockDim:
+    return "blockDim";
+  case Builtin::GridDim:
+    return "gridDim";
+  }
+  llvm_unreachable("not a built-in variable");
+}
+
 std::string Geometry::name() const {
-  static constexpr const char *Names[] = {"threadIdx.", "blockIdx.",
-                                          "blockDim.", "gridDim."};
-  return Names[size_t(Variable)] + std::string(1, "xyz"[Dimension]);
+  return nameOf(Variable) + std::string{'.', "xyz"[Dimension]};
+}
+
+bool isAccess(Op Is) {
+  return llvm::is_contained({Op::Constant, Op::Named, Op::Setting, Op::Geometry,
+                             Op::Argument, Op::Local, Op::Global, Op::Offset,
+                             Op::Load},
+                            Is);
+}
+
+bool isOperator(Op Is) {
+  return llvm::is_contained({Op::Convert, Op::Add, Op::Subtract, Op::Multiply,
+                             Op::Divide, Op::Remainder, Op::ShiftLeft,
+                             Op::ShiftRight, Op::Less, Op::Equal, Op::Not,
+                             Op::And, Op::Or, Op::Compute},
+                            Is);
+}
+
+llvm::StringRef spellingOf(Op Is) {
+  switch (Is) {
+  case Op::Add:
+    return "+";
+  case Op::Subtract:
+    return "-";
+  case Op::Multiply:
+    return "*";
+  case Op::Divide:
+    return "/";
+  case Op::Remainder:
+    return "%";
+  case Op::ShiftLeft:
+    return "<<";
+  case Op::ShiftRight:
+    return ">>";
+  case Op::Less:
+    return "<";
+  case Op::Equal:
+    return "==";
+  case Op::And:
+    return "&&";
+  case Op::Or:
+    return "||";
+  default:
+    return "";
+  }
 }
 
 // A braced list would copy each subtree, once for every level above it.

@@ -48,6 +48,9 @@ struct Geometry {
   static Geometry fromCode(int64_t Code) {
     return {Builtin(Code / 3), unsigned(Code % 3)};
   }
+  bool isSize() const {
+    return Variable == Builtin::BlockDim || Variable == Builtin::GridDim;
+  }
   std::string name() const;
 };
 
@@ -99,6 +102,13 @@ enum class Op : uint8_t {
   Arrive, ///< Control may come from anywhere: a label, a handler
 };
 
+/// Whether Is only names or reads a value, or finds an address.
+bool isAccess(Op Is);
+/// Whether Is computes a value from its kids, and does nothing else.
+bool isOperator(Op Is);
+/// "+" and so on, for an operator between two kids; else empty.
+llvm::StringRef spellingOf(Op Is);
+
 struct Node {
   Op Is = Op::Block;
   Type Ty;
@@ -111,6 +121,13 @@ struct Node {
   bool IsWritten = false;
 
   const Node &operator[](size_t Index) const { return Kids[Index]; }
+  bool reads(Builtin Variable, unsigned Dimension) const {
+    return Is == Op::Geometry && Number == Geometry{Variable, Dimension}.code();
+  }
+  bool assigns(unsigned Variable) const {
+    return Is == Op::Store && Kids[0].Is == Op::Local &&
+           Kids[0].Number == Variable;
+  }
 
   static Node make(Op Is, Type Ty, std::vector<Node> Kids = {},
                    int64_t Number = 0, llvm::StringRef Text = {});

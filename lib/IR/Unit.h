@@ -88,7 +88,7 @@ struct Argument {
 struct LaunchSite {
   Span Where;
   /// From `<<<` to `>>>`, as spelled. Its beginning identifies the launch.
-  Span Configuration;
+  Span Chevrons;
   std::string KernelName;
   /// Why it was not analysed. If this is set, nothing below is.
   std::string Problem;
@@ -104,7 +104,8 @@ struct LaunchSite {
   /// The macros and constants that can be named at the launch, with `::` before
   /// one that something else may hide.
   std::vector<std::string> VisibleConstants;
-  bool UsesHelper = false;
+  /// The functions of launchfix.cuh that are called between the chevrons.
+  std::vector<std::string> HelperCalls;
   bool IsInMacro = false;
   /// Whether it is in a template that this unit never instantiates.
   bool IsUnused = false;
@@ -112,6 +113,8 @@ struct LaunchSite {
   std::string SharedThrough;
   /// Why its text must stay as it is.
   Objection Frozen;
+
+  bool usesHelper() const { return !HelperCalls.empty(); }
 };
 
 /// A statement that declares variables and does nothing else.

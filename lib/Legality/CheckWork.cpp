@@ -1,18 +1,13 @@
 // Conditions 1 to 6: under another shape, the same items are worked on.
 
 #include "Legality/Conditions.h"
-#include "Legality/Work.h"
+#include "Legality/Guards.h"
+#include "Legality/Leaks.h"
 
 namespace launchfix {
 
-const Effect *findCooperation(const Trace &Device) {
-  auto It = llvm::find_if(Device.Effects,
-                          [](const Effect &E) { return E.cooperates(); });
-  return It == Device.Effects.end() ? nullptr : &*It;
-}
-
 /// Threads that wait for each other may hang once they are scheduled otherwise.
-static Objection checkNoWaiting(const Trace &Device, const Work &Shape) {
+static Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
   for (const Effect &E : Device.Effects) {
     if (E.IsVolatile)
       return Refusal{"threads may signal each other through volatile memory",
@@ -33,8 +28,8 @@ static Objection checkNoWaiting(const Trace &Device, const Work &Shape) {
 }
 
 /// Whether an added thread could do harm by taking part in E.
-static bool needsGuard(const Trace &Device, const Work &Shape, const Effect &E,
-                       unsigned D) {
+static bool needsGuard(const Trace &Device, const Mapping &Shape,
+                       const Effect &E, unsigned D) {
   if (E.Is == Effect::Branch)
     return false;
   if (E.Is != Effect::Read && E.Is != Effect::Repeat)
@@ -56,7 +51,7 @@ static bool needsGuard(const Trace &Device, const Work &Shape, const Effect &E,
 
 /// A kernel in which each item reads what its neighbour writes has a race, and
 /// may owe its results to the order in which the old blocks happened to run.
-static Objection checkNoPlainRace(const Trace &Device, const Work &Shape,
+static Objection checkNoPlainRace(const Trace &Device, const Mapping &Shape,
                                   unsigned D) {
   Atom Index = globalIndex(D);
   // As in a red-black sweep or a wavefront.
@@ -84,9 +79,9 @@ static Objection checkNoPlainRace(const Trace &Device, const Work &Shape,
   return std::nullopt;
 }
 
-static Objection checkGuarded(const Instance &Launch, const Work &Shape,
+static Objection checkGuarded(const Instance &Launch, const Mapping &Shape,
                               unsigned D, Coverage Allowed) {
-  const Axis &Along = Shape.Axes[D];
+  const ItemAxis &Along = *Shape.along(D);
   if (!Along.IsCovered && Allowed == Coverage::Same &&
       enforces(Condition::SameIndices))
     return Refusal{"the launch is not known to reach all that this guard "
@@ -94,13 +89,14 @@ static Objection checkGuarded(const Instance &Launch, const Work &Shape,
                    Along.Where};
   for (const Effect &E : Launch.Device->Effects)
     if (needsGuard(*Launch.Device, Shape, E, D) &&
-        !isGuarded(Launch, Shape, E, D, Along.Items) &&
+        !isGuarded(Launch, Shape, E, D, *Along.Items) &&
         enforces(Condition::AddedThreadsIdle))
       return Refusal{"added threads would run this too", E.Where};
   return checkNoPlainRace(*Launch.Device, Shape, D);
 }
 
-Objection checkStrideLoop(const Trace &Device, const Work &Shape, LoopId Id) {
+Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
+                          LoopId Id) {
   const Loop &L = Device.Loops[Id];
   const StrideLoop &Stride = Shape.Loops.at(Id);
   const Range &Items = Stride.Items;
@@ -110,7 +106,7 @@ Objection checkStrideLoop(const Trace &Device, const Work &Shape, LoopId Id) {
     return Refusal{"the loop may stop early, at a point that depends on the "
                    "stride",
                    L.Source->Where};
-  if (!(Items == Shape.Axes[Stride.Dimension].Items))
+  if (!(Items == *Shape.along(Stride.Dimension)->Items))
     return Refusal{"the stride loops run over different ranges",
                    L.Source->Where};
   if (Items.End.find([](Atom A) { return A->Is == Kind::Unknown; }))
@@ -125,7 +121,7 @@ Objection checkStrideLoop(const Trace &Device, const Work &Shape, LoopId Id) {
   return std::nullopt;
 }
 
-static Objection checkStrided(const Trace &Device, const Work &Shape,
+static Objection checkStrided(const Trace &Device, const Mapping &Shape,
                               unsigned D) {
   for (const auto &[Id, Stride] : Shape.Loops)
     if (Stride.Dimension == D)
@@ -145,17 +141,17 @@ static Objection checkStrided(const Trace &Device, const Work &Shape,
   return std::nullopt;
 }
 
-static Objection checkAxis(const Instance &Launch, const Work &Shape,
+static Objection checkAxis(const Instance &Launch, const Mapping &Shape,
                            unsigned D, Coverage Allowed) {
   const Trace &Device = *Launch.Device;
-  Axis::Form Is = Shape.Axes[D].Is;
-  if (Is == Axis::Strided)
+  const ItemAxis &Along = *Shape.along(D);
+  if (Along.strides())
     return enforces(Condition::RealStrideLoop) ? checkStrided(Device, Shape, D)
                                                : std::nullopt;
-  if (Shape.has(Axis::Strided))
+  if (Shape.strides())
     return Refusal{"the kernel strides in some dimensions and not in others",
                    Launch.Kernel->Where};
-  if (Is == Axis::Guarded)
+  if (Along.Items)
     return checkGuarded(Launch, Shape, D, Allowed);
   auto Write = llvm::find_if(Device.Effects, [&](const Effect &E) {
     return E.writes() && llvm::none_of(E.Path, [&](Sym Condition) {
@@ -167,12 +163,12 @@ static Objection checkAxis(const Instance &Launch, const Work &Shape,
                                                : Write->Where};
 }
 
-Objection checkWork(const Instance &Launch, const Work &Shape,
+Objection checkWork(const Instance &Launch, const Mapping &Shape,
                     Coverage Allowed) {
   const Trace &Device = *Launch.Device;
   if (Device.Obstacle)
     return Device.Obstacle;
-  if (const Effect *Shared = findCooperation(Device))
+  if (const Effect *Shared = Device.findCooperation())
     return Refusal{"the threads of a block cooperate here", Shared->Where};
   if (Objection Waiting = checkNoWaiting(Device, Shape))
     return Waiting;
@@ -182,11 +178,12 @@ Objection checkWork(const Instance &Launch, const Work &Shape,
     return Found.anyGeometry();
   if (Found.Carried && enforces(Condition::RealStrideLoop))
     return Found.Carried;
-  if (llvm::none_of(Shape.Axes, std::mem_fn(&Axis::isResized)))
+  if (!Shape.isResized())
     return Refusal{"the kernel has no work for a second thread",
                    Launch.Kernel->Where};
-  for (unsigned D : Dimensions) {
-    if (!Shape.Axes[D].isResized())
+  for (const ItemAxis &Along : Shape.axes()) {
+    unsigned D = Along.Dimension;
+    if (!Along.isResized())
       continue;
     if (!Found.UsesIndex[D])
       return Refusal{std::string("all threads along ") + "xyz"[D] +

@@ -3,6 +3,7 @@
 
 #include "IR/KnownFunctions.h"
 #include "Legality/Conditions.h"
+#include "Legality/Leaks.h"
 #include "Legality/Overlap.h"
 
 namespace launchfix {
@@ -10,14 +11,15 @@ namespace {
 
 class Checker {
 public:
-  Checker(const Instance &Launch, const Work &Shape)
-      : Launch(Launch), Device(*Launch.Device), Shape(Shape) {
+  explicit Checker(Proof &Result)
+      : Result(Result), Launch(Result.Launch), Device(*Launch.Device),
+        Shape(Result.Shape) {
     for (const Effect &E : Device.Effects)
       if (E.accessesMemory())
         Accesses.emplace_back(Launch, Shape, E);
   }
 
-  OrRefusal<Proviso> run() {
+  Objection run() {
     if (Span Used = findLeaks(Launch, Shape).AtomicResult;
         Used && enforces(Condition::OrderKept))
       return Refusal{"what an atomic returns depends on the order of the items",
@@ -27,15 +29,23 @@ public:
         warn("the order of the printed lines may change", E);
 
     if (Objection Flaw = checkPairs(Launch, *Launch.Source->Host, false))
-      return *Flaw;
+      return Flaw;
     // Pointers that are parameters here may visibly overlap in a caller.
     for (auto [Values, Host] : Launch.Source->FromCallers) {
       Instance Called = Launch;
       llvm::copy(Values->Arguments, Called.Arguments.begin());
       if (Objection Flaw = checkPairs(Called, *Host, /*InCaller=*/true))
-        return *Flaw;
+        return Flaw;
     }
-    return Terms;
+    for (const auto &[Written, Others] : Apart) {
+      Predicate Test{Predicate::Apart,
+                     {Shape.along(0)->Items->End, parameter(Written, true)}};
+      for (unsigned Other : Others)
+        Test.Operands.emplace_back(parameter(Other, true));
+      Result.Predicates.push_back(std::move(Test));
+    }
+    Result.OnlyMayOverlap = MayOverlap.has_value();
+    return MayOverlap;
   }
 
 private:
@@ -68,8 +78,8 @@ private:
   }
 
   void warn(const char *Caveat, const Effect &E) {
-    if (Terms.Caveat.empty() && enforces(Condition::OrderKept))
-      std::tie(Terms.Caveat, Terms.Where) = std::pair(Caveat, E.Where);
+    if (!Result.Caveat && enforces(Condition::OrderKept))
+      Result.Caveat = {Caveat, E.Where};
   }
 
   Objection checkPairs(const Instance &Bound, const Trace &Host,
@@ -205,8 +215,8 @@ private:
   /// launchfix::apart compares the first n elements, and lets equal pointers
   /// pass, so each item has to keep to its own element of both.
   void checkAtRunTime(const Access &A, const Access &B) {
-    const Range &Items = Shape.Axes[0].Items;
     auto IsElementwise = [&](const Access &X) {
+      const Range &Items = *Shape.along(0)->Items;
       const Variable *Parameter = parameterOf(X);
       if (!Parameter)
         return false;
@@ -215,39 +225,39 @@ private:
       Own.Address = X.Address - Items.at(globalIndex(0)).resolved() * Size;
       return staysWithin(Own, Size) && staysWithin(X, Items.End * Size);
     };
-    if (Shape.Axes[0].Is == Axis::Strided && Shape.Axes[1].Is == Axis::Unused &&
-        Shape.Axes[2].Is == Axis::Unused && IsElementwise(A) &&
-        IsElementwise(B)) {
+    if (Shape.stridesAlongXAlone() && IsElementwise(A) && IsElementwise(B)) {
       unsigned Written = A.Address.base()->Number,
                Other = B.Address.base()->Number;
-      auto Converse = Terms.Apart.find(Other);
-      if (Converse == Terms.Apart.end() || !Converse->second.count(Written))
-        Terms.Apart[Written].insert(Other);
-    } else if (!Terms.MayOverlap && enforces(Condition::IndependentWork)) {
-      Terms.MayOverlap = {nameOf(A) + " may overlap " + nameOf(B) +
-                              "; if it never does, declare them __restrict__",
-                          A.Source->Where};
+      auto Converse = Apart.find(Other);
+      if (Converse == Apart.end() || !Converse->second.count(Written))
+        Apart[Written].insert(Other);
+    } else if (!MayOverlap && enforces(Condition::IndependentWork)) {
+      MayOverlap = {nameOf(A) + " may overlap " + nameOf(B) +
+                        "; if it never does, declare them __restrict__",
+                    A.Source->Where};
     }
   }
 
+  Proof &Result;
   const Instance &Launch;
   const Trace &Device;
-  const Work &Shape;
+  const Mapping &Shape;
   std::vector<Access> Accesses;
-  Proviso Terms;
+  /// For each pointer parameter that is written: those that it must not
+  /// overlap.
+  std::map<unsigned, std::set<unsigned>> Apart;
+  Objection MayOverlap;
 };
 
 } // namespace
 
-OrRefusal<Proviso> checkIndependence(const Instance &Launch,
-                                     const Work &Shape) {
+void checkIndependence(Proof &Result) {
   // Items that had a thread each were in no order.
-  if (llvm::all_of(Shape.Axes, [&](const Axis &Along) {
-        return Along.Is != Axis::Strided ||
-               (Along.IsCovered && Launch.CountsInFloat.empty());
+  if (llvm::any_of(Result.Shape.axes(), [&](const ItemAxis &Along) {
+        return Along.strides() &&
+               !(Along.IsCovered && Result.Launch.CountsInFloat.empty());
       }))
-    return Proviso();
-  return Checker(Launch, Shape).run();
+    Result.Flaw = Checker(Result).run();
 }
 
 } // namespace launchfix

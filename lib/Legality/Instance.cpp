@@ -30,6 +30,7 @@ Instance::Instance(Program &Code, const Launch &Source)
     : Code(&Code), Source(&Source), Kernel(Code.kernelOf(Source)),
       Grid(Source.Values->Grid), Block(Source.Values->Block),
       Arguments(Source.Values->Arguments) {
+  assert((!Kernel || Kernel->IsKernel) && "only kernels are launched");
   if (Kernel)
     Device = &Code.traceOf(*Kernel);
   Conditions = conditionsOn(*Source.Values);

@@ -10,6 +10,7 @@ namespace launchfix {
 
 constexpr std::array<unsigned, 3> Dimensions{0, 1, 2};
 constexpr int64_t WarpSize = 32;
+constexpr int64_t MaxThreads = 1024;
 /// One block of this many threads finishes as soon as any grid would.
 constexpr int64_t SmallBlock = 256;
 

@@ -1,6 +1,6 @@
 // Follows every value that has an effect back to where it came from.
 
-#include "Legality/Work.h"
+#include "Legality/Leaks.h"
 
 namespace launchfix {
 
@@ -15,7 +15,7 @@ namespace {
 
 class LeakFinder {
 public:
-  LeakFinder(const Instance &Launch, const Work &Shape)
+  LeakFinder(const Instance &Launch, const Mapping &Shape)
       : Device(*Launch.Device), Shape(Shape) {}
 
   void effect(const Effect &E) {
@@ -49,11 +49,11 @@ private:
   /// so `if (index >= n) return;` before the loop is no use of the index.
   Sym assumeLoopsRun(Sym Value) const {
     return Value.rewrite([&](Atom A) -> std::optional<Sym> {
-      for (unsigned D : Dimensions)
-        if (const Axis &Along = Shape.Axes[D];
-            A->Is == Kind::Less && Along.Is == Axis::Strided &&
-            (*A)[0] == Along.Items.at(globalIndex(D)).resolved() &&
-            (*A)[1] == Along.Items.End.resolved())
+      for (const ItemAxis &Along : Shape.axes())
+        if (A->Is == Kind::Less && Along.strides() &&
+            (*A)[0] ==
+                Along.Items->at(globalIndex(Along.Dimension)).resolved() &&
+            (*A)[1] == Along.Items->End.resolved())
           return 1;
       return std::nullopt;
     });
@@ -62,13 +62,13 @@ private:
   void visit(Atom A, const Use &At) {
     if (A->Is == Kind::Index) {
       Found.UsesIndex[A->Number] = true;
-      if (Shape.Axes[A->Number].Is == Axis::Strided)
+      if (Shape.along(A->Number)->strides())
         leak(A->Number, At,
              "this depends on which thread runs it, and not only on the item");
     }
     if (A->Is == Kind::Geometry) {
       unsigned D = Geometry::fromCode(A->Number).Dimension;
-      if (!Shape.Axes[D].IsKept)
+      if (Shape.along(D)->isResized())
         leak(D, At,
              "'" + culprit(At.Value, A) +
                  "' is used here other than in the global index");
@@ -120,21 +120,21 @@ private:
   }
 
   const Trace &Device;
-  const Work &Shape;
+  const Mapping &Shape;
   std::vector<Use> Pending;
   std::set<Atom> Seen;
 };
 
 } // namespace
 
-Leaks findLeaks(const Instance &Launch, const Work &Shape) {
+Leaks findLeaks(const Instance &Launch, const Mapping &Shape) {
   LeakFinder Finder(Launch, Shape);
   for (const Effect &E : Launch.Device->Effects)
     Finder.effect(E);
   return Finder.Found;
 }
 
-Leaks findLeaks(const Instance &Launch, const Work &Shape, Sym Value,
+Leaks findLeaks(const Instance &Launch, const Mapping &Shape, Sym Value,
                 LoopId Within) {
   LeakFinder Finder(Launch, Shape);
   Finder.follow(Value, Within, Launch.Device->Loops[Within].Source->Where);

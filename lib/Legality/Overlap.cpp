@@ -14,7 +14,7 @@ static bool hasFactorAbove(Sym Value, int64_t Limit) {
   });
 }
 
-Access::Access(const Instance &Launch, const Work &Shape, const Effect &E)
+Access::Access(const Instance &Launch, const Mapping &Shape, const Effect &E)
     : Source(&E) {
   const Trace &Device = *Launch.Device;
   std::map<Atom, Sym> Items;
@@ -109,13 +109,13 @@ private:
 
 } // namespace
 
-bool areDisjoint(const Instance &Launch, const Work &Shape, const Access &A,
+bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
                  const Access &B) {
   const Trace &Device = *Launch.Device;
   std::vector<Separation::Pair> Pairs;
   std::map<Atom, Sym> Renamed;
-  for (unsigned D : llvm::reverse(Dimensions))
-    if (Shape.Axes[D].Is == Axis::Strided) {
+  for (const ItemAxis &Along : llvm::reverse(Shape.axes()))
+    if (unsigned D = Along.Dimension; Along.strides()) {
       Pairs.push_back({globalIndex(D), freshUnknown(), /*IsItem=*/true});
       Renamed[globalIndex(D)] = Pairs.back().Theirs;
     }

@@ -3,7 +3,7 @@
 #ifndef LAUNCHFIX_LEGALITY_OVERLAP_H
 #define LAUNCHFIX_LEGALITY_OVERLAP_H
 
-#include "Legality/Work.h"
+#include "Legality/Mapping.h"
 
 namespace launchfix {
 
@@ -15,12 +15,12 @@ struct Access {
   /// What holds whenever it happens; each is at least 0.
   std::vector<Sym> Naturals;
 
-  Access(const Instance &Launch, const Work &Shape, const Effect &E);
+  Access(const Instance &Launch, const Mapping &Shape, const Effect &E);
 };
 
 /// Whether A and B, which have the same base under Launch, are proved never to
 /// overlap when they are made for different items.
-bool areDisjoint(const Instance &Launch, const Work &Shape, const Access &A,
+bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
                  const Access &B);
 
 /// Whether A is proved to lie within the first Bytes bytes after its base.

@@ -1,23 +1,39 @@
 // Whether another shape would leave the results of one launch as they are.
+//
+//   Instance -> findMapping -> the conditions of docs/safety.md -> Proof
 
 #ifndef LAUNCHFIX_LEGALITY_PROOF_H
 #define LAUNCHFIX_LEGALITY_PROOF_H
 
-#include "Legality/Work.h"
+#include "Legality/Mapping.h"
+#include "Legality/Predicate.h"
 
 namespace launchfix {
 
+/// Whether a fix may reach items that the launch missed.
+enum class Coverage { Same, MayGrow };
+
 struct Proof {
   Instance Launch;
-  Work Shape;
-  /// Why it would not. Shape still tells what work there is.
+  Mapping Shape;
+  /// Why it might not. Shape still tells what work there is.
   Objection Flaw;
-  Proviso Terms;
+  /// Whether the only flaw is that two pointers are not known to be apart.
+  bool OnlyMayOverlap = false;
+  /// What may change although there is no flaw; then a fix is unsafe.
+  Objection Caveat;
+  /// The proof holds in a run in which these do.
+  std::vector<Predicate> Predicates;
   /// Whether only the grid may change.
   bool KeepsBlock = false;
 
-  bool isSafe() const { return !Flaw && Terms.Caveat.empty(); }
+  bool isSafe() const { return !Flaw && !Caveat; }
 };
+
+/// That the grid and the block may change.
+Proof proveAnyShape(const Instance &Launch, Coverage Allowed);
+/// That, or else that the grid of a reduction may.
+Proof prove(const Instance &Launch, Coverage Allowed);
 
 } // namespace launchfix
 

@@ -5,6 +5,8 @@
 // memory must be all of them, combined by the loop's own operation.
 
 #include "IR/KnownFunctions.h"
+#include "Legality/Conditions.h"
+#include "Legality/Leaks.h"
 #include "Legality/RunBlock.h"
 
 namespace launchfix {
@@ -27,14 +29,9 @@ std::optional<std::pair<Sym, Sym>> operandsOf(Sym Value, const Effect &Atomic) {
   return std::nullopt;
 }
 
-bool isUniform(Sym Value) {
-  return !Value.find(
-      [](Atom A) { return A->Is == Kind::Unknown || A->Is == Kind::Geometry; });
-}
-
 class Checker {
 public:
-  Checker(const Instance &Launch, const Work &Shape, const BlockRun &Run)
+  Checker(const Instance &Launch, const Mapping &Shape, const BlockRun &Run)
       : Launch(Launch), Shape(Shape), Run(Run),
         Combiner(*Run.Atomics.front().Source) {}
 
@@ -139,18 +136,17 @@ private:
   }
 
   const Instance &Launch;
-  const Work &Shape;
+  const Mapping &Shape;
   const BlockRun &Run;
   const Effect &Combiner;
 };
 
 /// What can be told from the trace of any thread, before all are run.
-Objection checkOutline(const Instance &Launch, const Work &Shape) {
+Objection checkOutline(const Instance &Launch, const Mapping &Shape) {
   const Trace &Device = *Launch.Device;
   if (Device.Obstacle)
     return Device.Obstacle;
-  if (Shape.Loops.size() != 1 || Shape.Axes[0].Is != Axis::Strided ||
-      Shape.Axes[1].Is != Axis::Unused || Shape.Axes[2].Is != Axis::Unused)
+  if (Shape.Loops.size() != 1 || !Shape.stridesAlongXAlone())
     return Refusal{"the results may depend on the number of blocks",
                    Launch.Kernel->Where};
   LoopId Id = Shape.Loops.begin()->first;
@@ -172,15 +168,14 @@ Objection checkOutline(const Instance &Launch, const Work &Shape) {
   return std::nullopt;
 }
 
-} // namespace
-
-OrRefusal<Proviso> checkReduction(const Instance &Launch, const Work &Shape) {
+/// The atomic that takes the results to global memory.
+OrRefusal<Effect> findCombiner(const Instance &Launch, const Mapping &Shape) {
   if (Objection Flaw = checkOutline(Launch, Shape))
     return *Flaw;
   int64_t Threads = known(Launch.Block[0]).value_or(0);
   if (Threads < WarpSize || Threads > 1024)
     return Refusal{"the size of the block is not known to suit the reduction",
-                   Launch.site().Configuration};
+                   Launch.site().Chevrons};
   OrRefusal<BlockRun> Run = runBlock(Launch, Threads);
   if (!Run)
     return Run.refusal();
@@ -188,10 +183,19 @@ OrRefusal<Proviso> checkReduction(const Instance &Launch, const Work &Shape) {
     return Refusal{"the kernel has no result", Launch.Kernel->Where};
   if (Objection Flaw = Checker(Launch, Shape, *Run).check())
     return *Flaw;
-  const Effect &Combiner = *Run->Atomics.front().Source;
-  if (Combiner.Ty.isInteger())
-    return Proviso();
-  return Proviso{"floating-point sums may round differently", Combiner.Where};
+  return *Run->Atomics.front().Source;
+}
+
+} // namespace
+
+void checkReduction(Proof &Result) {
+  Result.KeepsBlock = true;
+  OrRefusal<Effect> Combiner = findCombiner(Result.Launch, Result.Shape);
+  if (!Combiner)
+    Result.Flaw = Combiner.refusal();
+  else if (!Combiner->Ty.isInteger())
+    Result.Caveat = {"floating-point sums may round differently",
+                     Combiner->Where};
 }
 
 } // namespace launchfix

@@ -3,7 +3,7 @@
 #ifndef LAUNCHFIX_LEGALITY_RUNBLOCK_H
 #define LAUNCHFIX_LEGALITY_RUNBLOCK_H
 
-#include "Legality/Work.h"
+#include "Legality/Mapping.h"
 
 namespace launchfix {
 

@@ -166,6 +166,17 @@ bool isIncludedInScope(UnitLowering &Outer, SourceLocation Where) {
   return false;
 }
 
+void findHelperCalls(const Stmt *S, std::vector<std::string> &Names) {
+  if (const auto *Call = dyn_cast<CallExpr>(S))
+    if (const FunctionDecl *Callee = Call->getDirectCallee())
+      if (llvm::StringRef(Callee->getQualifiedNameAsString())
+              .starts_with("launchfix::"))
+        Names.push_back(Callee->getNameAsString());
+  for (const Stmt *Child : S->children())
+    if (Child)
+      findHelperCalls(Child, Names);
+}
+
 const char *whyFrozen(UnitLowering &Outer, const LaunchSite &Site,
                       const LaunchText &Text, const CUDAKernelCallExpr *Launch,
                       const FunctionDecl *Holder) {
@@ -192,10 +203,10 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
                           const FunctionDecl *Holder) {
   LaunchSite Site;
   LaunchText Text(Outer, chevronTokens(Launch).getBegin());
-  Site.Configuration = chevronsOf(Outer.Places, Launch);
+  Site.Chevrons = chevronsOf(Outer.Places, Launch);
   Site.Where = Text.find(Launch->getSourceRange());
-  if (!Site.Where.contains(Site.Configuration))
-    Site.Where = Site.Configuration;
+  if (!Site.Where.contains(Site.Chevrons))
+    Site.Where = Site.Chevrons;
   Site.IsInMacro = !Text.Macro.empty();
   if (Site.IsInMacro)
     Site.SharedThrough = Text.Macro;
@@ -231,7 +242,7 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
                                  &Site.Stream};
   for (auto [Piece, Value] : llvm::zip(Pieces, Configuration))
     *Piece = Text.describe(Value);
-  separate(Pieces, Site.Configuration);
+  separate(Pieces, Site.Chevrons);
   bool HasOwnText = true;
   for (auto [Piece, Value] : llvm::zip(Pieces, Configuration))
     HasOwnText &= Piece->Where || isa<CXXDefaultArgExpr>(Value);
@@ -240,7 +251,7 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
   Site.Arguments.reserve(Launch->getNumArgs());
   for (const Expr *Value : Launch->arguments())
     Pieces.push_back(&Site.Arguments.emplace_back(Text.describe(Value)));
-  separate(Pieces, {Site.Where.File, Site.Configuration.End, Site.Where.End});
+  separate(Pieces, {Site.Where.File, Site.Chevrons.End, Site.Where.End});
   for (Argument &Each : Site.Arguments)
     if (Outer.Places.text(Each.Where).contains("__VA_ARGS__") ||
         Outer.Places.text({Each.Where.File, Each.Where.End, UINT_MAX})
@@ -255,14 +266,14 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
 
   if (Kernel) {
     Site.Callee = Outer.require(Kernel);
-    if (HasOwnText && Callee && Callee.End <= Site.Configuration.Begin)
+    if (HasOwnText && Callee && Callee.End <= Site.Chevrons.Begin)
       Site.Handle = nameKernel(Launch, Holder, Outer.Places.text(Callee));
   }
   Site.VisibleConstants = visibleConstants(Outer, Launch);
-  Site.UsesHelper =
-      mentions(Outer.Places.text(Site.Configuration), "launchfix");
+  for (const Expr *Value : Configuration)
+    findHelperCalls(Value, Site.HelperCalls);
   if (const char *Why = whyFrozen(Outer, Site, Text, Launch, Holder))
-    Site.Frozen = {Why, Site.Configuration};
+    Site.Frozen = {Why, Site.Chevrons};
   else if (!Launch->getBeginLoc().isMacroID() || Site.IsInMacro)
     Site.Frozen = Outer.Unseen.within(Expanded);
   return Site;

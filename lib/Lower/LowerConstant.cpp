@@ -22,7 +22,7 @@ static bool isConstant(const Node &Value) {
   bool Is = true;
   forEachNode(Value, [&](const Node &N) {
     Is &= N.Is == Op::Constant || N.Is == Op::Named || N.Is == Op::Setting ||
-          N.Is == Op::Choose || (N.Is >= Op::Convert && N.Is <= Op::Compute);
+          N.Is == Op::Choose || isOperator(N.Is);
   });
   return Is;
 }

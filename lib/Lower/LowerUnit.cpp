@@ -67,7 +67,7 @@ std::string UnitLowering::require(const FunctionDecl *D) {
 void UnitLowering::addLostLaunches() {
   std::set<Span> Seen, InTemplates;
   for (const LaunchSite &Site : Result.Sites)
-    Seen.insert(Site.Configuration.atBegin());
+    Seen.insert(Site.Chevrons.atBegin());
   for (const CUDAKernelCallExpr *Pattern : Code.Patterns)
     InTemplates.insert(chevronsOf(Places, Pattern).atBegin());
 
@@ -91,7 +91,7 @@ void UnitLowering::addLostLaunches() {
         ++Last;
 
       LaunchSite &Site = Result.Sites.emplace_back();
-      Site.Configuration = Chevron;
+      Site.Chevrons = Chevron;
       Site.Where = {Path, Tokens[First].Offset, Tokens[Last - 1].end()};
       Site.KernelName = Tokens[At - 1].Is == Token::Word ? Tokens[At - 1].Text
                                                          : Tokens[First].Text;

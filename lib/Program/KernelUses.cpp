@@ -105,7 +105,7 @@ OrRefusal<Program::Uses> Program::usesOf(const Function &Kernel) {
     for (const Launch &L : Loaded.Launches) {
       if (L.Site->KernelName != Name || !kernelOf(L))
         continue;
-      Span Place = L.Site->Configuration.atBegin();
+      Span Place = L.Site->Chevrons.atBegin();
       Explained.push_back({Place.File, L.Site->Where.Begin, Place.End});
       if (kernelOf(L)->Where == Kernel.Where &&
           !llvm::is_contained(Known.Launches, Place))

@@ -121,7 +121,7 @@ void Program::add(Unit Facts) {
 void Program::traceLaunches(LoadedUnit &Loaded) {
   for (const LaunchSite &Site : Loaded.Facts.Sites) {
     Loaded.Launches.push_back({&Loaded.Facts, &Site});
-    Launches[Site.Configuration.atBegin()].push_back(&Loaded.Launches.back());
+    Launches[Site.Chevrons.atBegin()].push_back(&Loaded.Launches.back());
   }
   FindCallee Find = [&](const Function &,
                         llvm::StringRef Key) -> const Function & {

@@ -60,7 +60,7 @@ private:
       printFinding(Launch, info(Each.Id).IsBug ? ErrorLabel : WarningLabel,
                    Each);
     const Fix *Remedy = Run.fixFor(Launch);
-    printSnippet(Launch.Launch, Launch.Configuration,
+    printSnippet(Launch.Launch, Launch.Chevrons,
                  Remedy ? fixIt(Launch, *Remedy) : "", Run.Now, Out);
     if (Launch.Refused &&
         (!Remedy || Launch.Refused->Message != Remedy->Caveat))
@@ -110,7 +110,7 @@ private:
 
   /// The chevrons and what they hold, after the fix; empty if they stay.
   std::string fixIt(const Verdict &Launch, const Fix &Remedy) {
-    const Span &Range = Launch.Configuration;
+    const Span &Range = Launch.Chevrons;
     std::vector<Edit> Inside;
     copy_if(Remedy.Edits, std::back_inserter(Inside),
             [&](const Edit &Each) { return Range.contains(Each.Range); });

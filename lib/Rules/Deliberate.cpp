@@ -1,24 +1,8 @@
-// Most launches that look poor are meant that way, and a linter that cries wolf
-// gets switched off.
-
-#include "Rules/Rules.h"
+#include "Rules/Deliberate.h"
+#include "Legality/Leaks.h"
+#include "Rules/Amounts.h"
 
 namespace launchfix {
-
-std::optional<int64_t> knownWork(const Instance &Launch, const Work &Shape) {
-  Sym Items = 1;
-  for (unsigned D : Dimensions) {
-    const Axis &Along = Shape.Axes[D];
-    Sym Count = Along.Is >= Axis::Guarded ? Launch.bind(Along.Items.count())
-                                          : Launch.total(D);
-    // A guard admits no more items than there are threads.
-    if (Along.Is == Axis::Guarded && known(Launch.total(D)) &&
-        known(Count).value_or(INT64_MAX) > *known(Launch.total(D)))
-      Count = Launch.total(D);
-    Items = Items * Count;
-  }
-  return known(Items);
-}
 
 static bool isGeometry(Atom A) { return A->Is == Kind::Geometry; }
 
@@ -35,11 +19,11 @@ static bool loopsOverItems(const Instance &Launch) {
   });
 }
 
-const char *whyDeliberate(const Instance &Launch, const Work &Shape) {
-  if (findCooperation(*Launch.Device)) {
+const char *whyDeliberate(const Instance &Launch, const Mapping &Shape) {
+  if (Launch.Device->findCooperation()) {
     if (known(Launch.blocks()) == 1)
       return "its one block cooperates";
-    return Shape.has(Axis::Strided) ? nullptr : TiedBlock;
+    return Shape.strides() ? nullptr : TiedBlock;
   }
   if (!Launch.Device->Obstacle && !any(Launch, std::mem_fn(&Effect::writes)))
     return any(Launch, [](const Effect &E) { return E.Is == Effect::Print; })
@@ -80,13 +64,13 @@ static bool readsGeometry(const Instance &Launch) {
 const char *whyDeliberate(const Instance &Launch, const Proof &Found) {
   const Instance &Read = Found.Launch;
   bool IsOneThread = known(Launch.blocks() * Launch.threadsPerBlock()) == 1;
-  bool IsSerial = Found.Flaw && !Found.Terms.MayOverlap;
-  if (IsOneThread && IsSerial && !describeWork(Launch).has(Axis::Strided))
+  bool IsSerial = Found.Flaw && !Found.OnlyMayOverlap;
+  if (IsOneThread && IsSerial && !findMapping(Launch).strides())
     return "it has no parallel work";
   if (!IsOneThread && !readsGeometry(Launch))
     return "all its threads do the same work";
 
-  bool IsCounted = Found.Shape.has(Axis::Strided) || !loopsOverItems(Read);
+  bool IsCounted = Found.Shape.strides() || !loopsOverItems(Read);
   int64_t Items =
       IsCounted ? knownWork(Read, Found.Shape).value_or(INT64_MAX) : INT64_MAX;
   if (Items <= WarpSize)
@@ -96,11 +80,11 @@ const char *whyDeliberate(const Instance &Launch, const Proof &Found) {
 
   if (known(Launch.threadsPerBlock()) == WarpSize && isInKernel(*Launch.Source))
     return "it is one of many small grids that a kernel starts";
-  if (Found.Flaw && !findCooperation(*Launch.Device) && showsGeometry(Launch) &&
-      findLeaks(Read, Found.Shape).anyGeometry())
+  if (Found.Flaw && !Launch.Device->findCooperation() &&
+      showsGeometry(Launch) && findLeaks(Read, Found.Shape).anyGeometry())
     return "the kernel prints or tests its own geometry";
   if (Found.Flaw && known(Launch.threadsPerBlock()) == WarpSize &&
-      !Found.Shape.has(Axis::Strided) && known(Launch.blocks()) != 1 &&
+      !Found.Shape.strides() && known(Launch.blocks()) != 1 &&
       (Launch.Device->Obstacle || findLeaks(Read, Found.Shape).anyGeometry()))
     return "the kernel is written for one warp a block";
   return nullptr;

@@ -1,4 +1,5 @@
 #include "Rules/Rule.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace launchfix {
 
@@ -32,7 +33,12 @@ llvm::ArrayRef<RuleInfo> allRules() {
   return Rules;
 }
 
-const RuleInfo &info(Rule Id) { return allRules()[size_t(Id)]; }
+const RuleInfo &info(Rule Id) {
+  const auto *Found = llvm::find_if(
+      allRules(), [&](const RuleInfo &Each) { return Each.Id == Id; });
+  assert(Found != allRules().end() && "each rule has a row");
+  return *Found;
+}
 
 std::optional<Rule> ruleNamed(llvm::StringRef Name) {
   for (const RuleInfo &Info : allRules())

@@ -11,6 +11,7 @@ std::string applyEdits(StringRef Text, unsigned Offset, ArrayRef<Edit> Edits) {
   std::string Result;
   unsigned Copied = 0;
   for (const Edit &Each : Edits) {
+    assert(Each.Range.Begin >= Offset + Copied && "edits are sorted and apart");
     Result += Text.slice(Copied, Each.Range.Begin - Offset);
     Result += Each.Text;
     Copied = Each.Range.End - Offset;

@@ -23,11 +23,6 @@ Atom parameter(unsigned Index, bool IsPointer) {
   return internAtom({Kind::Parameter, IsPointer, Index});
 }
 
-Atom freshUnknown(bool IsPointer) {
-  static int64_t Count = 0;
-  return internAtom({Kind::Unknown, IsPointer, ++Count});
-}
-
 Sym divide(Sym A, Sym B, bool Downward) {
   // Nothing cancels in (i * 8) / 8: the product may have wrapped.
   std::optional<int64_t> X = A.constant(), Y = B.constant();

@@ -39,11 +39,6 @@ constexpr unsigned MaxCaseSplits = 6;
 constexpr unsigned MaxDepth = 7;
 constexpr unsigned MaxSteps = 1500;
 
-bool isCondition(Atom A) {
-  return A->Is == Kind::Less || A->Is == Kind::Equal || A->Is == Kind::And ||
-         A->Is == Kind::Not;
-}
-
 /// Divides `P >= 0` through by its coefficients' common factor.
 Sym tighten(Sym P) {
   int64_t Divisor = 0;
@@ -128,7 +123,7 @@ private:
   }
 
   bool isNatural(Atom A) {
-    if (isThreadDependent(A) || isCondition(A))
+    if (isThreadDependent(A) || A->isCondition())
       return true;
     if (auto [It, IsNew] = Signs.try_emplace(A, false); !IsNew)
       return It->second;
@@ -187,7 +182,7 @@ std::optional<Sym> findCase(Sym P) {
     for (Atom A : T.Factors) {
       if (A->Is == Kind::Select || A->Is == Kind::Not)
         return (*A)[0];
-      if (isCondition(A))
+      if (A->isCondition())
         return A;
       if (A->Is == Kind::Divide)
         for (Sym Operand : A->Operands)

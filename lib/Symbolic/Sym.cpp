@@ -16,6 +16,33 @@ struct Sym::Sum {
   mutable const Sum *Resolved = nullptr;
 };
 
+struct SymContext::Tables {
+  std::unordered_multimap<size_t, Sym::Sum> Sums;
+  std::unordered_multimap<size_t, AtomData> Atoms;
+  int64_t Unknowns = 0;
+};
+
+// Arithmetic reads as arithmetic only if the context need not be passed to it.
+static thread_local SymContext::Tables *Innermost = nullptr;
+
+SymContext::SymContext()
+    : Own(std::make_unique<Tables>()),
+      Outer(std::exchange(Innermost, Own.get())) {}
+
+SymContext::~SymContext() {
+  assert(Innermost == Own.get() && "contexts end in the reverse order");
+  Innermost = Outer;
+}
+
+static SymContext::Tables &tables() {
+  assert(Innermost && "symbols need a SymContext");
+  return *Innermost;
+}
+
+Atom freshUnknown(bool IsPointer) {
+  return internAtom({Kind::Unknown, IsPointer, ++tables().Unknowns});
+}
+
 static constexpr size_t MaxProductTerms = 256;
 
 static bool isOlder(Atom A, Atom B) { return A->Age < B->Age; }
@@ -27,7 +54,7 @@ static bool comesBefore(const Term &A, const Term &B) {
 }
 
 static const Sym::Sum &internSum(std::vector<Term> Terms) {
-  static auto &Sums = *new std::unordered_multimap<size_t, Sym::Sum>;
+  auto &Sums = tables().Sums;
   llvm::hash_code Hash(0);
   unsigned Weight = 1;
   for (const Term &T : Terms) {
@@ -47,7 +74,7 @@ static const Sym::Sum &internSum(std::vector<Term> Terms) {
 }
 
 Atom internAtom(AtomData Data) {
-  static auto &Atoms = *new std::unordered_multimap<size_t, AtomData>;
+  auto &Atoms = tables().Atoms;
   llvm::hash_code Hash = llvm::hash_combine(Data.Is, Data.Number, Data.Text);
   Data.Weight = 1;
   for (Sym Operand : Data.Operands) {

@@ -1,6 +1,6 @@
 // The one normal form for index, guard and grid arithmetic: a polynomial with
 // integer coefficients over atoms. `a*b + c` and `c + b*a` are the same Sym,
-// and comparing two Syms compares pointers. Not thread-safe.
+// and comparing two Syms compares pointers.
 
 #ifndef LAUNCHFIX_SYMBOLIC_SYM_H
 #define LAUNCHFIX_SYMBOLIC_SYM_H
@@ -9,12 +9,28 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include <map>
+#include <memory>
 #include <optional>
 
 namespace launchfix {
 
 struct AtomData;
 using Atom = const AtomData *;
+
+/// Owns the Syms and atoms that its thread makes while it lives, which must not
+/// be used after it or mixed with another's. Contexts may nest.
+class SymContext {
+public:
+  SymContext();
+  SymContext(const SymContext &) = delete;
+  ~SymContext();
+
+  struct Tables;
+
+private:
+  std::unique_ptr<Tables> Own;
+  Tables *Outer;
+};
 
 struct Term {
   int64_t Coefficient;
@@ -105,6 +121,10 @@ struct AtomData {
   unsigned Weight = 1;
 
   Sym operator[](size_t Index) const { return Operands[Index]; }
+  bool isCondition() const {
+    return Is == Kind::Less || Is == Kind::Equal || Is == Kind::Not ||
+           Is == Kind::And;
+  }
   bool applies(llvm::StringRef Name) const {
     return Is == Kind::Apply && Text == Name;
   }

@@ -69,4 +69,10 @@ std::set<Atom> Trace::rootsOf(Sym Address) const {
   return Roots;
 }
 
+const Effect *Trace::findCooperation() const {
+  auto It =
+      llvm::find_if(Effects, [](const Effect &E) { return E.cooperates(); });
+  return It == Effects.end() ? nullptr : &*It;
+}
+
 } // namespace launchfix

@@ -43,9 +43,9 @@ struct Effect {
   LoopId Loop = NoLoop;
   Span Where;
 
-  bool accessesMemory() const { return Is <= Atomic; }
+  bool accessesMemory() const { return Is == Read || writes(); }
   bool writes() const { return Is == Write || Is == Atomic; }
-  bool isControl() const { return Is >= Branch; }
+  bool isControl() const { return Is == Branch || Is == Repeat; }
   /// Whether it is on shared memory or involves other threads.
   bool cooperates() const;
 };
@@ -126,6 +126,8 @@ struct Trace {
   /// The `a` of each `a % b` and `a & b` in host code.
   std::set<Sym> Dividends;
 
+  /// The first effect that ties threads together; else null.
+  const Effect *findCooperation() const;
   const Origin *originOf(Atom A) const;
   bool isWithin(LoopId Inner, LoopId Outer) const;
   /// The first atom that passes Test in Value or in what fed it; else null.

@@ -143,7 +143,7 @@ Node KernelEdit::bound(unsigned D, const Variable *Like) {
 }
 
 std::optional<IndexVariable> KernelEdit::findIndex(Sym Value,
-                                                   const Work &Shape) const {
+                                                   const Mapping &Shape) const {
   const Trace &Device = Traced ? Traced->second : *Original.Device;
   for (auto [Position, Statement] : llvm::enumerate(Edited.Body.Kids)) {
     std::vector<const Node *> Declared;

@@ -7,7 +7,7 @@
 #ifndef LAUNCHFIX_TRANSFORM_KERNELEDIT_H
 #define LAUNCHFIX_TRANSFORM_KERNELEDIT_H
 
-#include "Legality/Work.h"
+#include "Legality/Mapping.h"
 #include "Source/Edit.h"
 
 namespace launchfix {
@@ -49,53 +49,18 @@ public:
     return Same;
   }
 
-  // Reindex.cpp. Each returns whether it did anything.
-  /// What stands in for a size, such as gridDim.x under one-thread blocks.
-  enum class Sizes { FollowLaunch, KeepValue };
-  /// Turns a lone threadIdx or blockIdx into the global index.
-  bool useGlobalIndex(Sizes Policy);
-  /// Turns a constant that stands for blockDim into blockDim.
-  bool useBlockDim();
-  /// Makes loops that step by this launch's thread count step by any launch's.
-  bool useGridStride();
-  /// Spreads the serial loops at each of Depths over threads, the last along x.
-  bool spreadLoops(llvm::ArrayRef<unsigned> Depths);
-  /// Stops the threads beyond the old launch's, in the unguarded dimensions.
-  bool addGuards(const Work &Shape, bool AfterOwnIndex);
+  // The rest is for the steps of Steps/Steps.h.
 
-  // StrideForm.cpp
-  /// Turns one item a thread into grid-stride loops. Comes last, and after the
-  /// proof that gave Shape, which it updates.
-  bool wrapInLoops(Work &Shape);
-
-private:
-  // KernelEdit.cpp
   void replace(const Span &Where, const Node &With, std::string Text);
   std::string fresh(llvm::ArrayRef<std::string> Candidates);
   unsigned declareIndex(unsigned Dimension);
   Node bound(unsigned Dimension, const Variable *Like = nullptr);
-  std::optional<IndexVariable> findIndex(Sym Value, const Work &Shape) const;
+  std::optional<IndexVariable> findIndex(Sym Value, const Mapping &Shape) const;
   Edit insertAfter(unsigned Offset, llvm::ArrayRef<std::string> Lines) const;
   std::string indentation() const;
   std::string indexDeclaration(unsigned Dimension) const;
   /// Parenthesises a sum or product unless the text around Where allows it.
   std::string fit(const Span &Where, const std::string &Text, bool IsSum) const;
-
-  // Reindex.cpp
-  bool reindex(unsigned Dimension, bool IsOneBlock, Sizes Policy);
-  bool replaceStep(const Loop &L, unsigned Variable, int64_t Step,
-                   unsigned Dimension);
-  bool replaceStart(const Loop &L, unsigned Variable, int64_t Step,
-                    unsigned Dimension);
-
-  // StrideForm.cpp
-  bool isSelfContained(size_t First, size_t Last) const;
-  std::optional<std::string> loopHeader(const Work &Shape, unsigned Dimension,
-                                        const IndexVariable &Index) const;
-  bool dropGuard(const Work &Shape, size_t Position, Span &Rest);
-  std::string loopText(const std::map<size_t, std::string> &Headers, Span Rest,
-                       bool IsWholeBody, bool IsOwn);
-  std::string editedText(const Span &Range) const;
 
   Instance Original;
   SourceFiles *Sources;
@@ -114,6 +79,8 @@ private:
   std::vector<std::pair<unsigned, std::string>> Guards;
   /// If there are any, these stand for all the edits above.
   std::vector<Edit> Wrapped;
+
+private:
   std::vector<std::string> NewNames;
 };
 

@@ -9,7 +9,7 @@
 
 namespace launchfix {
 
-struct Remedy : Proof {
+struct Resizing : Proof {
   std::optional<KernelEdit> Edit;
 
   llvm::ArrayRef<AddedParameter> addedParameters() const {
@@ -18,13 +18,14 @@ struct Remedy : Proof {
 };
 
 /// Under this very edit.
-Remedy resize(KernelEdit Edit, Coverage Allowed);
+Resizing resize(KernelEdit Edit, Coverage Allowed);
 /// The first that is safe; failing that, the one that came nearest.
-Remedy findRemedy(const Instance &Launch, Coverage Allowed,
-                  SourceFiles &Sources);
+Resizing findResizing(const Instance &Launch, Coverage Allowed,
+                      SourceFiles &Sources);
 
-/// Turns the kernel of a remedy into grid-stride loops, where that is possible.
-void useStrideLoops(Remedy &Found, SourceFiles &Sources);
+/// Turns the kernel of a resizing into grid-stride loops, where that is
+/// possible.
+void useStrideLoops(Resizing &Found, SourceFiles &Sources);
 
 } // namespace launchfix
 

@@ -9,6 +9,7 @@ namespace {
 
 class FactsTest : public testing::Test {
 protected:
+  SymContext Symbols;
   const Sym Items = freshUnknown(), Block = freshUnknown();
   Facts Known;
 };

@@ -63,7 +63,7 @@ protected:
     for (size_t At = 0; (At = Text.find(Call, At)) != Text.npos; ++At) {
       Verdict &Launch = Result.Verdicts.emplace_back();
       Launch.Launch = find(Name, Call, At);
-      Launch.Configuration = find(Name, "<<<n, 1>>>", At);
+      Launch.Chevrons = find(Name, "<<<n, 1>>>", At);
       Launch.Kernel = "k";
       Launch.State = Status::Reported;
       Launch.Findings = {{Rule::SingleThreadBlock, "1 of 32 lanes does work"}};

@@ -7,6 +7,7 @@ namespace {
 
 class SymTest : public testing::Test {
 protected:
+  SymContext Symbols;
   const Atom A = freshUnknown(), B = freshUnknown(), C = freshUnknown();
   const Atom Pointer = freshUnknown(/*IsPointer=*/true);
   const Sym X = A, Y = B, Z = C;

@@ -248,11 +248,13 @@ static bool holds(Sym Value, Atom Pointer) {
 }
 
 static bool isPlainRead(const Node &N) {
-  return (N.Is <= Op::Load || (N.Is >= Op::Convert && N.Is <= Op::Equal)) &&
+  return (isAccess(N.Is) || isOperator(N.Is)) &&
+         !llvm::is_contained({Op::Not, Op::And, Op::Or, Op::Compute}, N.Is) &&
          !N.Ty.isReal() && llvm::all_of(N.Kids, isPlainRead);
 }
 
 void Executor::launch(const Node &N) {
+  assert(N.Kids.size() >= 4 && "all four values between the chevrons");
   // Arguments run in any order, so one that another may change is not known.
   std::map<size_t, Sym> Before;
   for (auto [Index, Kid] : llvm::enumerate(N.Kids))

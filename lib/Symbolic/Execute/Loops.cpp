@@ -8,6 +8,7 @@ namespace launchfix {
 static constexpr unsigned MaxUnrolled = 2048;
 
 void Executor::runLoop(const Node &N) {
+  assert(N.Kids.size() == 4 && "a start, a condition, a body and a step");
   evaluate(N[0]);
   if (!Now.IsReached || (Side == OneThread && unroll(N)))
     return;

@@ -79,7 +79,7 @@ Sym Executor::evaluateBare(const Node &N) {
   }
   case Op::Geometry: {
     auto [Variable, Dimension] = Geometry::fromCode(N.Number);
-    bool IsSize = Variable >= Builtin::BlockDim;
+    bool IsSize = Geometry::fromCode(N.Number).isSize();
     if (Side == OneThread && Dimension > 0)
       return int(IsSize);
     if (Side == OneThread && Variable == Builtin::ThreadIdx)
@@ -222,7 +222,7 @@ static int64_t wrap(int64_t Value, Type To) {
 
 static bool isCondition(Sym Value) {
   Atom A = Value.atom();
-  return A && A->Is >= Kind::Less && A->Is <= Kind::And;
+  return A && A->isCondition();
 }
 
 Sym Executor::convert(Sym Value, Type From, Type To) {
@@ -280,7 +280,9 @@ Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
   std::optional<int64_t> Shift = B.resolved().constant();
   bool IsShiftKnown = Shift && *Shift >= 0 && *Shift < 62;
   // A 64-bit unsigned constant above 2^63 looks negative here.
-  if (Operands.isUnsigned() && N.Is >= Op::Divide && N.Is <= Op::ShiftRight &&
+  if (Operands.isUnsigned() &&
+      llvm::is_contained(
+          {Op::Divide, Op::Remainder, Op::ShiftLeft, Op::ShiftRight}, N.Is) &&
       A.resolved().constant().value_or(0) < 0)
     return opaque({A, B}, N.Ty);
   switch (N.Is) {

@@ -1,0 +1,27 @@
+// Each of these knows one way of dealing items to threads, and has a file of
+// its own. What one proposes is verified later, so a wrong guess costs only a
+// fix.
+
+#ifndef LAUNCHFIX_LEGALITY_RECOGNISE_RECOGNISERS_H
+#define LAUNCHFIX_LEGALITY_RECOGNISE_RECOGNISERS_H
+
+#include "Legality/Mapping.h"
+
+namespace launchfix {
+
+/// Grid-stride loops along Dimension, which it adds to Shape.Loops.
+std::optional<ItemAxis> recogniseStrideLoops(const Instance &Launch,
+                                             Mapping &Shape,
+                                             unsigned Dimension);
+
+/// One item for each thread, with the bound that all results are within.
+ItemAxis recogniseGuard(const Instance &Launch, const Mapping &Shape,
+                        unsigned Dimension);
+
+/// The axes of Shape that number blocks, as a batch in blockIdx.y does.
+std::vector<ItemAxis> recogniseBatches(const Instance &Launch,
+                                       const Mapping &Shape);
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,62 @@
+#include "Rules/Amounts.h"
+
+namespace launchfix {
+
+std::optional<int64_t> knownWork(const Instance &Launch, const Mapping &Shape) {
+  Sym Items = 1;
+  for (const ItemAxis &Along : Shape.axes()) {
+    unsigned D = Along.Dimension;
+    Sym Count =
+        Along.Items ? Launch.bind(Along.Items->count()) : Launch.total(D);
+    // A guard admits no more items than there are threads.
+    if (Along.isGuarded() && known(Launch.total(D)) &&
+        known(Count).value_or(INT64_MAX) > *known(Launch.total(D)))
+      Count = Launch.total(D);
+    Items = Items * Count;
+  }
+  return known(Items);
+}
+
+std::optional<int64_t> missedItems(const Instance &Launch,
+                                   const ItemAxis &Along) {
+  return known(Launch.bind(Along.Items->count()) -
+               Launch.total(Along.Dimension));
+}
+
+bool provesNow(const Instance &Launch, Sym A, Sym B) {
+  Facts Known;
+  for (Sym Condition : Launch.Conditions)
+    Known.assume(Condition.current());
+  for (unsigned D : Dimensions) {
+    Known.assumeAtLeast(Launch.Grid[D].current(), 1);
+    Known.assumeAtLeast(Launch.Block[D].current(), 1);
+  }
+  return Known.provesAtLeast(A.current(), B.current());
+}
+
+Atom findDivision(Sym Value, llvm::function_ref<bool(Sym, Sym)> Test) {
+  return Value.find([&](Atom A) {
+    return (A->Is == Kind::Divide || A->Is == Kind::Quotient ||
+            A->applies(FloatCeiling)) &&
+           Test((*A)[0], (*A)[1]);
+  });
+}
+
+bool roundsDown(const Instance &Launch, const ItemAxis &Along) {
+  const unsigned D = Along.Dimension;
+  const Range &Items = *Along.Items;
+  Sym End = Launch.bind(Items.End).current();
+  // Code that computes the remainder has its own way of dealing with it.
+  return !Launch.Source->Host->Dividends.count(End) &&
+         findDivision(
+             Launch.Grid[D],
+             [&](Sym Dividend, Sym) { return Dividend.current() == End; }) &&
+         (atomOf(Launch.Grid[D].current(), Kind::Divide) ||
+          missedItems(Launch, Along)) &&
+         provesNow(Launch,
+                   Launch.bind(Items.at(threadTotal(D) +
+                                        geometry(Builtin::BlockDim, D))),
+                   End);
+}
+
+} // namespace launchfix

@@ -1,0 +1,31 @@
+// How much work a launch has and reaches, as this build compiles it. That is
+// enough for a finding, and not for a proof.
+
+#ifndef LAUNCHFIX_RULES_AMOUNTS_H
+#define LAUNCHFIX_RULES_AMOUNTS_H
+
+#include "Legality/Mapping.h"
+
+namespace launchfix {
+
+/// Less work than this gains nothing from larger blocks.
+constexpr int64_t MuchWork = 1024;
+
+/// The number of items, where it is known before run time.
+std::optional<int64_t> knownWork(const Instance &Launch, const Mapping &Shape);
+
+/// The items along a guarded axis that get no thread, where that is known.
+std::optional<int64_t> missedItems(const Instance &Launch,
+                                   const ItemAxis &Along);
+
+/// Whether A >= B follows from what the host knows.
+bool provesNow(const Instance &Launch, Sym A, Sym B);
+
+/// A division that Value is made from, whose operands pass Test; else null.
+Atom findDivision(Sym Value, llvm::function_ref<bool(Sym, Sym)> Test);
+/// Whether the grid is the number of items divided by something, rounded down.
+bool roundsDown(const Instance &Launch, const ItemAxis &Along);
+
+} // namespace launchfix
+
+#endif

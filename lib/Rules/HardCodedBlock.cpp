@@ -1,0 +1,18 @@
+// k<<<(n + 255) / 256, 256>>>
+
+#include "Rules/Checks.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace launchfix {
+
+Complaint checkHardCodedBlock(const Instance &Launch, const Mapping &Shape) {
+  std::optional<int64_t> Threads = known(Launch.threadsPerBlock());
+  if (!Threads || *Threads % WarpSize != 0 || checkSmallBlock(Launch, Shape))
+    return std::nullopt;
+  return llvm::formatv(
+      "the block size {0} is hard-coded, and may not suit another device or "
+      "build; size the block from the kernel's occupancy",
+      *Threads);
+}
+
+} // namespace launchfix

@@ -1,0 +1,73 @@
+#include "Rules/Rules.h"
+#include "Rules/Amounts.h"
+#include "Rules/Checks.h"
+
+namespace launchfix {
+
+static void note(std::vector<Finding> &Found, Rule Id, Complaint Message) {
+  if (Message)
+    Found.push_back({Id, std::move(*Message)});
+}
+
+/// Whether a thread may reach items other than its own.
+static bool takesSeveralItems(const Instance &Launch, const Mapping &Shape,
+                              unsigned D) {
+  const Trace &Device = *Launch.Device;
+  auto Mentions = [&](Sym Value, Builtin Variable) {
+    return Device.findSource(
+        Value, [&](Atom A) { return A == geometry(Variable, D); });
+  };
+  for (const Effect &E : Device.Effects) {
+    if (!E.writes() || E.cooperates())
+      continue;
+    if (Mentions(E.Address, Builtin::GridDim))
+      return true;
+    // As in `for (j = index; j < n; j += 4096)`.
+    if (Device.findSource(E.Address, [&](Atom A) {
+          const Origin *From = Device.originOf(A);
+          return From && From->Is == Origin::LoopHead &&
+                 Shape.normal(From->Inputs[0]) == globalIndex(D);
+        }))
+      return true;
+  }
+  return false;
+}
+
+std::vector<Finding> findBugs(const Instance &Launch) {
+  std::vector<Finding> Found;
+  if (Launch.Kernel)
+    note(Found, Rule::SwappedArguments, checkSwappedArguments(Launch));
+  note(Found, Rule::InvalidLaunch, checkInvalidLaunch(Launch));
+  bool IsEmpty = known(Launch.blocks()) == 0;
+  if (!Launch.Kernel || Launch.Device->Obstacle || (!Found.empty() && !IsEmpty))
+    return Found;
+
+  const size_t Before = Found.size();
+  Mapping Shape = findMapping(Launch);
+  for (const ItemAxis &Along : Shape.axes()) {
+    unsigned D = Along.Dimension;
+    if (Found.size() > Before || !Along.isGuarded() ||
+        provesNow(Launch, Launch.bind(Along.Items->at(threadTotal(D))),
+                  Launch.bind(Along.Items->End)) ||
+        takesSeveralItems(Launch, Shape, D))
+      continue;
+    note(Found, Rule::TruncatedGrid, checkTruncatedGrid(Launch, Along));
+    note(Found, Rule::UncoveredWork, checkUncoveredWork(Launch, Along));
+  }
+  return Found;
+}
+
+std::vector<Finding> findSlowShapes(const Instance &Launch,
+                                    const Mapping &Shape) {
+  std::vector<Finding> Found;
+  note(Found, Rule::SingleBlock, checkSingleBlock(Launch, Shape));
+  note(Found, Rule::FixedGrid, checkFixedGrid(Launch, Shape));
+  note(Found, Rule::ExcessThreads, checkExcessThreads(Launch, Shape));
+  note(Found, Rule::SingleThreadBlock, checkSingleThreadBlock(Launch, Shape));
+  note(Found, Rule::PartialWarp, checkPartialWarp(Launch, Shape));
+  note(Found, Rule::SmallBlock, checkSmallBlock(Launch, Shape));
+  note(Found, Rule::HardCodedBlock, checkHardCodedBlock(Launch, Shape));
+  return Found;
+}
+
+} // namespace launchfix

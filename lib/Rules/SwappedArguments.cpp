@@ -1,0 +1,35 @@
+// k<<<256, (n + 255) / 256>>>
+
+#include "Rules/Amounts.h"
+#include "Rules/Checks.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace launchfix {
+
+/// The grid is a typical block size, and the block was divided by it.
+static bool isSwapped(const Instance &Launch) {
+  int64_t Blocks = known(Launch.blocks()).value_or(0);
+  if (Blocks < WarpSize || Blocks > MaxThreads || Blocks % WarpSize != 0 ||
+      Launch.Device->findCooperation())
+    return false;
+  // If all is known and it works, it is at worst a poor block.
+  int64_t Threads = known(Launch.threadsPerBlock()).value_or(INT64_MAX);
+  if (Threads <= MaxThreads && Threads % WarpSize == 0)
+    return false;
+  return llvm::all_of(Dimensions, [&](unsigned D) {
+    return known(Launch.Grid[D]) == 1 ||
+           findDivision(Launch.Block[D], [&](Sym, Sym Divisor) {
+             return Divisor.current() == Launch.Grid[D].current();
+           });
+  });
+}
+
+Complaint checkSwappedArguments(const Instance &Launch) {
+  if (!isSwapped(Launch))
+    return std::nullopt;
+  return llvm::formatv("{0} blocks looks like the block size, and the block "
+                       "size like the number of blocks; the grid comes first",
+                       *known(Launch.blocks()));
+}
+
+} // namespace launchfix

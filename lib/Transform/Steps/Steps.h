@@ -1,0 +1,35 @@
+// The kinds of kernel edit, each in a file of its name. A step adds to an edit,
+// and returns whether it did anything.
+
+#ifndef LAUNCHFIX_TRANSFORM_STEPS_STEPS_H
+#define LAUNCHFIX_TRANSFORM_STEPS_STEPS_H
+
+#include "Transform/KernelEdit.h"
+
+namespace launchfix {
+
+/// What stands in for a size, such as gridDim.x under one-thread blocks.
+enum class Sizes { FollowLaunch, KeepValue };
+
+/// Turns a lone threadIdx or blockIdx into the global index.
+bool useGlobalIndex(KernelEdit &Change, Sizes Keep);
+
+/// Turns a constant that stands for blockDim into blockDim.
+bool useBlockDim(KernelEdit &Change);
+
+/// Makes loops that step by this launch's thread count step by any launch's.
+bool useGridStride(KernelEdit &Change);
+
+/// Spreads the serial loops at each of Depths over threads, the last along x.
+bool spreadLoops(KernelEdit &Change, llvm::ArrayRef<unsigned> Depths);
+
+/// Stops the threads beyond the old launch's, in the unguarded dimensions.
+bool addGuards(KernelEdit &Change, const Mapping &Shape, bool AfterOwnIndex);
+
+/// Turns one item a thread into grid-stride loops. Comes last, and after the
+/// proof that gave Shape, which it updates.
+bool wrapInLoops(KernelEdit &Change, Mapping &Shape);
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,58 @@
+// blockIdx.x * 256  ->  blockIdx.x * blockDim.x
+
+#include "Transform/Speller.h"
+#include "Transform/Steps/Steps.h"
+
+namespace launchfix {
+
+static constexpr Type Unsigned = Type::integer(4, false);
+
+/// The value of a number, or of a name for one.
+static std::optional<Sym> constantValue(const Node &N) {
+  if (N.Is == Op::Constant)
+    return N.Number;
+  if (N.Is != Op::Named && N.Is != Op::Setting)
+    return std::nullopt;
+  std::optional<Sym> Value = constantValue(ignoreConversions(N[0]));
+  if (!Value || N.Is == Op::Named)
+    return Value;
+  return internAtom({Kind::Setting, false, N.Ty.code(), N.Text, {*Value}});
+}
+
+bool useBlockDim(KernelEdit &Change) {
+  auto IsBlockIndex = [&](const Node &N, unsigned D) {
+    if (N.Is != Op::Load || N[0].Is != Op::Local)
+      return N.reads(Builtin::BlockIdx, D);
+    auto Alias = Change.Original.Device->FirstValues.find(N[0].Number);
+    return Alias != Change.Original.Device->FirstValues.end() &&
+           Alias->second == geometry(Builtin::BlockIdx, D);
+  };
+  std::map<Span, std::pair<unsigned, Type>> Factors;
+  forEachNode(Change.Edited.Body, [&](const Node &Product) {
+    if (Product.Is != Op::Multiply || !Product.Ty.isInteger())
+      return;
+    for (unsigned Side : {0, 1})
+      for (unsigned D : Dimensions) {
+        const Node &Factor = ignoreConversions(Product[Side]);
+        std::optional<Sym> Value = constantValue(Factor);
+        Sym Size = geometry(Builtin::BlockDim, D);
+        if (!Value || !Factor.IsWritten || !Factor.Ty.isInteger() ||
+            !IsBlockIndex(ignoreConversions(Product[1 - Side]), D) ||
+            !Change.Original.provesEqual(*Value, Size))
+          continue;
+        // The product must keep its type.
+        bool IsConverted = Product[Side].Is == Op::Convert;
+        Factors[Factor.Where] = {D, IsConverted ? Unsigned : Factor.Ty};
+        Change.Equalities.emplace_back(*Value, Size);
+      }
+  });
+  for (const auto &[Where, Use] : Factors)
+    Change.replace(
+        Where, Node::geometry(Builtin::BlockDim, Use.first),
+        Spelling{Geometry{Builtin::BlockDim, Use.first}.name(), Unsigned}
+            .as(Use.second)
+            .Text);
+  return !Factors.empty();
+}
+
+} // namespace launchfix
