@@ -1,6 +1,7 @@
 #include "Driver/BuildFix.h"
+#include "Emit/DescribeCall.h"
 #include "Emit/LaunchNames.h"
-#include "Emit/SizeWithHelper.h"
+#include "Emit/PlaceCall.h"
 #include "Rules/Deliberate.h"
 #include "Rules/Rules.h"
 #include "Source/Tokens.h"
@@ -45,7 +46,7 @@ static std::optional<Edit> roundUp(const Instance &Launch,
   std::optional<Spelling> Items = Names.spell(Along->Items->End);
   std::optional<Spelling> Block = Names.spell(geometry(Builtin::BlockDim, 0));
   if (!Along->Items->isPlain() || !Items || !Block ||
-      !Names.bindings().empty() || known(Launch.Grid[1] * Launch.Grid[2]) != 1)
+      !Names.hoisted().empty() || known(Launch.Grid[1] * Launch.Grid[2]) != 1)
     return std::nullopt;
   return Edit{Launch.site().Grid.Where, "(" + Items->operand() + " + " +
                                             Block->operand() + " - 1) / " +
@@ -93,7 +94,11 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   if (Given && !(Found.Edit && areSame(*Found.Edit, *Given)))
     return Refusal{"this launch needs the kernel as it is", Site.Where};
 
-  OrRefusal<std::vector<Edit>> Sizes = sizeWithHelper(Found, Sources);
+  OrRefusal<HelperCall> Call = describeCall(Found, Sources);
+  if (!Call)
+    return Call.refusal();
+  OrRefusal<std::vector<Edit>> Sizes =
+      placeCall(*Call, Code.launchAt(Site.Chevrons.atBegin()), Sources);
   OrRefusal<std::vector<Edit>> Bounds =
       passBounds(Found.Launch, Found.addedParameters(), Sources);
   if (!Sizes || !Bounds)

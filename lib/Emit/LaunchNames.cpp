@@ -129,22 +129,12 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
   return IsAlone && KeepsValue ? *Text : Text->as(Ty);
 }
 
-std::vector<Edit> LaunchNames::bindings() const {
-  if (Bound.empty())
-    return {};
-  std::vector<Edit> Edits;
-  std::vector<std::string> Parameters, Values;
-  for (const auto &[Index, Name] : Bound) {
-    const Span &Passed = Launch.site().Arguments[Index].Where;
-    Parameters.push_back(nameOfInteger(Name.Ty).str() + " " + Name.Text);
-    Values.push_back(Sources.text(Passed).str());
-    Edits.push_back({Passed, Name.Text});
-  }
-  const Span &Where = Launch.site().Where;
-  Edits.push_back(
-      {Where.atBegin(), "[&](" + llvm::join(Parameters, ", ") + ") { "});
-  Edits.push_back({Where.atEnd(), "; }(" + llvm::join(Values, ", ") + ")"});
-  return Edits;
+std::vector<HelperCall::Hoisted> LaunchNames::hoisted() const {
+  std::vector<HelperCall::Hoisted> All;
+  All.reserve(Bound.size());
+  for (const auto &[Index, Name] : Bound)
+    All.push_back({Index, nameOfInteger(Name.Ty).str(), Name.Text});
+  return All;
 }
 
 } // namespace launchfix

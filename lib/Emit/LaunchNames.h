@@ -3,6 +3,7 @@
 #ifndef LAUNCHFIX_EMIT_LAUNCHNAMES_H
 #define LAUNCHFIX_EMIT_LAUNCHNAMES_H
 
+#include "Emit/HelperCall.h"
 #include "Transform/KernelEdit.h"
 #include "Transform/Speller.h"
 
@@ -20,10 +21,8 @@ public:
   /// The launch's present number of threads, for an added parameter.
   std::optional<Spelling> spell(const AddedParameter &Bound);
 
-  /// An argument with a side effect cannot be repeated, so the whole launch is
-  /// wrapped in a lambda that takes it. These edits do that, if any was
-  /// spelled.
-  std::vector<Edit> bindings() const;
+  /// The arguments with side effects among what was spelled.
+  std::vector<HelperCall::Hoisted> hoisted() const;
 
 private:
   std::optional<Spelling> name(Atom A, bool IsAlone);

@@ -111,9 +111,14 @@ private:
   Sym call(const Node &N);
   Sym unknown(const Node &N, std::vector<Sym> Arguments);
   Sym library(const Node &N);
+  void launch(const Node &N);
+
+  // DeviceLibrary.cpp and HostLibrary.cpp
   Sym deviceLibrary(const Node &N, std::vector<Sym> Arguments);
   Sym hostLibrary(const Node &N, std::vector<Sym> Arguments);
-  void launch(const Node &N);
+  static Type targetOf(const Node &Passed) {
+    return {Type::Record, false, uint64_t(Passed.Number)};
+  }
 
   Mode Side;
   const FindCallee &Find;

@@ -1,15 +1,15 @@
-// The new text of a launch.
+// What a launch has to tell the helper, and pass to an edited kernel.
 
-#ifndef LAUNCHFIX_EMIT_SIZEWITHHELPER_H
-#define LAUNCHFIX_EMIT_SIZEWITHHELPER_H
+#ifndef LAUNCHFIX_EMIT_DESCRIBECALL_H
+#define LAUNCHFIX_EMIT_DESCRIBECALL_H
 
+#include "Emit/HelperCall.h"
 #include "Transform/Resizing.h"
 
 namespace launchfix {
 
-/// Puts calls to the helper between the chevrons. Found has no flaw.
-OrRefusal<std::vector<Edit>> sizeWithHelper(const Resizing &Found,
-                                            SourceFiles &Sources);
+/// Found has no flaw.
+OrRefusal<HelperCall> describeCall(const Resizing &Found, SourceFiles &Sources);
 
 /// Passes the launch's present number of threads to each added parameter.
 OrRefusal<std::vector<Edit>> passBounds(const Instance &Launch,

@@ -1,4 +1,4 @@
-#include "Emit/SizeWithHelper.h"
+#include "Emit/DescribeCall.h"
 #include "Emit/Hints.h"
 #include "Emit/LaunchNames.h"
 #include "Runtime/Helper.h"
@@ -8,7 +8,6 @@
 namespace launchfix {
 namespace {
 
-constexpr size_t MaxWidth = 100;
 constexpr Type SizeType = Type::integer(8, false);
 
 class Writer {
@@ -17,64 +16,28 @@ public:
       : Found(Found), Launch(Found.Launch), Site(Launch.site()),
         Sources(Sources), Names(Launch, Found.addedParameters(), Sources) {}
 
-  OrRefusal<std::vector<Edit>> run() {
-    std::vector<std::string> Arguments{handle()};
+  OrRefusal<HelperCall> run() {
+    Call.Arguments = {handle()};
     for (unsigned D = 0; D <= Found.Shape.axes().back().Dimension; ++D) {
       std::optional<std::string> Extent = extent(D);
       if (!Extent)
         return Refusal{"the number of items has no name at the launch",
                        Found.Shape.along(D)->Where ? Found.Shape.along(D)->Where
                                                    : Site.Chevrons};
-      Arguments.push_back(*Extent);
+      Call.Arguments.push_back(*Extent);
     }
-    addOptions(Arguments);
-    std::optional<std::string> Test = runTimeTest();
-    if (!Test)
+    addOptions();
+    if (!addTests())
       return Refusal{"the fix needs a check at run time that cannot be written "
                      "with the launch's arguments",
                      Site.Where};
-
-    std::string Prefix =
-        Found.Shape.strides() ? "launchfix::stride_" : "launchfix::";
-    std::vector<Edit> Edits = Names.bindings();
-    auto Replace = [&](const Argument &Old, const char *Name) {
-      std::string Call =
-          Prefix + Name + "(" + llvm::join(Arguments, ", ") + ")";
-      Edits.push_back(
-          {Old.Where,
-           Test->empty() ? Call : *Test + " ? " + Call + " : " + asDim3(Old)});
-    };
-    Replace(Site.Grid, "grid");
-    if (!Found.KeepsBlock)
-      Replace(Site.Block, "block");
-    if (!Found.KeepsBlock)
-      breakLongLine(Edits);
-    return Edits;
+    Call.IsStrided = Found.Shape.strides();
+    Call.KeepsBlock = Found.KeepsBlock;
+    Call.Variables = Names.hoisted();
+    return Call;
   }
 
 private:
-  /// Puts the block, which is the last edit, on a line of its own.
-  void breakLongLine(std::vector<Edit> &Edits) const {
-    Span Line = Sources.lineOf(Site.Grid.Where);
-    Span Between{Line.File, Site.Grid.Where.End, Site.Block.Where.Begin};
-    size_t Width = Line.End - Line.Begin;
-    for (const Edit &Each : Edits)
-      Width += Each.Text.size() - (Each.Range.End - Each.Range.Begin);
-    if (Width <= MaxWidth || !Line.contains(Site.Block.Where) ||
-        Sources.text(Between).trim() != "," || Site.IsInMacro)
-      return;
-    llvm::StringRef Before =
-        Sources.text({Line.File, Line.Begin, Site.Grid.Where.Begin});
-    llvm::StringRef Indent = Before.take_while(llvm::isSpace);
-    bool CanAlign = Before.size() < MaxWidth / 2 && Edits.size() == 2;
-    Edit &Block = Edits.back();
-    Block.Range.Begin = Between.Begin;
-    Block.Text =
-        ("," + Sources.lineBreak(Line.File) + Indent).str() +
-        std::string(CanAlign ? Before.size() - Indent.size() : 4, ' ') +
-        Block.Text;
-  }
-
   /// A cast that picks the kernel among overloads lists its new parameters too.
   std::string handle() const {
     std::string Handle = Site.Handle;
@@ -89,12 +52,6 @@ private:
 
   std::string text(const Argument &Each) const {
     return Sources.text(Each.Where).str();
-  }
-
-  std::string asDim3(const Argument &Old) const {
-    if (Old.Ty.Is != Type::Record)
-      return "dim3(" + text(Old) + ")";
-    return Spelling{text(Old), {}, Old.IsPrimary}.operand();
   }
 
   /// The helper keeps every index within the type of the count that it is
@@ -150,10 +107,11 @@ private:
            (Along.Items->Step.resolved() == 1 ? "" : ", " + Step->Text) + ")";
   }
 
-  void addOptions(std::vector<std::string> &Arguments) const {
+  void addOptions() {
     auto Add = [&](const char *Option, const std::string &Value) {
-      Arguments.push_back(std::string("launchfix::") + Option + "(" + Value +
-                          ")");
+      Call.Options.push_back({Option});
+      if (!Value.empty())
+        Call.Options.back().Arguments = {Value};
     };
     auto IsRepeatable = [&](const Argument &Each) {
       return Each.Where && !Each.HasSideEffects && text(Each) != "0";
@@ -172,21 +130,23 @@ private:
   }
 
   /// When the new shape applies, if not always; otherwise the old one does.
-  std::optional<std::string> runTimeTest() {
-    std::vector<std::string> Tests;
+  bool addTests() {
+    if (!Found.Predicates.empty())
+      Call.Options.push_back(
+          {"instead_of", {text(Site.Grid), text(Site.Block)}});
     for (const Predicate &Each : Found.Predicates) {
       std::vector<std::string> Operands;
       for (Sym Operand : Each.Operands) {
         std::optional<Spelling> Text = Names.spell(Operand);
         if (!Text)
-          return std::nullopt;
+          return false;
         Operands.push_back(Text->Text);
       }
-      Tests.push_back(std::string("launchfix::") + nameOf(Each.Is) + "(" +
-                      llvm::join(Operands, ", ") + ")");
+      Call.Options.push_back({"only_if",
+                              {std::string("launchfix::") + nameOf(Each.Is) +
+                               "(" + llvm::join(Operands, ", ") + ")"}});
     }
-    Tests.erase(llvm::unique(Tests), Tests.end());
-    return llvm::join(Tests, " && ");
+    return true;
   }
 
   const Resizing &Found;
@@ -194,38 +154,14 @@ private:
   const LaunchSite &Site;
   SourceFiles &Sources;
   LaunchNames Names;
+  HelperCall Call;
 };
-
-/// A macro of the user's that would garble the helper or a call to it.
-Objection findClash(const Launch &L) {
-  static const llvm::StringSet<> Words = [] {
-    llvm::StringSet<> All;
-    for (const Token &T : tokenize(helperText()))
-      if (T.Is == Token::Word && !T.InDirective && !T.Text.starts_with("_") &&
-          !T.Text.starts_with("LAUNCHFIX") && !T.Text.starts_with("cuda"))
-        All.insert(T.Text);
-    return All;
-  }();
-  for (const std::string &Macro : L.In->Macros)
-    if (Words.contains(Macro))
-      return Refusal{"the macro '" + Macro +
-                         "' has a name that launchfix.cuh uses",
-                     L.Site->Chevrons};
-  return std::nullopt;
-}
 
 } // namespace
 
-OrRefusal<std::vector<Edit>> sizeWithHelper(const Resizing &Found,
-                                            SourceFiles &Sources) {
+OrRefusal<HelperCall> describeCall(const Resizing &Found,
+                                   SourceFiles &Sources) {
   assert(!Found.Flaw && Found.Shape.isResized() && "only a proof is emitted");
-  const LaunchSite &Site = Found.Launch.site();
-  if (Objection Clash = findClash(*Found.Launch.Source))
-    return *Clash;
-  for (const Argument *Old : {&Site.Grid, &Site.Block})
-    for (const Token &T : tokenize(Sources.text(Old->Where), 0, Comments::Keep))
-      if (T.Is == Token::Comment)
-        return Refusal{"a comment would be lost", Old->Where};
   return Writer(Found, Sources).run();
 }
 

@@ -1,0 +1,19 @@
+// Where a call to the helper goes, and how it is laid out.
+
+#ifndef LAUNCHFIX_EMIT_PLACECALL_H
+#define LAUNCHFIX_EMIT_PLACECALL_H
+
+#include "Emit/HelperCall.h"
+#include "Program/Program.h"
+#include "Source/Edit.h"
+
+namespace launchfix {
+
+/// Makes a launch take its shape from Call. Written holds all its instances.
+OrRefusal<std::vector<Edit>> placeCall(const HelperCall &Call,
+                                       const WrittenLaunch &Written,
+                                       SourceFiles &Sources);
+
+} // namespace launchfix
+
+#endif

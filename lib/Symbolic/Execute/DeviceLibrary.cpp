@@ -1,0 +1,65 @@
+// What the known functions do in a kernel.
+
+#include "Symbolic/Execute/Executor.h"
+
+namespace launchfix {
+
+Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
+  auto Exchange = [&](Effect::Kind Is, std::vector<Sym> Operands) -> Effect & {
+    Sym Value = opaque({}, N.Ty, Origin::Exchanged);
+    Effect &Done = record(Is, std::move(Operands));
+    Done.Result = Value;
+    Done.Ty = N.Ty;
+    Done.Operation = N.Text;
+    return Done;
+  };
+  switch (Role(N.Number)) {
+  case Role::Load:
+    return load(Arguments[0], N.Ty);
+  case Role::Atomic: {
+    escape(Arguments[0]);
+    Effect &Atomic =
+        Exchange(Effect::Atomic, {Arguments.begin() + 1, Arguments.end()});
+    Atomic.Address = Arguments[0];
+    return Atomic.Result;
+  }
+  case Role::Print:
+    for (size_t Index = 0; Index < Arguments.size(); ++Index)
+      if (N[Index].Is == Op::Pass && N[Index][0].Is != Op::Global &&
+          N[Index][0].Is != Op::Choose)
+        obstruct("what printf reads through a pointer cannot be analysed");
+    return Exchange(Effect::Print, std::move(Arguments)).Result;
+  case Role::Barrier:
+    return Exchange(Effect::Barrier, {}).Result;
+  case Role::Shuffle:
+    return Exchange(Effect::Shuffle, std::move(Arguments)).Result;
+  case Role::Collective:
+    return Exchange(Effect::Collective, std::move(Arguments)).Result;
+  case Role::Unknown:
+  case Role::Allocate:
+  case Role::Harmless:
+  case Role::Observer:
+    obstruct("what '" + N.Text + "' does is not known");
+    return unknown(N, std::move(Arguments));
+  default:
+    break;
+  }
+
+  std::vector<Sym> Inputs;
+  for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments))
+    Inputs.push_back(Passed.Is == Op::Pass ? load(Value, targetOf(Passed))
+                                           : Value);
+  if (Side == OneThread && Role(N.Number) == Role::Minimum)
+    return select(less(Inputs[0], Inputs[1]), Inputs[0], Inputs[1]);
+  if (Side == OneThread && Role(N.Number) == Role::Maximum)
+    return select(less(Inputs[0], Inputs[1]), Inputs[1], Inputs[0]);
+  for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments))
+    if (Passed.Is == Op::Pass && Passed.Text == "out")
+      store(Value, opaque(Inputs, {}), targetOf(Passed));
+  // An operator such as += on __half returns its left operand.
+  if (N.Ty.isPointer() && N.Text.starts_with("operator"))
+    return Arguments[0];
+  return opaque(std::move(Inputs), N.Ty);
+}
+
+} // namespace launchfix

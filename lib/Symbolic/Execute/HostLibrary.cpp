@@ -1,0 +1,68 @@
+// What library functions do on the host.
+
+#include "Symbolic/Execute/Executor.h"
+
+namespace launchfix {
+
+Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
+  Role Is = Role(N.Number);
+  if (Is == Role::Ceiling || Is == Role::Floor)
+    return real(N[0].Ty.isInteger() ? Arguments[0] : round(Arguments[0], Is), 1,
+                /*IsSingle=*/false);
+  if (Is == Role::Observer) {
+    Atom Base = Arguments[0].base();
+    Sym Object = Base && Base->Is == Kind::Local
+                     ? apply("in", {content(Now, Base), Arguments[0] - Base})
+                     : apply("load", {Arguments[0], Now.Objects[Heap]});
+    Arguments[0] = Object;
+    return launchfix::apply(N.Text, Arguments, N.Ty.isPointer());
+  }
+  // A std::function may hold any code at all.
+  if (Is == Role::Collective || Is == Role::Atomic || N.Text == "operator()")
+    return unknown(N, std::move(Arguments));
+  if (Is == Role::Allocate) {
+    Atom Memory = opaque({}, Type::pointer(), Origin::Allocated);
+    if (N.Ty.isPointer())
+      return Memory;
+    store(Arguments[0], Memory, Type::pointer());
+    Arguments[0] = 0;
+  }
+
+  // What comes back by pointer or in an object may refer to the arguments.
+  bool MayKeep = (N.Ty.isPointer() || N.Ty.Is == Type::Record) &&
+                 Is == Role::Unknown && N.Text != "operator>>";
+  bool WritesElsewhere = false;
+  std::vector<Sym> Inputs;
+  for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments)) {
+    Atom Base = Value.base();
+    bool IsOutput = Passed.Is == Op::Pass && Passed.Text == "out" && Value != 0;
+    if (!Base || Base->Is != Kind::Local) {
+      if (IsOutput && Base && Base->Is == Kind::Global)
+        store(Value, opaque({}, {}), Passed.Number ? targetOf(Passed) : Type());
+      else if (IsOutput && Is == Role::Unknown && isAllocation(Base))
+        Now.Objects[Heap] = freshUnknown();
+      else if (IsOutput && Is == Role::Unknown)
+        WritesElsewhere = true;
+      WritesElsewhere |=
+          bool(Value.find([](Atom A) { return A->Is == Kind::Local; }));
+      Inputs.push_back(Value);
+      continue;
+    }
+    // It may be a closure, which the library then calls.
+    Sym Held = content(Now, Base);
+    WritesElsewhere |=
+        bool(Held.find([](Atom A) { return A->Is == Kind::Local; }));
+    Inputs.push_back(MayKeep ? Value : Held);
+    if (IsOutput && Passed.Number && Passed[0].Is == Op::Offset &&
+        cellAt(Value, targetOf(Passed)) && Passed.Number > 1)
+      store(Value, opaque({}, {}), targetOf(Passed));
+    else if (IsOutput)
+      forget(Base);
+  }
+  Atom Value = opaque(std::move(Inputs), N.Ty);
+  if (WritesElsewhere)
+    clobber();
+  return Value;
+}
+
+} // namespace launchfix
