@@ -34,6 +34,9 @@ struct Variable {
   uint64_t ElementSize = 0;
   /// Of a kernel's parameter.
   std::vector<Field> Fields;
+  /// Whether something other than its own function's use of its name could
+  /// change it: a pointer, a reference or a closure.
+  bool Escapes = true;
 };
 
 /// One declaration of a kernel, for the sake of adding a parameter.

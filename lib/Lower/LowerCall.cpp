@@ -205,7 +205,7 @@ bool isObserver(const FunctionDecl *Callee) {
           (Name == "get" && Class.ends_with("_ptr")));
 }
 
-static Role roleOfCall(const CallExpr *E, const FunctionDecl *Callee) {
+Role roleOfCall(const CallExpr *E, const FunctionDecl *Callee) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   if (Callee->getOverloadedOperator() == OO_LessLess)
     return Role::Harmless;

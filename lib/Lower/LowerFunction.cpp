@@ -150,6 +150,8 @@ unsigned FunctionLowering::addVariable(const ValueDecl *D) {
                  T.isConstQualified()};
   if (const auto *Variable = dyn_cast<VarDecl>(D)) {
     Added.IsWritten = Outer.isWritten(Variable);
+    Added.Escapes = T->isReferenceType() ||
+                    Outer.Code.Escaping.contains(Variable->getCanonicalDecl());
     Added.NeedsExactType |= isa_and_nonnull<InitListExpr>(Variable->getInit());
   }
   Added.IsFixed =

@@ -145,6 +145,7 @@ private:
 // LowerCall.cpp
 /// Whether a library function only looks at a container: see Role::Observer.
 bool isObserver(const clang::FunctionDecl *Callee);
+Role roleOfCall(const clang::CallExpr *E, const clang::FunctionDecl *Callee);
 
 // DescribeLaunch.cpp
 LaunchSite describeLaunch(UnitLowering &Outer,

@@ -1,4 +1,5 @@
 #include "Lower/Survey.h"
+#include "Lower/Lowering.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -11,10 +12,21 @@ using namespace clang;
 namespace launchfix {
 namespace {
 
+/// What is done with the object that an expression names, from least to most.
+struct Use {
+  enum Kind : uint8_t { Read, Assign, Escape, CastAwayConst };
+  Kind Is = Escape;
+  /// The reference parameter that is bound to it, or the method that is called
+  /// on it: whatever these do, they do to the object.
+  const ValueDecl *Alias = nullptr;
+
+  Use atLeast(Kind Least) const { return {std::max(Is, Least), Alias}; }
+};
+
 class Surveyor {
 public:
-  Surveyor(Survey &Found, const SourceManager &Sources)
-      : Found(Found), Sources(Sources) {}
+  Surveyor(Survey &Found, const SourceManager &Sources, Spans &Places)
+      : Found(Found), Sources(Sources), Places(Places) {}
 
   void declaration(const Decl *D) {
     if (!D || !Seen.insert(D).second)
@@ -41,6 +53,8 @@ public:
       return instances(Template);
     if (const auto *Template = dyn_cast<ClassTemplateDecl>(D))
       return instances(Template);
+    if (const auto *Template = dyn_cast<VarTemplateDecl>(D))
+      return instances(Template);
     if (const auto *Scope = dyn_cast<DeclContext>(D))
       for (const Decl *Member : Scope->decls())
         declaration(Member);
@@ -50,6 +64,15 @@ public:
     for (auto [Caller, Callee] : Calls)
       if (Found.Launchers.contains(Callee->getDefinition()))
         Found.Callers.insert(Caller);
+  }
+
+  void findEscapes() {
+    for (bool Grew = true; std::exchange(Grew, false);)
+      for (auto [Object, Alias] : Aliases)
+        if (Found.Written.contains(Alias)) {
+          Grew |= Found.Written.insert(Object).second;
+          Found.Escaping.insert(Object);
+        }
   }
 
 private:
@@ -75,55 +98,205 @@ private:
     Current = Outer;
   }
 
-  void statement(const Stmt *S, bool IsOnlyRead = false) {
+  void statement(const Stmt *S, Use How = {}) {
     if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
       return;
-    if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
-      return reference(Reference, IsOnlyRead);
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-      return lambda(Lambda);
     if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
       for (const Decl *D : Declarations->decls())
         declaration(D);
       return;
     }
-    if (const auto *Call = dyn_cast<CallExpr>(S); Call && Current)
-      call(Call);
-
-    const auto *Member = dyn_cast<MemberExpr>(S);
-    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S))
-      IsOnlyRead = Cast->getCastKind() == CK_LValueToRValue ||
-                   (Cast->getCastKind() == CK_NoOp &&
-                    Cast->getType().isConstQualified());
-    else if (!isa<ParenExpr, ConditionalOperator>(S) && !Member)
-      IsOnlyRead = false;
-    const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S);
+    if (const auto *E = dyn_cast<Expr>(S); E && expression(E, How))
+      return;
+    bool Discards =
+        isa<CompoundStmt, IfStmt, ForStmt, CXXForRangeStmt, WhileStmt, DoStmt,
+            SwitchStmt, SwitchCase, LabelStmt, AttributedStmt>(S);
     for (const Stmt *Child : S->children())
-      if (!Launch || Child != Launch->getCallee() || !Launch->getDirectCallee())
-        statement(Child, IsOnlyRead);
+      statement(Child,
+                Discards ? Use{Use::Read} : Use{How.Is}.atLeast(Use::Escape));
   }
 
-  void reference(const DeclRefExpr *E, bool IsOnlyRead) {
+  /// False for a kind of expression that may let any operand escape.
+  bool expression(const Expr *E, Use How) {
+    if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
+      reference(Reference, How);
+    else if (isa<CXXThisExpr>(E))
+      use(Current, {});
+    else if (const auto *Lambda = dyn_cast<LambdaExpr>(E))
+      lambda(Lambda);
+    else if (const auto *Call = dyn_cast<CallExpr>(E))
+      arguments(Call, How);
+    else if (const auto *Cast = dyn_cast<CastExpr>(E))
+      statement(Cast->getSubExpr(), operandOf(Cast, How));
+    else if (const auto *Member = dyn_cast<MemberExpr>(E))
+      object(Member->getBase(), How);
+    else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+      statement(Default->getExpr(), How);
+    else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
+      statement(Default->getExpr(), How);
+    else if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
+      for (auto [Index, Argument] : llvm::enumerate(Construct->arguments()))
+        statement(Argument, Construct->getConstructor()->isTrivial()
+                                ? Use{Use::Read}
+                                : passed(Construct->getConstructor(), Index));
+    else if (isa<ParenExpr, ConditionalOperator, FullExpr>(E))
+      for (const Stmt *Child : E->children())
+        statement(Child, How);
+    else
+      return operation(E, How);
+    return true;
+  }
+
+  bool operation(const Expr *E, Use How) {
+    // An assignment yields its target, to which a reference may be bound.
+    Use Target = E->isGLValue() ? How.atLeast(Use::Assign) : Use{Use::Assign};
+    if (const auto *Unary = dyn_cast<UnaryOperator>(E);
+        Unary && Unary->isIncrementDecrementOp()) {
+      statement(Unary->getSubExpr(), Target);
+      return true;
+    }
+    if (const auto *List = dyn_cast<InitListExpr>(E))
+      statement(List->getArrayFiller());
+    const auto *Binary = dyn_cast<BinaryOperator>(E);
+    if (!Binary || !(Binary->isAssignmentOp() || Binary->isCommaOp()))
+      return false;
+    statement(Binary->getLHS(), Binary->isCommaOp() ? Use{Use::Read} : Target);
+    statement(Binary->getRHS(), How);
+    return true;
+  }
+
+  static Use operandOf(const CastExpr *E, Use How) {
+    if (E->getCastKind() == CK_LValueToRValue || E->getCastKind() == CK_ToVoid)
+      return {Use::Read};
+    if (const auto *Explicit = dyn_cast<ExplicitCastExpr>(E)) {
+      QualType Target = Explicit->getTypeAsWritten()->getPointeeType();
+      if (!Target.isNull() && !Target.isConstQualified())
+        return {Use::CastAwayConst};
+    }
+    return E->isGLValue() ? How : Use{How.Is}.atLeast(Use::Escape);
+  }
+
+  /// What is before `.` or `->`.
+  void object(const Expr *E, Use How) {
+    if (isa<CXXThisExpr>(E->IgnoreParenImpCasts()))
+      use(Current, How);
+    else
+      statement(E, How);
+  }
+
+  /// Whether every use that D makes of its parameters will be seen.
+  bool isSurveyed(const FunctionDecl *D) {
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(D);
+    return D && D->hasBody(D) && Places.isUserCode(D->getLocation()) &&
+           !D->isInvalidDecl() && !(Method && Method->isVirtual());
+  }
+
+  Use passed(const FunctionDecl *Callee, unsigned Index) {
+    if (!isSurveyed(Callee) || Index >= Callee->getNumParams())
+      return {};
+    return {Use::Read, Callee->getDefinition()->getParamDecl(Index)};
+  }
+
+  void arguments(const CallExpr *E, Use Result) {
+    if (Current)
+      call(E);
+    const FunctionDecl *Callee = E->getDirectCallee();
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+    llvm::ArrayRef<const Expr *> Arguments(E->getArgs(), E->getNumArgs());
+    Role Is = Callee && !Places.isUserCode(Callee->getLocation())
+                  ? roleOfCall(E, Callee)
+                  : Role::Unknown;
+    bool IsCopy = Method && Method->isTrivial();
+    bool OnlyReads =
+        IsCopy ||
+        llvm::is_contained(
+            {Role::Pure, Role::Minimum, Role::Maximum, Role::Observer}, Is);
+    // std::min returns one of the references that it is given.
+    Use Looked = E->isGLValue() && !IsCopy ? Result : Use{Use::Read};
+
+    Use Self;
+    if (IsCopy)
+      Self = Result.atLeast(Use::Assign);
+    else if (Method && Method->isConst() && isSurveyed(Method))
+      Self = {Use::Read, Method->getDefinition()};
+    else if (Method && Method->isConst() && OnlyReads)
+      Self = Looked;
+    if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E)) {
+      statement(Launch->getConfig());
+      if (!Callee)
+        statement(E->getCallee());
+    } else {
+      statement(E->getCallee(), Method ? Self : Use{});
+    }
+    if (Method && isa<CXXOperatorCallExpr>(E))
+      statement(Arguments.consume_front(),
+                Method->isImplicitObjectMemberFunction() ? Self : Use{});
+
+    for (auto [Index, Argument] : llvm::enumerate(Arguments)) {
+      const auto *Address =
+          dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts());
+      if (Address && Address->getOpcode() == UO_AddrOf &&
+          (Is == Role::Allocate || Is == Role::Harmless))
+        statement(Address->getSubExpr(), {Use::Assign});
+      else if (OnlyReads && (IsCopy || Argument->getType().isConstQualified()))
+        statement(Argument, Looked);
+      else
+        statement(Argument, Method && Method->isExplicitObjectMemberFunction()
+                                ? Use{}
+                                : passed(Callee, Index));
+    }
+  }
+
+  /// Object is a variable, or a method that stands for its `*this`.
+  void use(const ValueDecl *Object, Use How) {
+    if (!Object || (Current && Current->isDependentContext()))
+      return;
+    if (const auto *Variable = dyn_cast<VarDecl>(Object)) {
+      Object = Variable->getCanonicalDecl();
+      const CXXRecordDecl *Class =
+          Variable->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+      if (Variable->getType().isConstQualified() &&
+          How.Is != Use::CastAwayConst &&
+          !(Class && Class->hasDefinition() && Class->hasMutableFields()))
+        return;
+    }
+    if (How.Is >= Use::Assign)
+      Found.Written.insert(Object);
+    if (How.Is >= Use::Escape)
+      Found.Escaping.insert(Object);
+    if (How.Alias)
+      Aliases.emplace_back(Object, How.Alias);
+  }
+
+  void reference(const DeclRefExpr *E, Use How) {
     if (E->getDecl()->hasAttr<CUDAGlobalAttr>() &&
         !(Current && Current->isDependentContext()))
       Found.KernelAddresses.push_back(E);
+    if (const auto *Binding = dyn_cast<BindingDecl>(E->getDecl()))
+      return use(Binding->getDecomposedDecl(), How);
     const auto *Variable = dyn_cast<VarDecl>(E->getDecl());
     if (!Variable)
       return;
-    if (!IsOnlyRead && !Variable->getType().isConstQualified() &&
-        !(Current && Current->isDependentContext()))
-      Found.Written.insert(Variable->getCanonicalDecl());
+    use(Variable, How);
     SourceLocation Where = E->getLocation();
     if (Sources.getSpellingLoc(Where) != Sources.getFileLoc(Where))
       Found.NamedInMacros.insert(Variable);
   }
 
   void lambda(const LambdaExpr *E) {
-    for (const LambdaCapture &Capture : E->captures())
+    for (auto [Capture, Init] : llvm::zip(E->captures(), E->capture_inits())) {
+      const ValueDecl *Variable =
+          Capture.capturesVariable() ? Capture.getCapturedVar() : nullptr;
       if (E->isInitCapture(&Capture)) {
-        declaration(Capture.getCapturedVar());
-        Found.Written.insert(Capture.getCapturedVar());
+        declaration(Variable);
+        use(Variable, {});
+      } else if (Capture.getCaptureKind() == LCK_ByRef) {
+        // The body is surveyed too, so one that nothing writes is safe.
+        use(Variable, {Use::Read, Variable});
+      } else if (!Variable || Variable->getType()->isRecordType()) {
+        statement(Init);
       }
+    }
     if (const FunctionTemplateDecl *Generic = E->getDependentCallOperator())
       return declaration(Generic);
     declaration(E->getCallOperator());
@@ -143,7 +316,10 @@ private:
 
   Survey &Found;
   const SourceManager &Sources;
+  Spans &Places;
   const FunctionDecl *Current = nullptr;
+  /// An object, and another name for it.
+  std::vector<std::pair<const ValueDecl *, const ValueDecl *>> Aliases;
   llvm::DenseSet<const Decl *> Seen;
   std::vector<std::pair<const FunctionDecl *, const FunctionDecl *>> Calls;
 };
@@ -152,7 +328,7 @@ private:
 
 Survey survey(ASTContext &Context, Spans &Places) {
   Survey Found;
-  Surveyor Walk(Found, Context.getSourceManager());
+  Surveyor Walk(Found, Context.getSourceManager(), Places);
   // decls() would read the whole precompiled header.
   for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls())
     if (Places.isUserCode(D->getLocation())) {
@@ -160,6 +336,7 @@ Survey survey(ASTContext &Context, Spans &Places) {
       Walk.declaration(D);
     }
   Walk.findCallers();
+  Walk.findEscapes();
   return Found;
 }
 

@@ -28,8 +28,9 @@ struct Survey {
   /// The launches in templates, before instantiation.
   std::vector<const clang::CUDAKernelCallExpr *> Patterns;
 
-  /// Variables that are assigned, or whose address or reference is taken.
-  llvm::DenseSet<const clang::ValueDecl *> Written;
+  /// Variables that may change once they are initialized, and those of them
+  /// that may do so through a pointer, a reference or a closure.
+  llvm::DenseSet<const clang::ValueDecl *> Written, Escaping;
   /// Variables that the body of a macro refers to by name.
   llvm::DenseSet<const clang::ValueDecl *> NamedInMacros;
   /// The names that something other than a global declares.
