@@ -17,6 +17,7 @@ launchfix_library(Rewrite   USES Emit)
 launchfix_library(Settings  USES Rewrite Rules)
 launchfix_library(Driver    USES Settings)
 launchfix_library(Report    USES Driver)
+launchfix_library(Commands  USES Report)
 
 target_link_libraries(Gpu PUBLIC ${CMAKE_DL_LIBS})
 

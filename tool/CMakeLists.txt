@@ -1,7 +1,7 @@
 # Objects, so that the tests can link them with more.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(Tool OBJECT ${sources})
-launchfix_target(Tool Report)
+launchfix_target(Tool Commands)
 target_compile_definitions(Tool PRIVATE LAUNCHFIX_VERSION="${PROJECT_VERSION}")
 
 add_executable(launchfix)

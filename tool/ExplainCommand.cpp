@@ -3,7 +3,6 @@
 #include "Settings/RuleNames.h"
 #include "Subcommand.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Format.h"
 
 using namespace llvm;
 
@@ -15,9 +14,7 @@ int runExplain(int argc, const char **argv) {
     return ExitError;
 
   if (Name.empty()) {
-    for (const RuleInfo &Info : allRules())
-      outs() << left_justify(Info.Name, 21) << Info.Summary
-             << (Info.IsDefault ? "\n" : " (off by default)\n");
+    printRuleList(outs());
     return ExitClean;
   }
   Expected<Rule> Id = parseRule(Name);

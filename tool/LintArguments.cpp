@@ -56,7 +56,7 @@ struct Options {
   cl::alias LongVerbose{"verbose", cl::aliasopt(Verbose)};
 };
 
-Error readInto(Request &Asked, const Options &Given) {
+Error readInto(InspectionOptions &Asked, const Options &Given) {
   if (Given.Diff && Given.Output != Format::Text)
     return createStringError("--diff and --format both want standard output");
   // An unset variable in a CI script must not pass for "every launch".
@@ -72,7 +72,8 @@ Error readInto(Request &Asked, const Options &Given) {
   if (Given.Form.getNumOccurrences())
     Chosen.Form = Given.Form.getValue();
   if (!Given.Header.empty())
-    Chosen.Header = resolveHeader(Given.Header, realPath("."));
+    Chosen.Header =
+        resolveHeader(*vfs::getRealFileSystem(), Given.Header, realPath("."));
   return joinErrors(addRules(join(Given.Select, ","), Chosen.Select),
                     addRules(join(Given.Ignore, ","), Chosen.Ignore));
 }
@@ -87,10 +88,11 @@ std::optional<LintArguments> readLintArguments(int argc, const char **argv) {
                       "rewrite them.\n"))
     return std::nullopt;
 
-  LintArguments Result{Source.request(), Given.Check,      Given.Diff,
-                       Given.Strict,     Given.Statistics, Given.Verbose,
-                       Given.PreCommit,  Given.Output,     Given.Colours};
-  if (Error Wrong = readInto(Result.Asked, Given)) {
+  LintArguments Result{{Source.options(), Given.Check, Given.Diff, Given.Strict,
+                        Given.Statistics, Given.Verbose, Given.PreCommit,
+                        Given.Output, version()},
+                       Given.Colours};
+  if (Error Wrong = readInto(Result.Lint.Asked, Given)) {
     fail(std::move(Wrong));
     return std::nullopt;
   }

@@ -3,22 +3,15 @@
 #ifndef LAUNCHFIX_TOOL_LINTARGUMENTS_H
 #define LAUNCHFIX_TOOL_LINTARGUMENTS_H
 
+#include "Commands/Lint.h"
 #include "SourceArguments.h"
 
 namespace launchfix {
 
-enum class Format { Text, Json, Sarif, GitHub, GitLab };
 enum class Colour { Auto, Always, Never };
 
 struct LintArguments {
-  Request Asked;
-  bool Check = false;
-  bool Diff = false;
-  bool Strict = false;
-  bool Statistics = false;
-  bool Verbose = false;
-  bool PreCommit = false;
-  Format Output = Format::Text;
+  LintOptions Lint;
   Colour Colours = Colour::Auto;
 };
 

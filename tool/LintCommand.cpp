@@ -1,15 +1,6 @@
 #include "LintCommand.h"
-#include "Driver/ChooseFixes.h"
-#include "Driver/CommitCheck.h"
-#include "Driver/Inspection.h"
 #include "LintArguments.h"
-#include "Report/Statistics.h"
-#include "Rewrite/Diff.h"
-#include "Source/Printable.h"
-#include "Source/RelativePaths.h"
 #include "Subcommand.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -23,111 +14,15 @@ void chooseColours(Colour When) {
                               : When == Colour::Always);
 }
 
-/// Writes the fixes, or prints them, or neither.
-Expected<Written> rewrite(Inspection &Found, const ProjectLayout &Project,
-                          std::vector<Patch> Patches,
-                          const LintArguments &Given,
-                          sys::TimePoint<> Started) {
-  std::set<size_t> Chosen =
-      chooseFixes(Found.Result, Given.Asked.Planning.UnsafeFixes);
-  Chosen.insert(Patches.size());
-  Patches.push_back(restoreHelpers(Found.Files, Project, Found.Sources));
-  if (Given.Diff) {
-    auto Changes = mergePatches(Patches, Chosen, Found.Sources);
-    if (!Changes)
-      return Changes.takeError();
-    printDiff(*Changes, Found.Root, outs());
-    outs().flush();
-  }
-  if (Given.Diff || Given.Check)
-    return Written();
-
-  Expected<Written> Done = writeFixes(Patches, std::move(Chosen), Found.Root,
-                                      Started, Found.Sources);
-  if (!Done)
-    return Done;
-  noteSpanningFixes(Found.Result, *Done, Found.Root);
-  for (Verdict &Launch : Found.Result.Verdicts)
-    if (Launch.State == Status::Reported && Launch.FixIndex &&
-        Done->Fixes.count(*Launch.FixIndex))
-      Launch.State = Status::Fixed;
-  return Done;
-}
-
-void printReport(const Report &Run, const LintArguments &Given) {
-  printNotAnalysed(Run, errs());
-  constexpr decltype(&printText) Printers[] = {printText, printJson, printSarif,
-                                               printGitHub, printGitLab};
-  Printers[size_t(Given.Output)](Run, Given.Diff ? errs() : outs());
-  outs().flush();
-  // These formats have no place for it.
-  if (Given.Statistics && Given.Output > Format::Json)
-    printStatistics(Run, errs());
-}
-
-int checkCommit(Inspection &Found, const ProjectLayout &Project,
-                const Written &Done) {
-  Expected<Omissions> Missing =
-      findOmissions(Found.Files, Project, Done, Found.Root);
-  if (!Missing)
-    return fail(Missing.takeError());
-  if (Missing->empty())
-    return ExitClean;
-  std::string Command = "git add";
-  raw_string_ostream Arguments(Command);
-  for (const auto &[File, Why] : *Missing) {
-    fail("'" + shortPath(File) + "' " + Why + ", and is not staged");
-    sys::printArg(Arguments << ' ', shortPath(File), /*Quote=*/false);
-  }
-  WithColor::note(errs(), "launchfix")
-      << "to complete the commit, run: " << printable(Command) << '\n';
-  return ExitFindings;
-}
-
-bool remains(const Plan &Result, Status State) {
-  return any_of(Result.Verdicts,
-                [&](const Verdict &Launch) { return Launch.State == State; });
-}
-
 } // namespace
 
 int runLint(int argc, const char **argv) {
-  sys::TimePoint<> Started = std::chrono::system_clock::now();
   std::optional<LintArguments> Given = readLintArguments(argc, argv);
   if (!Given)
     return ExitError;
   chooseColours(Given->Colours);
 
-  Inspection Found(Given->Asked);
-  if (Error Wrong = Found.run())
-    return fail(std::move(Wrong));
-  if (Found.Files.empty() && Found.Unreadable.empty() && !Given->PreCommit)
-    WithColor::warning(errs(), "launchfix")
-        << "found no .cu or .cuh file that is not ignored or excluded\n";
-
-  ProjectLayout Project = Found.layout();
-  std::vector<Patch> Patches =
-      preparePatches(Found.Result, Project, Found.Sources);
-  Expected<Written> Done = rewrite(Found, Project, Patches, *Given, Started);
-  if (!Done)
-    return fail(Done.takeError());
-
-  Locator Now(Found.Sources, Done->Changes);
-  printReport({Found.Result, Patches, Done->Changes, Found.Sources, Now,
-               Found.Root, version(), Given->Verbose, Given->Statistics},
-              *Given);
-
-  int Exit = ExitClean;
-  if (remains(Found.Result, Status::Reported) ||
-      (Given->Strict && remains(Found.Result, Status::NotAnalysed)))
-    Exit = ExitFindings;
-  for (const std::string &Message : Found.Unreadable)
-    Exit = fail(Message);
-  for (const auto &[File, Cause] : Done->Failures)
-    Exit = fail("cannot write '" + shortPath(File) + "': " + Cause);
-  if (Given->PreCommit)
-    Exit = std::max(Exit, checkCommit(Found, Project, *Done));
-  return Exit;
+  return lint(*vfs::getRealFileSystem(), Given->Lint);
 }
 
 } // namespace launchfix

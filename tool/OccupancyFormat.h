@@ -6,19 +6,16 @@
 
 #include "Report/Occupancy/Document.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 
 namespace launchfix {
 
 class AnswerFormat {
 public:
-  void print(const Document &Text, llvm::json::Object Fields) const {
+  void print(Answer Given) const {
     if (Choice == Kind::Text)
-      return printText(Text, llvm::outs());
-    Fields["version"] = 1;
-    llvm::outs() << llvm::formatv("{0:2}\n",
-                                  llvm::json::Value(std::move(Fields)));
+      printText(Given.Text, llvm::outs());
+    else
+      printJson(std::move(Given.Fields), llvm::outs());
   }
 
 private:

@@ -12,8 +12,8 @@ SourceArguments::SourceArguments(int &argc, const char **argv) {
   argc = Dashes - argv;
 }
 
-Request SourceArguments::request() const {
-  Request Result;
+InspectionOptions SourceArguments::options() const {
+  InspectionOptions Result;
   Result.Paths.assign(Paths.begin(), Paths.end());
   Result.Parse.BuildPath = BuildPath;
   Result.Parse.CudaPath = CudaPath;

@@ -4,7 +4,7 @@
 #ifndef LAUNCHFIX_TOOL_SOURCEARGUMENTS_H
 #define LAUNCHFIX_TOOL_SOURCEARGUMENTS_H
 
-#include "Driver/Request.h"
+#include "Driver/InspectionOptions.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace launchfix {
@@ -17,7 +17,7 @@ public:
   SourceArguments(int &argc, const char **argv);
 
   /// After parseArguments.
-  Request request() const;
+  InspectionOptions options() const;
 
 private:
   std::vector<std::string> Flags;

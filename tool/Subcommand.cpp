@@ -1,8 +1,6 @@
 #include "Subcommand.h"
-#include "Source/Printable.h"
 #include "clang/Basic/Version.inc"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 
@@ -31,17 +29,6 @@ bool parseArguments(int argc, const char **argv, StringRef Overview) {
       Option->setDescription("Show the version");
   }
   return cl::ParseCommandLineOptions(argc, argv, Overview, &errs());
-}
-
-int fail(const Twine &Message) {
-  WithColor::error(errs(), "launchfix") << printable(Message.str()) << '\n';
-  return ExitError;
-}
-
-int fail(Error Error) {
-  handleAllErrors(std::move(Error),
-                  [](const ErrorInfoBase &Info) { fail(Info.message()); });
-  return ExitError;
 }
 
 int finish(int Exit) {

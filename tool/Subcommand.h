@@ -6,12 +6,9 @@
 #ifndef LAUNCHFIX_TOOL_SUBCOMMAND_H
 #define LAUNCHFIX_TOOL_SUBCOMMAND_H
 
-#include "llvm/ADT/Twine.h"
-#include "llvm/Support/Error.h"
+#include "Commands/ExitStatus.h"
 
 namespace launchfix {
-
-enum ExitStatus { ExitClean = 0, ExitFindings = 1, ExitError = 2 };
 
 llvm::StringRef version();
 
@@ -21,10 +18,6 @@ void forgetLLVMOptions();
 
 /// Fills the cl::opts that are alive. False, after a message, for a wrong call.
 bool parseArguments(int argc, const char **argv, llvm::StringRef Overview);
-
-/// Prints "launchfix: error: ..." and returns ExitError.
-int fail(const llvm::Twine &Message);
-int fail(llvm::Error Error);
 
 /// Exit, or ExitError if standard output could not be written.
 int finish(int Exit);

@@ -123,11 +123,10 @@ bool checkParts(ArrayRef<Part> Parts, StringRef Root, Omissions &Missing) {
   return IsCommitted;
 }
 
-void findHalfFixes(StringRef Root, Omissions &Missing) {
+void findHalfFixes(SourceFiles &Disk, StringRef Root, Omissions &Missing) {
   std::optional<std::string> File = notesFile(Root);
-  if (!File || !fs::exists(*File))
+  if (!File || !Disk.fileSystem().exists(*File))
     return;
-  SourceFiles Disk;
   std::string Pending;
   for (StringRef Note : split(Disk.text(*File), '\n'))
     if (!checkParts(readNote(Note), Root, Missing))
@@ -135,11 +134,10 @@ void findHalfFixes(StringRef Root, Omissions &Missing) {
   writeNotes(*File, Pending, fs::OF_None);
 }
 
-void findUntrackedHelpers(ArrayRef<std::string> Files,
+void findUntrackedHelpers(SourceFiles &Disk, ArrayRef<std::string> Files,
                           const ProjectLayout &Project,
                           const StringSet<> &Tracked, StringRef Root,
                           Omissions &Missing) {
-  SourceFiles Disk;
   HelperFinder Finder(Disk);
   for (const std::string &File : Files)
     for (const DirectiveLine &Line :
@@ -164,15 +162,17 @@ void noteSpanningFixes(const Plan &Result, const Written &Done,
     writeNotes(*File, Notes, fs::OF_Append);
 }
 
-Expected<Omissions> findOmissions(ArrayRef<std::string> Files,
+Expected<Omissions> findOmissions(FileSystem &FS, ArrayRef<std::string> Files,
                                   const ProjectLayout &Project,
                                   const Written &Done, StringRef Root) {
   Expected<StringSet<>> Tracked = trackedFiles(Root);
   if (!Tracked)
     return createStringError("--pre-commit: " + toString(Tracked.takeError()));
   Omissions Missing;
-  findUntrackedHelpers(Files, Project, *Tracked, Root, Missing);
-  findHalfFixes(Root, Missing);
+  // The files are read afresh, as this run may have written them.
+  SourceFiles Disk(&FS);
+  findUntrackedHelpers(Disk, Files, Project, *Tracked, Root, Missing);
+  findHalfFixes(Disk, Root, Missing);
   for (const FileChange &Change : Done.Changes)
     Missing[Change.File.str()] = "has just been written";
   return Missing;

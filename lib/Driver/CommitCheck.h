@@ -19,7 +19,8 @@ void noteSpanningFixes(const Plan &Result, const Written &Done,
 using Omissions = std::map<std::string, std::string>;
 
 /// Files are those that the hook was given.
-llvm::Expected<Omissions> findOmissions(llvm::ArrayRef<std::string> Files,
+llvm::Expected<Omissions> findOmissions(FileSystem &FS,
+                                        llvm::ArrayRef<std::string> Files,
                                         const ProjectLayout &Project,
                                         const Written &Done,
                                         llvm::StringRef Root);

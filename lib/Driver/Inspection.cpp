@@ -1,8 +1,8 @@
 #include "Driver/Inspection.h"
-#include "Frontend/ParserDisk.h"
 #include "Program/LoadProgram.h"
 #include "Project/ChangedLines.h"
 #include "Project/FindSources.h"
+#include "Project/ReadSource.h"
 #include "Runtime/Helper.h"
 #include "Settings/NoLint.h"
 #include "Source/Printable.h"
@@ -17,12 +17,12 @@ using namespace llvm::sys;
 namespace launchfix {
 
 /// The repository that holds all of Paths.
-static std::string findRoot(ArrayRef<std::string> Paths) {
+static std::string findRoot(FileSystem &FS, ArrayRef<std::string> Paths) {
   std::string Common = realPath(Paths.front());
   for (const std::string &Path : Paths)
     for (std::string Real = realPath(Path); !isWithin(Real, Common);)
       Common = path::parent_path(Common).str();
-  return findRepositoryRoot(Common);
+  return findRepositoryRoot(FS, Common);
 }
 
 Settings Inspection::settingsFor(StringRef File) {
@@ -39,15 +39,15 @@ Error Inspection::findFiles() {
   if (Asked.Paths.empty())
     return createStringError("name a file or a folder, such as '.'; see "
                              "launchfix --help");
-  Expected<std::vector<std::string>> Named = findSources(Asked.Paths);
+  Expected<std::vector<std::string>> Named = findSources(FS, Asked.Paths);
   if (!Named)
     return Named.takeError();
-  Root = findRoot(Asked.Paths);
+  Root = findRoot(FS, Asked.Paths);
   for (const std::string &File : *Named) {
     if (Configured.excludes(File))
       continue;
     // Reading a file ahead of its parse makes any later edit show.
-    Expected<std::string> Text = readSource(File);
+    Expected<std::string> Text = readSource(FS, File);
     if (!Text) {
       Unreadable.push_back("'" + shortPath(File) + "' " +
                            toString(Text.takeError()));
@@ -61,8 +61,9 @@ Error Inspection::findFiles() {
 
 /// The first plan says which files to compile, so that they compile at once.
 Error Inspection::planWithResources(Program &Code) {
-  if (Error Wrong = KernelResources::compile(Result, *Asked.Gpu, Asked.Parse)
-                        .moveInto(Resources))
+  if (Error Wrong =
+          KernelResources::compile(FS, Result, *Asked.Gpu, Asked.Parse)
+              .moveInto(Resources))
     return Wrong;
   for (const std::string &Warning : Resources->Warnings)
     WithColor::warning(errs(), "launchfix") << printable(Warning) << '\n';
@@ -80,7 +81,7 @@ Error Inspection::run() {
   Asked.Parse.FlagsFor = [&](StringRef File) {
     return settingsFor(File).Flags;
   };
-  if (Error Wrong = checkOptions(Asked.Parse))
+  if (Error Wrong = checkOptions(FS, Asked.Parse))
     return Wrong;
   std::optional<ChangedLines> Changed;
   if (!Asked.Since.empty())
@@ -116,20 +117,22 @@ Error Inspection::run() {
   return joinErrors(Configured.takeError(), Silenced.takeError());
 }
 
-static bool usesHelperInHeader(const Fix &Remedy) {
-  return any_of(Remedy.HelperUses,
+static bool usesHelperInHeader(const Fix &Offered) {
+  return any_of(Offered.HelperUses,
                 [](const Span &Use) { return !Use.File.ends_with(".cu"); });
 }
 
 ProjectLayout Inspection::layout() {
   ProjectLayout Project;
-  Project.RootOf = findRepositoryRoot;
+  Project.RootOf = [this](StringRef File) {
+    return findRepositoryRoot(FS, File);
+  };
   Project.HeaderFor = [this](StringRef File) {
     return settingsFor(File).Header;
   };
   Project.Includers = Files;
   if (any_of(Result.Fixes, usesHelperInHeader))
-    for (const std::string &File : listRepository(Root))
+    for (const std::string &File : listRepository(FS, Root))
       if (is_contained({".cu", ".cuh"}, path::extension(File)) &&
           !binary_search(Files, File))
         Project.Includers.push_back(File);

@@ -6,15 +6,16 @@
 #ifndef LAUNCHFIX_DRIVER_INSPECTION_H
 #define LAUNCHFIX_DRIVER_INSPECTION_H
 
+#include "Driver/InspectionOptions.h"
 #include "Driver/KernelResources.h"
-#include "Driver/Request.h"
 #include "Rewrite/Patch.h"
 
 namespace launchfix {
 
 class Inspection {
 public:
-  explicit Inspection(Request Asked) : Asked(std::move(Asked)) {}
+  Inspection(FileSystem &FS, InspectionOptions Asked)
+      : Sources(&FS), FS(FS), Asked(std::move(Asked)), Configured(FS) {}
 
   /// Fills the members below. An error is a wrong call or configuration.
   llvm::Error run();
@@ -38,7 +39,8 @@ private:
   Settings settingsFor(llvm::StringRef File);
   bool isOurs(llvm::StringRef File);
 
-  Request Asked;
+  FileSystem &FS;
+  InspectionOptions Asked;
   Configurations Configured;
 };
 

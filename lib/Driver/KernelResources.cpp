@@ -1,8 +1,10 @@
 #include "Driver/KernelResources.h"
-#include "Frontend/IncludeScanner.h"
-#include "Frontend/ProjectFlags.h"
+#include "Frontend/BuiltinHeaders.h"
+#include "Frontend/Toolchain.h"
 #include "Gpu/Sizing.h"
 #include "Project/FindSources.h"
+#include "Project/IncludeScanner.h"
+#include "Project/ProjectFlags.h"
 #include "Source/RelativePaths.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ThreadPool.h"
@@ -21,7 +23,7 @@ struct Job {
   std::string Failure;
 };
 
-Expected<std::vector<Job>> jobsFor(const Plan &Launches,
+Expected<std::vector<Job>> jobsFor(FileSystem &FS, const Plan &Launches,
                                    const ParseOptions &Options) {
   std::set<std::string> Files;
   for (const Verdict &Launch : Launches.Verdicts)
@@ -31,12 +33,13 @@ Expected<std::vector<Job>> jobsFor(const Plan &Launches,
   Expected<Toolchain> Tools = findToolchain(Options.CudaPath);
   if (!Tools)
     return Tools.takeError();
-  ProjectFlags Project(Options, *Tools);
-  IncludeScanner Includes(*Tools);
+  ProjectFlags Project(FS, Options, Tools->SystemFolders);
+  IncludeScanner Includes(FS, Tools->SystemFolders, builtinPaths());
   std::vector<Job> Jobs;
   for (const std::string &File : Files) {
-    const std::string Root =
-        isWithin(File, Options.Root) ? Options.Root : findRepositoryRoot(File);
+    const std::string Root = isWithin(File, Options.Root)
+                                 ? Options.Root
+                                 : findRepositoryRoot(FS, File);
     ParseJob Parsed{File, Project.flagsFor(File, Root)};
     Includes.scan(Parsed, Root);
     for (const auto &[Name, Header] : Parsed.Found)
@@ -95,12 +98,12 @@ std::vector<const KnownShape *> distinctShapes(const Verdict &Launch) {
 } // namespace
 
 Expected<KernelResources>
-KernelResources::compile(const Plan &Launches, const Target &Gpu,
-                         const ParseOptions &Options) {
+KernelResources::compile(FileSystem &FS, const Plan &Launches,
+                         const Target &Gpu, const ParseOptions &Options) {
   Expected<Nvcc> Compiler = Nvcc::find(Options.CudaPath, Gpu);
   if (!Compiler)
     return Compiler.takeError();
-  Expected<std::vector<Job>> Jobs = jobsFor(Launches, Options);
+  Expected<std::vector<Job>> Jobs = jobsFor(FS, Launches, Options);
   if (!Jobs)
     return Jobs.takeError();
 

@@ -17,8 +17,10 @@ public:
   /// Runs nvcc on each file that holds a launched kernel, with the flags that
   /// the file was parsed with. A file that does not compile is a warning; only
   /// a missing nvcc is an error.
-  static llvm::Expected<KernelResources>
-  compile(const Plan &Launches, const Target &Gpu, const ParseOptions &Options);
+  static llvm::Expected<KernelResources> compile(FileSystem &FS,
+                                                 const Plan &Launches,
+                                                 const Target &Gpu,
+                                                 const ParseOptions &Options);
 
   /// For PlanOptions::CheckResources.
   std::vector<Finding> check(const KnownShape &Shape) const;

@@ -1,4 +1,5 @@
 #include "Frontend/BuiltinHeaders.h"
+#include "Source/Paths.h"
 
 namespace launchfix {
 
@@ -7,6 +8,13 @@ llvm::ArrayRef<BuiltinHeader> builtinHeaders() {
 #include "BuiltinHeaders.inc"
   };
   return Headers;
+}
+
+std::vector<std::string> builtinPaths() {
+  std::vector<std::string> Paths;
+  for (const BuiltinHeader &Header : builtinHeaders())
+    Paths.push_back(joinPath(BuiltinFolder, Header.Name));
+  return Paths;
 }
 
 } // namespace launchfix

@@ -11,6 +11,8 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
 
 namespace launchfix {
 
@@ -23,6 +25,9 @@ struct BuiltinHeader {
 };
 
 llvm::ArrayRef<BuiltinHeader> builtinHeaders();
+
+/// Where the parser sees each of them.
+std::vector<std::string> builtinPaths();
 
 } // namespace launchfix
 

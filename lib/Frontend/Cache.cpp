@@ -37,7 +37,7 @@ std::string packInputs(const Inputs &Seen) {
   return Row;
 }
 
-std::optional<Cache> Cache::open(uint64_t MaxBytes) {
+std::optional<Cache> Cache::open(FileSystem &FS, uint64_t MaxBytes) {
   SmallString<128> Folder;
   if (!sys::path::cache_directory(Folder))
     return std::nullopt;
@@ -46,7 +46,7 @@ std::optional<Cache> Cache::open(uint64_t MaxBytes) {
       sys::fs::create_directories(Folder, true, sys::fs::owner_all) ||
       !sys::fs::can_write(Folder))
     return std::nullopt;
-  Cache Opened;
+  Cache Opened(FS);
   Opened.Folder = Folder.str();
   Opened.MaxBytes = MaxBytes;
   return Opened;

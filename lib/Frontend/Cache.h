@@ -25,8 +25,8 @@ std::string packInputs(const Inputs &Seen);
 
 class Cache {
 public:
-  /// None if the folder cannot be made or written.
-  static std::optional<Cache> open(uint64_t MaxBytes);
+  /// None if the folder cannot be made or written. Inputs are looked for in FS.
+  static std::optional<Cache> open(FileSystem &FS, uint64_t MaxBytes);
 
   static std::string makeKey(llvm::ArrayRef<std::string> Parts);
 
@@ -48,6 +48,8 @@ public:
   void prune(bool Now) const;
 
 private:
+  explicit Cache(FileSystem &FS) : Checker(FS) {}
+
   std::string Folder;
   uint64_t MaxBytes = 0;
   InputChecker Checker;

@@ -1,9 +1,10 @@
 #include "Frontend/Chevrons.h"
-#include "Frontend/RawTokens.h"
+#include "Source/Tokens.h"
+#include "llvm/ADT/STLExtras.h"
 #include <algorithm>
 #include <vector>
 
-using namespace clang;
+namespace tok = clang::tok;
 
 namespace launchfix {
 namespace {
@@ -14,31 +15,27 @@ class Respeller {
 public:
   explicit Respeller(std::string &Text) : Text(Text) {}
 
-  void see(const Token &Next, size_t Offset) {
-    if (Next.isOneOf(tok::less, tok::lessless, tok::greater,
-                     tok::greatergreater)) {
-      for (size_t At = Offset; At != Offset + Next.getLength(); ++At)
+  void see(const Token &Next) {
+    tok::TokenKind Kind = Next.ClangKind;
+    if (llvm::is_contained({tok::less, tok::lessless, tok::lesslessless,
+                            tok::greater, tok::greatergreater,
+                            tok::greatergreatergreater},
+                           Kind)) {
+      for (size_t At = Next.Offset; At != Next.end(); ++At)
         if (Text[At] == '<' || Text[At] == '>')
           extendRun(At);
       return;
     }
     endRun();
     // `operator<< <T>` names a template.
-    AfterOperator =
-        Next.is(tok::raw_identifier) && Next.getRawIdentifier() == "operator";
-    if (Next.isOneOf(tok::l_paren, tok::l_square, tok::l_brace))
+    AfterOperator = Next == "operator";
+    if (llvm::is_contained({tok::l_paren, tok::l_square, tok::l_brace}, Kind))
       ++Depth;
-    else if (Next.isOneOf(tok::r_paren, tok::r_square, tok::r_brace))
+    else if (llvm::is_contained({tok::r_paren, tok::r_square, tok::r_brace},
+                                Kind))
       --Depth;
-    if (Depth < 0 || (Depth == 0 && Next.is(tok::semi)))
+    if (Depth < 0 || (Depth == 0 && Kind == tok::semi))
       InLaunch = false;
-  }
-
-private:
-  void extendRun(size_t At) {
-    if (!Run.empty() && Text[Run.back()] != Text[At])
-      endRun();
-    Run.push_back(At);
   }
 
   void endRun() {
@@ -53,6 +50,13 @@ private:
       }
     }
     Run.clear();
+  }
+
+private:
+  void extendRun(size_t At) {
+    if (!Run.empty() && Text[Run.back()] != Text[At])
+      endRun();
+    Run.push_back(At);
   }
 
   /// Any before the last three close template arguments: `size<T> >> >`.
@@ -77,9 +81,12 @@ private:
 
 std::string respellChevrons(std::string Text) {
   Respeller Chevrons(Text);
-  forEachRawToken(Text, [&](const Token &Next, size_t Offset) {
-    Chevrons.see(Next, Offset);
+  forEachToken(Text, Comments::Drop, [&](const Token &Next) {
+    if (Next.ClangKind != tok::eod)
+      Chevrons.see(Next);
+    return true;
   });
+  Chevrons.endRun();
   return Text;
 }
 

@@ -3,6 +3,7 @@
 #ifndef LAUNCHFIX_FRONTEND_EXTRACTOR_H
 #define LAUNCHFIX_FRONTEND_EXTRACTOR_H
 
+#include "Source/FileSystem.h"
 #include "clang/Basic/SourceLocation.h"
 #include <string>
 #include <vector>
@@ -18,7 +19,7 @@ struct ParseProblem {
   clang::SourceLocation Where;
   std::string Message;
   /// The flag that would mend it, as advice for the user; may be empty.
-  std::string Remedy;
+  std::string Advice;
 };
 
 /// Everything that makes the AST less than the whole truth.
@@ -32,6 +33,9 @@ struct ParseLog {
   /// of that name in the repository.
   std::vector<ParseProblem> AmbiguousHeaders;
 };
+
+/// The files that PP is parsing, with no chevrons respelled.
+FileSystem &filesAsWritten(const clang::Preprocessor &PP);
 
 /// The user's files are never precompiled and never system headers, so their
 /// function bodies are in the AST and preprocessor callbacks see all of them.

@@ -4,7 +4,7 @@
 #ifndef LAUNCHFIX_FRONTEND_HEADERMAP_H
 #define LAUNCHFIX_FRONTEND_HEADERMAP_H
 
-#include "Frontend/ParseJob.h"
+#include "Project/ParseJob.h"
 
 namespace launchfix {
 

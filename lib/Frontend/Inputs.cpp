@@ -2,7 +2,6 @@
 #include "Source/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 #include <sys/stat.h>
 
@@ -17,34 +16,38 @@ std::string hashText(StringRef Text) {
   return utohexstr(Hash.high64, true, 16) + utohexstr(Hash.low64, true, 16);
 }
 
-std::string describeStatus(StringRef Path) {
-  struct stat Status;
-  if (stat(Path.str().c_str(), &Status) != 0)
+std::string describeContent(FileSystem &FS, StringRef Path, StringRef Text) {
+  return (ContentMark + hashText(Text) + realPath(FS, Path)).str();
+}
+
+static std::string describeContentNow(FileSystem &FS, StringRef Path) {
+  std::optional<std::string> Text = readRegularFile(FS, Path);
+  return Text ? describeContent(FS, Path, *Text) : "";
+}
+
+std::string describeStatus(FileSystem &FS, StringRef Path) {
+  ErrorOr<vfs::Status> Seen = FS.status(Path);
+  if (!Seen)
     return "";
-  if (!S_ISREG(Status.st_mode))
+  if (!Seen->isRegularFile())
     return "/";
-  // No program can set the change time back, as it can the modification time.
+  // No program can set the change time back, as it can the modification time;
+  // but only the disk itself tells it.
+  struct stat Status;
+  if (stat(Path.str().c_str(), &Status) != 0 ||
+      Seen->getUniqueID() != sys::fs::UniqueID(Status.st_dev, Status.st_ino))
+    return describeContentNow(FS, Path);
   return (Twine(Status.st_size) + " " + Twine(Status.st_ino) + " " +
           Twine(Status.st_ctim.tv_sec) + "." + Twine(Status.st_ctim.tv_nsec))
       .str();
-}
-
-std::string describeContent(StringRef Path, StringRef Text) {
-  return (ContentMark + hashText(Text) + realPath(Path)).str();
-}
-
-static std::string describeContentNow(StringRef Path) {
-  if (sys::fs::is_regular_file(Path))
-    if (auto Text = MemoryBuffer::getFile(Path))
-      return describeContent(Path, (*Text)->getBuffer());
-  return "";
 }
 
 bool InputChecker::isUnchanged(StringRef Path, StringRef State) {
   bool ByContent = State.starts_with(ContentMark);
   auto [Now, IsNew] = (ByContent ? Contents : Statuses).try_emplace(Path);
   if (IsNew)
-    Now->second = ByContent ? describeContentNow(Path) : describeStatus(Path);
+    Now->second =
+        ByContent ? describeContentNow(*FS, Path) : describeStatus(*FS, Path);
   return Now->second == State;
 }
 

@@ -4,6 +4,7 @@
 #ifndef LAUNCHFIX_FRONTEND_INPUTS_H
 #define LAUNCHFIX_FRONTEND_INPUTS_H
 
+#include "Source/FileSystem.h"
 #include "llvm/ADT/StringMap.h"
 #include <string>
 
@@ -13,17 +14,22 @@ namespace launchfix {
 using Inputs = llvm::StringMap<std::string>;
 
 /// Absent, a folder, or a file's size, inode and times: cheap, for libraries.
-std::string describeStatus(llvm::StringRef Path);
+/// A file that is not the one on the disk is described by its content.
+std::string describeStatus(FileSystem &FS, llvm::StringRef Path);
 
 /// Where Path leads and a hash of its Text: exact, for the user's files.
-std::string describeContent(llvm::StringRef Path, llvm::StringRef Text);
+std::string describeContent(FileSystem &FS, llvm::StringRef Path,
+                            llvm::StringRef Text);
 
-/// Compares recorded states with the disk, looking at each path once.
+/// Compares recorded states with the files, looking at each path once.
 class InputChecker {
 public:
+  explicit InputChecker(FileSystem &FS) : FS(&FS) {}
+
   bool isUnchanged(llvm::StringRef Path, llvm::StringRef State);
 
 private:
+  FileSystem *FS;
   Inputs Statuses;
   Inputs Contents;
 };

@@ -1,12 +1,14 @@
 // flags -> scan of includes -> cached result? -> worker: preamble, parse, store
 
 #include "Frontend/ParseFiles.h"
-#include "Frontend/IncludeScanner.h"
+#include "Frontend/BuiltinHeaders.h"
 #include "Frontend/ParseOne.h"
-#include "Frontend/ProjectFlags.h"
 #include "Frontend/RunClang.h"
 #include "Frontend/Workers.h"
 #include "Project/FindSources.h"
+#include "Project/IncludeScanner.h"
+#include "Project/ProjectFlags.h"
+#include "Project/ReadSource.h"
 #include "Source/Paths.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,6 +55,7 @@ void accept(const Outcome &Done, ParsedFile &Result) {
   Result.Failure.clear();
   switch (Done.Ended) {
   case Outcome::Finished:
+    assert(!Done.Output.empty() && "a worker ends its output with a mark");
     (Done.Output.back() == ExtractMark ? Result.Extract : Result.Failure) =
         StringRef(Done.Output).drop_back();
     return;
@@ -82,18 +85,19 @@ void showProgress(size_t Done, size_t Total) {
 
 class Run {
 public:
-  Run(const ParseOptions &Options, const Toolchain &Tools,
+  Run(FileSystem &FS, const ParseOptions &Options, const Toolchain &Tools,
       const MakeExtractor &Make)
-      : Options(Options), Tools(Tools), Make(Make), Flags(Options, Tools),
-        Includes(Tools) {
+      : FS(FS), Options(Options), Tools(Tools), Make(Make),
+        Flags(FS, Options, Tools.SystemFolders),
+        Includes(FS, Tools.SystemFolders, builtinPaths()) {
     if (Options.UseCache)
-      Store = Cache::open(uint64_t(CacheSize.value()) << 20);
+      Store = Cache::open(FS, uint64_t(CacheSize.value()) << 20);
   }
 
   void parse(MutableArrayRef<ParsedFile> Results) {
     std::vector<Task> Pending;
     for (ParsedFile &Result : Results) {
-      if (Error Failed = readSource(Result.Path).takeError()) {
+      if (Error Failed = readSource(FS, Result.Path).takeError()) {
         Result.Failure = "the file " + toString(std::move(Failed));
         continue;
       }
@@ -134,8 +138,9 @@ private:
   }
 
   ParseJob plan(const std::string &File) {
-    std::string Root =
-        isWithin(File, Options.Root) ? Options.Root : findRepositoryRoot(File);
+    std::string Root = isWithin(File, Options.Root)
+                           ? Options.Root
+                           : findRepositoryRoot(FS, File);
     if (!isWithin(File, Root))
       Root = sys::path::parent_path(File);
     ParseJob Job{File, Flags.flagsFor(File, Root)};
@@ -149,13 +154,18 @@ private:
                   clang::getClangFullVersion());
     for (const auto &[Name, Header] : Job.Found)
       append_values(Parts, Name, Header.Path, Header.Rival);
+    // So that the parse of a text and that of its rewrite do not evict each
+    // other.
+    for (uint64_t Hash : Job.TextHashes)
+      Parts.push_back(utohexstr(Hash));
     return Cache::makeKey(Parts);
   }
 
   /// Runs in a worker.
   std::string work(const ParseJob &Job) {
-    Preamble Start = Store ? preparePreamble(Job, Tools, *Store) : Preamble();
-    Expected<CacheEntry> Parsed = parseOne(Job, Tools, Start, Make);
+    Preamble Start =
+        Store ? preparePreamble(FS, Job, Tools, *Store) : Preamble();
+    Expected<CacheEntry> Parsed = parseOne(FS, Job, Tools, Start, Make);
     if (!Parsed)
       return toString(Parsed.takeError()) + FailureMark;
     if (Store)
@@ -163,6 +173,7 @@ private:
     return Parsed->Values.front() + ExtractMark;
   }
 
+  FileSystem &FS;
   const ParseOptions &Options;
   const Toolchain &Tools;
   const MakeExtractor &Make;
@@ -170,22 +181,23 @@ private:
   IncludeScanner Includes;
   std::optional<Cache> Store;
   /// The extractor is part of the program, so results last as long as it does.
-  std::string Program = describeStatus("/proc/self/exe");
+  std::string Program =
+      describeStatus(*vfs::getRealFileSystem(), "/proc/self/exe");
 };
 
 } // namespace
 
-Error checkOptions(const ParseOptions &Options) {
+Error checkOptions(FileSystem &FS, const ParseOptions &Options) {
   for (const Limit &Setting : {Seconds, Memory, CacheSize})
     if (Error Failed = Setting.read().takeError())
       return Failed;
   if (!Options.BuildPath.empty())
-    if (Error Failed = CompileDatabase::load(Options.BuildPath).takeError())
+    if (Error Failed = CompileDatabase::load(FS, Options.BuildPath).takeError())
       return createStringError("-p: " + toString(std::move(Failed)));
   return checkToolchain(Options.CudaPath);
 }
 
-std::vector<ParsedFile> parseFiles(ArrayRef<std::string> Files,
+std::vector<ParsedFile> parseFiles(FileSystem &FS, ArrayRef<std::string> Files,
                                    const ParseOptions &Options,
                                    const MakeExtractor &Make) {
   std::vector<ParsedFile> Results;
@@ -194,7 +206,7 @@ std::vector<ParsedFile> parseFiles(ArrayRef<std::string> Files,
   if (Files.empty())
     return Results;
   if (Expected<Toolchain> Tools = findToolchain(Options.CudaPath)) {
-    Run(Options, *Tools, Make).parse(Results);
+    Run(FS, Options, *Tools, Make).parse(Results);
   } else {
     std::string Why = toString(Tools.takeError());
     for (ParsedFile &Result : Results)

@@ -6,6 +6,7 @@
 #ifndef LAUNCHFIX_FRONTEND_PARSEFILES_H
 #define LAUNCHFIX_FRONTEND_PARSEFILES_H
 
+#include "Project/ProjectFlags.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -18,22 +19,18 @@ namespace launchfix {
 
 class Extractor;
 
-struct ParseOptions {
+struct ParseOptions : FlagOptions {
   /// The repository root, absolute.
   std::string Root;
-  /// -p: the folder of compile_commands.json; empty to search for it.
-  std::string BuildPath;
   /// --cuda-path: a toolkit, "none", or empty to search for one.
   std::string CudaPath;
-  /// The user's own compiler flags for a file: configured, then after `--`.
-  std::function<std::vector<std::string>(llvm::StringRef File)> FlagsFor;
   /// 0 for one job per core.
   unsigned Jobs = 0;
   bool UseCache = true;
 };
 
 /// An error if --cuda-path, -p or a limit in the environment cannot be used.
-llvm::Error checkOptions(const ParseOptions &Options);
+llvm::Error checkOptions(FileSystem &FS, const ParseOptions &Options);
 
 struct ParsedFile {
   std::string Path;
@@ -47,7 +44,8 @@ using MakeExtractor = std::function<std::unique_ptr<Extractor>()>;
 
 /// Parses each of Files (absolute paths; a header is parsed as a main file).
 /// The results are in the order of Files.
-std::vector<ParsedFile> parseFiles(llvm::ArrayRef<std::string> Files,
+std::vector<ParsedFile> parseFiles(FileSystem &FS,
+                                   llvm::ArrayRef<std::string> Files,
                                    const ParseOptions &Options,
                                    const MakeExtractor &Make);
 

@@ -39,9 +39,9 @@ void removeSystemHeaderPragma(Preprocessor &PP) {
 
 class Attempt : public ASTFrontendAction {
 public:
-  Attempt(const ParseJob &Job, const Toolchain &Tools, StringRef Precompiled,
-          const MakeExtractor &Make)
-      : Job(Job), Disk(makeDisk(Tools, Job.Flags)),
+  Attempt(FileSystem &FS, const ParseJob &Job, const Toolchain &Tools,
+          StringRef Precompiled, const MakeExtractor &Make)
+      : Job(Job), Disk(makeDisk(FS, Tools, Job.Flags)),
         Problems(Job, *Disk, !Tools.ToolkitHeaders.empty()), Reader(Make()) {
     std::vector<std::string> Arguments =
         clangArguments(Tools, Job.Flags, Precompiled);
@@ -86,22 +86,27 @@ private:
 
 } // namespace
 
-Expected<CacheEntry> parseOne(const ParseJob &Job, const Toolchain &Tools,
-                              const Preamble &Start,
+FileSystem &filesAsWritten(const Preprocessor &PP) {
+  return cast<ParserDisk>(PP.getFileManager().getVirtualFileSystem())
+      .asWritten();
+}
+
+Expected<CacheEntry> parseOne(FileSystem &FS, const ParseJob &Job,
+                              const Toolchain &Tools, const Preamble &Start,
                               const MakeExtractor &Make) {
   if (!Start.Libraries.empty()) {
-    Attempt Fastest(Job, Tools, Start.Libraries, Make);
+    Attempt Fastest(FS, Job, Tools, Start.Libraries, Make);
     // Reading a library early may be what caused an error.
     if (Fastest.finished() && !(Job.Ahead.Reorders && Fastest.hadErrors()))
       return Fastest.result(Start.PackedInputs);
   }
   if (!Start.Prelude.empty()) {
-    Attempt Fast(Job, Tools, Start.Prelude, Make);
+    Attempt Fast(FS, Job, Tools, Start.Prelude, Make);
     // If not, another run may have evicted the prelude.
     if (Fast.finished())
       return Fast.result(Start.PackedInputs);
   }
-  return Attempt(Job, Tools, "", Make).result("");
+  return Attempt(FS, Job, Tools, "", Make).result("");
 }
 
 } // namespace launchfix

@@ -9,7 +9,8 @@
 namespace launchfix {
 
 /// The extract, as the only value of an entry that is ready to be cached.
-llvm::Expected<CacheEntry> parseOne(const ParseJob &Job, const Toolchain &Tools,
+llvm::Expected<CacheEntry> parseOne(FileSystem &FS, const ParseJob &Job,
+                                    const Toolchain &Tools,
                                     const Preamble &Start,
                                     const MakeExtractor &Make);
 

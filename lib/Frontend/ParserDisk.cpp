@@ -1,9 +1,9 @@
 #include "Frontend/ParserDisk.h"
 #include "Frontend/BuiltinHeaders.h"
 #include "Frontend/Chevrons.h"
+#include "Project/ReadSource.h"
 #include "Source/Paths.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Errc.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -31,13 +31,6 @@ private:
   std::string Text;
 };
 
-/// With no byte order mark, ASCII in UTF-16 has a zero in every other byte.
-bool isUtf16(StringRef Text) {
-  return hasUTF16ByteOrderMark(ArrayRef(Text.data(), Text.size())) ||
-         (Text.size() >= 4 && !Text[0] != !Text[1] && !Text[0] == !Text[2] &&
-          !Text[1] == !Text[3]);
-}
-
 bool isBuiltin(StringRef Path) { return isWithin(Path, BuiltinFolder); }
 
 bool isPrecompiled(StringRef Path) {
@@ -46,25 +39,10 @@ bool isPrecompiled(StringRef Path) {
 
 } // namespace
 
-Expected<std::string> readSource(StringRef Path) {
-  // A pipe or a device might never end.
-  if (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path))
-    return createStringError("is not a regular file");
-  auto File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return createStringError("cannot be read: " + File.getError().message());
-  StringRef Text = (*File)->getBuffer();
-  if (Text.size() > MaxSourceMegabytes << 20)
-    return createStringError("is larger than the limit of " +
-                             Twine(MaxSourceMegabytes) + " MB");
-  if (isUtf16(Text))
-    return createStringError("is encoded as UTF-16; save it as UTF-8");
-  return Text.str();
-}
+const char ParserDisk::ID = 0;
 
-ParserDisk::ParserDisk(std::vector<std::string> SystemFolders)
-    : ProxyFileSystem(vfs::getRealFileSystem()),
-      SystemFolders(std::move(SystemFolders)) {
+ParserDisk::ParserDisk(FileSystem &FS, std::vector<std::string> SystemFolders)
+    : RTTIExtends(&FS), SystemFolders(std::move(SystemFolders)) {
   for (const BuiltinHeader &Header : builtinHeaders())
     addBuiltin(Header.Name, Header.Text);
 }
@@ -80,7 +58,7 @@ ErrorOr<vfs::Status> ParserDisk::status(const Twine &Name) {
   if (isBuiltin(Path))
     return Builtin.status(Path);
   if (!Seen.contains(Path) && !isPrecompiled(Path))
-    Seen[Path] = describeStatus(Path);
+    Seen[Path] = describeStatus(asWritten(), Path);
   return ProxyFileSystem::status(Path);
 }
 
@@ -102,12 +80,12 @@ ParserDisk::openFileForRead(const Twine &Name) {
 
 ErrorOr<std::unique_ptr<vfs::File>>
 ParserDisk::openSource(const std::string &Path, const vfs::Status &Status) {
-  Expected<std::string> Text = readSource(Path);
+  Expected<std::string> Text = readSource(asWritten(), Path);
   if (!Text) {
     Refused[sys::path::filename(Path)] = toString(Text.takeError());
     return errc::no_such_file_or_directory;
   }
-  Seen[Path] = describeContent(Path, *Text);
+  Seen[Path] = describeContent(asWritten(), Path, *Text);
   return std::make_unique<RespelledFile>(Status, std::move(*Text));
 }
 

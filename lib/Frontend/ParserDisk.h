@@ -10,18 +10,18 @@
 
 namespace launchfix {
 
-constexpr unsigned MaxSourceMegabytes = 32;
-
 /// Such a file is read as it is, and is not an input: its headers are.
 constexpr llvm::StringLiteral PrecompiledExtension = ".launchfix-pch";
 
-/// The text of one of the user's files, or why it cannot be parsed, in words
-/// that follow the file's name.
-llvm::Expected<std::string> readSource(llvm::StringRef Path);
-
-class ParserDisk : public llvm::vfs::ProxyFileSystem {
+class ParserDisk
+    : public llvm::RTTIExtends<ParserDisk, llvm::vfs::ProxyFileSystem> {
 public:
-  explicit ParserDisk(std::vector<std::string> SystemFolders);
+  static const char ID;
+
+  ParserDisk(FileSystem &FS, std::vector<std::string> SystemFolders);
+
+  /// With no respelling, and no record.
+  FileSystem &asWritten() const { return getUnderlyingFS(); }
 
   /// Adds a file under BuiltinFolder, and returns its path.
   std::string addBuiltin(llvm::StringRef Name, llvm::StringRef Text);

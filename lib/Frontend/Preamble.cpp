@@ -9,8 +9,9 @@ namespace {
 
 class Planner {
 public:
-  Planner(const ParseJob &Job, const Toolchain &Tools, Cache &Store)
-      : Job(Job), Tools(Tools), Store(Store) {
+  Planner(FileSystem &FS, const ParseJob &Job, const Toolchain &Tools,
+          Cache &Store)
+      : FS(FS), Job(Job), Tools(Tools), Store(Store) {
     Shared.Standard = Job.Flags.Standard;
     Shared.UnsignedChar = Job.Flags.UnsignedChar;
   }
@@ -33,7 +34,7 @@ private:
                                    const Precompiled *Below) {
     while (true) {
       std::optional<Precompiled> Layer =
-          precompile(Headers, Below, Shared, Tools, Store);
+          precompile(FS, Headers, Below, Shared, Tools, Store);
       if (!Layer || !addNoticedMacros(*Layer))
         return Layer;
     }
@@ -94,10 +95,11 @@ private:
   bool exists(const std::string &Path) {
     auto [State, IsNew] = Seen.try_emplace(Path);
     if (IsNew)
-      State->second = describeStatus(Path);
+      State->second = describeStatus(FS, Path);
     return !State->second.empty();
   }
 
+  FileSystem &FS;
   const ParseJob &Job;
   const Toolchain &Tools;
   Cache &Store;
@@ -108,9 +110,9 @@ private:
 
 } // namespace
 
-Preamble preparePreamble(const ParseJob &Job, const Toolchain &Tools,
-                         Cache &Store) {
-  return Planner(Job, Tools, Store).plan();
+Preamble preparePreamble(FileSystem &FS, const ParseJob &Job,
+                         const Toolchain &Tools, Cache &Store) {
+  return Planner(FS, Job, Tools, Store).plan();
 }
 
 } // namespace launchfix

@@ -11,8 +11,8 @@
 #define LAUNCHFIX_FRONTEND_PREAMBLE_H
 
 #include "Frontend/Cache.h"
-#include "Frontend/ParseJob.h"
 #include "Frontend/Toolchain.h"
+#include "Project/ParseJob.h"
 
 namespace launchfix {
 
@@ -24,8 +24,8 @@ struct Preamble {
   std::string PackedInputs;
 };
 
-Preamble preparePreamble(const ParseJob &Job, const Toolchain &Tools,
-                         Cache &Store);
+Preamble preparePreamble(FileSystem &FS, const ParseJob &Job,
+                         const Toolchain &Tools, Cache &Store);
 
 } // namespace launchfix
 

@@ -1,7 +1,7 @@
 #include "Frontend/Precompile.h"
 #include "Frontend/BuiltinHeaders.h"
-#include "Frontend/Directives.h"
 #include "Frontend/RunClang.h"
+#include "Source/Directives.h"
 #include "Source/Paths.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Version.h"
@@ -174,7 +174,8 @@ bool isUsable(const std::optional<CacheEntry> &Entry) {
 
 } // namespace
 
-std::optional<Precompiled> precompile(ArrayRef<std::string> Headers,
+std::optional<Precompiled> precompile(FileSystem &FS,
+                                      ArrayRef<std::string> Headers,
                                       const Precompiled *Below,
                                       const CompileFlags &Flags,
                                       const Toolchain &Tools, Cache &Store) {
@@ -190,7 +191,7 @@ std::optional<Precompiled> precompile(ArrayRef<std::string> Headers,
         return;
       // A new name each time: the layers above belong to this very file.
       Entry = Layer.build(
-          *makeDisk(Tools, Flags),
+          *makeDisk(FS, Tools, Flags),
           Store.pathOf(Key + "-" +
                        Twine(llvm::sys::Process::GetRandomNumber()) +
                        PrecompiledExtension));

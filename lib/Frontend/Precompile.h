@@ -24,7 +24,8 @@ struct Precompiled {
 
 /// Headers on top of Below or, where that is null, the prelude. None if they
 /// have errors or the cache cannot take them.
-std::optional<Precompiled> precompile(llvm::ArrayRef<std::string> Headers,
+std::optional<Precompiled> precompile(FileSystem &FS,
+                                      llvm::ArrayRef<std::string> Headers,
                                       const Precompiled *Below,
                                       const CompileFlags &Flags,
                                       const Toolchain &Tools, Cache &Store);

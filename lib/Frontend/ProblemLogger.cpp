@@ -1,7 +1,7 @@
 #include "Frontend/ProblemLogger.h"
-#include "Frontend/ParseJob.h"
+#include "Frontend/Advice.h"
 #include "Frontend/ParserDisk.h"
-#include "Frontend/Remedies.h"
+#include "Project/ParseJob.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -60,18 +60,18 @@ void ProblemLogger::logMissing(SourceLocation Where, StringRef Name) {
     Log.MissingHeaders.push_back({Where, Quoted + " " + Refusal, ""});
   else
     Log.MissingHeaders.push_back(
-        {Where, Quoted + " was not found", remedyForHeader(Name, HasToolkit)});
+        {Where, Quoted + " was not found", adviceForHeader(Name, HasToolkit)});
 }
 
-std::string ProblemLogger::remedyFor(unsigned Error, StringRef Message) const {
+std::string ProblemLogger::adviceFor(unsigned Error, StringRef Message) const {
   if (!llvm::is_contained(std::array<unsigned, 3>{diag::err_undeclared_var_use,
                                                   diag::err_unknown_typename,
                                                   diag::err_no_template},
                           Error))
-    return remedyForMessage(Message, HasToolkit);
+    return adviceForMessage(Message, HasToolkit);
   if (!Log.MissingHeaders.empty())
-    return Log.MissingHeaders.front().Remedy;
-  return remedyForName(Message.split('\'').second.split('\'').first,
+    return Log.MissingHeaders.front().Advice;
+  return adviceForName(Message.split('\'').second.split('\'').first,
                        HasToolkit);
 }
 
@@ -106,14 +106,14 @@ void ProblemLogger::HandleDiagnostic(DiagnosticsEngine::Level Level,
   SmallString<128> Message;
   Info.FormatDiagnostic(Message);
   ParseProblem Problem{Info.getLocation(), std::string(Message),
-                       remedyFor(Info.getID(), Message)};
+                       adviceFor(Info.getID(), Message)};
   if (Fatal.empty() && (Level == DiagnosticsEngine::Fatal ||
                         Info.getID() == diag::err_pp_include_too_deep))
     Fatal = Problem.Message;
   Log.Errors.push_back(Problem);
   if (Compiler)
     for (SourceLocation Cause : causesOf(Problem.Where, *Compiler))
-      Log.Errors.push_back({Cause, Problem.Message, Problem.Remedy});
+      Log.Errors.push_back({Cause, Problem.Message, Problem.Advice});
 }
 
 } // namespace launchfix

@@ -35,7 +35,7 @@ private:
   void logInclude(clang::SourceLocation Where, llvm::StringRef Name,
                   llvm::StringRef Path);
   void logMissing(clang::SourceLocation Where, llvm::StringRef Name);
-  std::string remedyFor(unsigned Error, llvm::StringRef Message) const;
+  std::string adviceFor(unsigned Error, llvm::StringRef Message) const;
 
   const ParseJob &Job;
   const ParserDisk &Disk;

@@ -37,9 +37,9 @@ std::vector<std::string> clangArguments(const Toolchain &Tools,
   return Arguments;
 }
 
-IntrusiveRefCntPtr<ParserDisk> makeDisk(const Toolchain &Tools,
+IntrusiveRefCntPtr<ParserDisk> makeDisk(FileSystem &FS, const Toolchain &Tools,
                                         const CompileFlags &Flags) {
-  return makeIntrusiveRefCnt<ParserDisk>(systemFolders(Tools, Flags));
+  return makeIntrusiveRefCnt<ParserDisk>(FS, systemFolders(Tools, Flags));
 }
 
 bool runClang(ArrayRef<std::string> Arguments, ParserDisk &Disk,

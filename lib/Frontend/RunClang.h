@@ -20,8 +20,8 @@ std::vector<std::string> clangArguments(const Toolchain &Tools,
                                         const CompileFlags &Flags,
                                         llvm::StringRef Precompiled);
 
-llvm::IntrusiveRefCntPtr<ParserDisk> makeDisk(const Toolchain &Tools,
-                                              const CompileFlags &Flags);
+llvm::IntrusiveRefCntPtr<ParserDisk>
+makeDisk(FileSystem &FS, const Toolchain &Tools, const CompileFlags &Flags);
 
 /// Action's consumer says which function bodies to skip. Returns whether there
 /// was no error.

@@ -1,5 +1,6 @@
 #include "Gpu/Calculator.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -91,9 +92,19 @@ Occupancy calculateOccupancy(const Architecture &Arch, const Demand &Block) {
 }
 
 StringRef nameOf(Resource Of) {
-  static constexpr StringRef Names[] = {"warps", "registers", "shared memory",
-                                        "blocks", "barriers"};
-  return Names[size_t(Of)];
+  switch (Of) {
+  case Resource::Warps:
+    return "warps";
+  case Resource::Registers:
+    return "registers";
+  case Resource::Shared:
+    return "shared memory";
+  case Resource::Blocks:
+    return "blocks";
+  case Resource::Barriers:
+    return "barriers";
+  }
+  llvm_unreachable("every case returns");
 }
 
 std::string percent(double Fraction) {

@@ -52,7 +52,6 @@ std::optional<char> separatorOf(StringRef Line, StringRef Heading) {
 } // namespace
 
 Expected<std::vector<CsvRow>> readCsv(StringRef Text, StringRef Heading) {
-  Text.consume_front("\xEF\xBB\xBF");
   unsigned Line = 1;
   std::optional<char> Separator;
   while (!Text.empty() &&

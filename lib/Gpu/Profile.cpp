@@ -1,10 +1,10 @@
 #include "Gpu/Profile.h"
 #include "Gpu/Csv.h"
+#include "Source/Encoding.h"
 #include "Source/Printable.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <cmath>
@@ -319,18 +319,12 @@ Expected<Profile> parseProfile(StringRef Text) {
       HowToExport);
 }
 
-Expected<Profile> readProfile(StringRef Path) {
-  auto File = MemoryBuffer::getFileOrSTDIN(Path);
+Expected<Profile> readProfile(FileSystem &FS, StringRef Path) {
+  auto File =
+      Path == "-" ? MemoryBuffer::getSTDIN() : FS.getBufferForFile(Path);
   if (!File)
     return createFileError(Path, File.getError());
-  StringRef Text = (*File)->getBuffer();
-  // What `ncu --csv > file` leaves in Windows PowerShell.
-  std::string Converted;
-  if (ArrayRef<char> Bytes(Text.data(), Text.size());
-      hasUTF16ByteOrderMark(Bytes) &&
-      convertUTF16ToUTF8String(Bytes, Converted))
-    Text = Converted;
-  Expected<Profile> Result = parseProfile(Text);
+  Expected<Profile> Result = parseProfile(decodeText((*File)->getBuffer()));
   if (!Result)
     return createFileError(Path, Result.takeError());
   return Result;

@@ -4,6 +4,7 @@
 #ifndef LAUNCHFIX_GPU_PROFILE_H
 #define LAUNCHFIX_GPU_PROFILE_H
 
+#include "Source/FileSystem.h"
 #include "llvm/Support/Error.h"
 #include <optional>
 #include <string>
@@ -39,7 +40,7 @@ struct Profile {
 };
 
 llvm::Expected<Profile> parseProfile(llvm::StringRef Text);
-llvm::Expected<Profile> readProfile(llvm::StringRef Path);
+llvm::Expected<Profile> readProfile(FileSystem &FS, llvm::StringRef Path);
 
 } // namespace launchfix
 

@@ -117,14 +117,14 @@ Expected<std::vector<Device>> queryDevices() {
   if (Count == 0)
     return createStringError("the NVIDIA driver sees no GPU");
 
-  std::vector<Device> Devices;
+  std::vector<Device> Installed;
   for (int Ordinal = 0; Ordinal < Count; ++Ordinal) {
     Expected<Device> Next = describe(*Cuda, Ordinal);
     if (!Next)
       return Next.takeError();
-    Devices.push_back(std::move(*Next));
+    Installed.push_back(std::move(*Next));
   }
-  return Devices;
+  return Installed;
 }
 
 } // namespace launchfix

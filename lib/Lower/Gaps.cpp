@@ -100,7 +100,9 @@ void Gaps::scanAlternatives(const ParseLog &Log) {
       llvm::sys::path::append(Path, Include);
       auto IsRead = [&](auto &File) { return Places.path(File.first) == Path; };
       if (llvm::none_of(Files, IsRead))
-        if (auto Buffer = llvm::MemoryBuffer::getFile(Path))
+        if (auto Buffer =
+                PP.getFileManager().getVirtualFileSystem().getBufferForFile(
+                    Path))
           Others.scan(tokenize(intern((*Buffer)->getBuffer())));
     }
     Others.Includes.clear();
@@ -168,17 +170,17 @@ void Gaps::finish(const ParseLog &Log) {
   scanAlternatives(Log);
   for (const ParseProblem &Error : Log.Errors) {
     std::string Message = Error.Message;
-    if (!Error.Remedy.empty())
-      Message += "; " + Error.Remedy;
+    if (!Error.Advice.empty())
+      Message += "; " + Error.Advice;
     else if (!Log.MissingHeaders.empty())
       Message += "; " + Log.MissingHeaders.front().Message + "; " +
-                 Log.MissingHeaders.front().Remedy;
+                 Log.MissingHeaders.front().Advice;
     if (Span Where = Places.expanded(Error.Where))
       Errors.try_emplace(Where, Message);
   }
   for (const ParseProblem &Missing : Log.MissingHeaders)
     Errors.try_emplace(Places.expanded(Missing.Where),
-                       Missing.Message + "; " + Missing.Remedy);
+                       Missing.Message + "; " + Missing.Advice);
 
   for (const auto &[Where, Message] : Errors)
     All.try_emplace(Where, "this does not parse: " + Message);

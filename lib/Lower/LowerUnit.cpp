@@ -1,4 +1,5 @@
 #include "Lower/LowerUnit.h"
+#include "Frontend/Extractor.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/GlobalDecl.h"
@@ -117,7 +118,7 @@ Unit UnitLowering::run() {
   for (auto [File, IncludedAt] : Unseen.files()) {
     llvm::StringRef Path = Places.path(File);
     // The parsed buffer may have had its chevrons respelled.
-    auto OnDisk = llvm::MemoryBuffer::getFile(Path);
+    auto OnDisk = filesAsWritten(PP).getBufferForFile(Path);
     if (OnDisk && Listed.insert(Path).second)
       Result.Files.push_back({Path.str(),
                               llvm::xxh3_64bits((*OnDisk)->getBuffer()),

@@ -1,7 +1,8 @@
 #include "Lower/Spans.h"
+#include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
-#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 using namespace clang;
 
@@ -20,7 +21,9 @@ llvm::StringRef Spans::path(FileID File) {
   OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
   if (IsNew && Entry) {
     llvm::SmallString<256> Real;
-    bool Failed = bool(llvm::sys::fs::real_path(Entry->getName(), Real));
+    bool Failed =
+        bool(Sources.getFileManager().getVirtualFileSystem().getRealPath(
+            Entry->getName(), Real));
     It->second = intern(Failed ? Entry->getName() : Real.str());
     Texts[It->second] = Sources.getBufferData(File);
   }

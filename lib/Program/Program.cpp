@@ -4,6 +4,7 @@
 #include "Frontend/Extractor.h"
 #include "Lower/LowerUnit.h"
 #include "Program/LoadProgram.h"
+#include "Source/Encoding.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Path.h"
@@ -22,7 +23,7 @@ std::shared_ptr<Program> loadProgram(llvm::ArrayRef<std::string> Files,
 
 static bool mayLaunch(llvm::StringRef Text) {
   // In UTF-16, which the front end will name.
-  if (Text.contains(llvm::StringRef("<\0<\0", 4)))
+  if (containsInUtf16(Text, "<<"))
     return true;
   for (size_t At = 0; (At = Text.find("<<", At)) != llvm::StringRef::npos;
        At += 2)
@@ -72,7 +73,8 @@ void Program::load(std::vector<std::string> Paths) {
                  [&](const std::string &Path) { return Units.count(Path); });
   if (Paths.empty())
     return;
-  for (ParsedFile &File : parseFiles(Paths, Options, makeUnitExtractor)) {
+  for (ParsedFile &File :
+       parseFiles(Sources.fileSystem(), Paths, Options, makeUnitExtractor)) {
     std::optional<Unit> Facts = deserialize(File.Extract);
     if (!Facts && File.Failure.empty())
       File.Failure = "its cached analysis is damaged; try --no-cache";

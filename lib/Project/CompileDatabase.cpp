@@ -1,6 +1,5 @@
 #include "Project/CompileDatabase.h"
 #include "Source/Paths.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -9,11 +8,12 @@ using namespace llvm;
 
 namespace launchfix {
 
-Expected<CompileDatabase> CompileDatabase::load(StringRef Place) {
-  std::string Path = sys::fs::is_regular_file(Place)
+Expected<CompileDatabase> CompileDatabase::load(FileSystem &FS,
+                                                StringRef Place) {
+  std::string Path = isRegularFile(FS, Place)
                          ? Place.str()
                          : joinPath(Place, "compile_commands.json");
-  auto Text = MemoryBuffer::getFile(Path);
+  auto Text = FS.getBufferForFile(Path);
   if (!Text)
     return createFileError(Path, Text.getError());
   Expected<json::Value> Json = json::parse(json::fixUTF8((*Text)->getBuffer()));
@@ -22,8 +22,8 @@ Expected<CompileDatabase> CompileDatabase::load(StringRef Place) {
   if (!Json->getAsArray())
     return createFileError(Path, createStringError("expected an array"));
 
-  std::string Home = realPath(sys::path::parent_path(Path));
-  CompileDatabase Database;
+  std::string Home = realPath(FS, sys::path::parent_path(Path));
+  CompileDatabase Database(FS);
   for (const json::Value &Item : *Json->getAsArray()) {
     json::Path::Root Problem("an entry");
     json::ObjectMapper Fields(Item, Problem);
@@ -35,7 +35,7 @@ Expected<CompileDatabase> CompileDatabase::load(StringRef Place) {
         !Fields.mapOptional("arguments", Next.Arguments))
       return createFileError(Path, Problem.getError());
     Next.Folder = joinPath(Home, Next.Folder);
-    File = realPath(joinPath(Next.Folder, File));
+    File = realPath(FS, joinPath(Next.Folder, File));
     Database.Entries.try_emplace(File, std::move(Next));
   }
   return Database;
@@ -47,7 +47,7 @@ std::optional<CompileFlags> CompileDatabase::flagsFor(StringRef File) const {
     return std::nullopt;
   const auto &[Folder, Command, Arguments] = Listed->second;
   CompileFlags Flags;
-  Flags.add(Arguments.empty() ? splitCommand(Command) : Arguments, Folder);
+  Flags.add(*FS, Arguments.empty() ? splitCommand(Command) : Arguments, Folder);
   return Flags;
 }
 

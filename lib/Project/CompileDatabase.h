@@ -13,7 +13,8 @@ namespace launchfix {
 class CompileDatabase {
 public:
   /// Path is the file, or its folder.
-  static llvm::Expected<CompileDatabase> load(llvm::StringRef Path);
+  static llvm::Expected<CompileDatabase> load(FileSystem &FS,
+                                              llvm::StringRef Path);
 
   std::optional<CompileFlags> flagsFor(llvm::StringRef File) const;
 
@@ -21,12 +22,15 @@ public:
   std::optional<CompileFlags> flagsNear(llvm::StringRef File) const;
 
 private:
+  explicit CompileDatabase(FileSystem &FS) : FS(&FS) {}
+
   struct Entry {
     std::string Folder;
     /// An entry has one or the other.
     std::string Command;
     std::vector<std::string> Arguments;
   };
+  FileSystem *FS;
   std::map<std::string, Entry, std::less<>> Entries;
 };
 

@@ -4,8 +4,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -93,6 +91,7 @@ std::vector<std::string> splitList(StringRef List) {
 }
 
 struct Reader {
+  FileSystem &FS;
   CompileFlags &Flags;
   StringRef Folder;
   StringSet<> OptionsFiles;
@@ -131,12 +130,11 @@ struct Reader {
       return {join(Items, " ")};
     // Other compilers take `-DSIZES=1,2` and `-Ia,b` whole.
     bool IsList =
-        IsMacro
-            ? all_of(Items,
-                     [](const std::string &Item) {
-                       return isIdentifier(MacroFlag{Item}.name());
-                     })
-            : Items.size() == 1 || !sys::fs::exists(joinPath(Folder, Value));
+        IsMacro ? all_of(Items,
+                         [](const std::string &Item) {
+                           return isIdentifier(MacroFlag{Item}.name());
+                         })
+                : Items.size() == 1 || !FS.exists(joinPath(Folder, Value));
     return IsList ? Items : std::vector{Value.str()};
   }
 
@@ -144,9 +142,9 @@ struct Reader {
     std::string Path = joinPath(Folder, Value);
     switch (Means) {
     case Meaning::Include:
-      return Flags.IncludeFolders.push_back(realPath(Path));
+      return Flags.IncludeFolders.push_back(realPath(FS, Path));
     case Meaning::SystemInclude:
-      return Flags.SystemFolders.push_back(realPath(Path));
+      return Flags.SystemFolders.push_back(realPath(FS, Path));
     case Meaning::Define:
     case Meaning::Undefine:
       if (MacroFlag Macro{Value, Means == Meaning::Undefine};
@@ -155,12 +153,11 @@ struct Reader {
       return;
     case Meaning::ForcedInclude:
       // One that is not in Folder is looked for like any header.
-      return Flags.ForcedIncludes.push_back(sys::fs::exists(Path) ? Path
-                                                                  : Value);
+      return Flags.ForcedIncludes.push_back(FS.exists(Path) ? Path : Value);
     case Meaning::Standard:
       return readStandard(StringRef(Value).split("++").second);
     case Meaning::OptionsFile:
-      return readOptionsFile(realPath(Path));
+      return readOptionsFile(realPath(FS, Path));
     case Meaning::HostOptions:
       return read(splitCommand(Value));
     case Meaning::Dropped:
@@ -176,16 +173,17 @@ struct Reader {
   }
 
   void readOptionsFile(const std::string &Path) {
-    if (sys::fs::is_regular_file(Path) && OptionsFiles.insert(Path).second)
-      if (auto Text = MemoryBuffer::getFile(Path))
-        read(splitCommand((*Text)->getBuffer()));
+    if (OptionsFiles.insert(Path).second)
+      if (auto Text = readRegularFile(FS, Path))
+        read(splitCommand(*Text));
   }
 };
 
 } // namespace
 
-void CompileFlags::add(ArrayRef<std::string> Arguments, StringRef Folder) {
-  Reader{*this, Folder}.read(Arguments);
+void CompileFlags::add(FileSystem &FS, ArrayRef<std::string> Arguments,
+                       StringRef Folder) {
+  Reader{FS, *this, Folder}.read(Arguments);
 }
 
 std::vector<std::string> splitCommand(StringRef Command) {

@@ -7,6 +7,7 @@
 #ifndef LAUNCHFIX_PROJECT_COMPILEFLAGS_H
 #define LAUNCHFIX_PROJECT_COMPILEFLAGS_H
 
+#include "Source/FileSystem.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
@@ -37,7 +38,8 @@ struct CompileFlags {
   bool UnsignedChar = false;
 
   /// Adds what Arguments say. Their paths are relative to Folder.
-  void add(llvm::ArrayRef<std::string> Arguments, llvm::StringRef Folder);
+  void add(FileSystem &FS, llvm::ArrayRef<std::string> Arguments,
+           llvm::StringRef Folder);
 };
 
 /// Splits a command line as a shell would, without expanding anything.

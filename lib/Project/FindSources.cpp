@@ -3,9 +3,7 @@
 #include "Source/Paths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include <unistd.h>
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
@@ -13,15 +11,15 @@ namespace fs = llvm::sys::fs;
 namespace launchfix {
 namespace {
 
-void addIgnoreFiles(IgnoreRules &Rules, StringRef Folder) {
+void addIgnoreFiles(FileSystem &FS, IgnoreRules &Rules, StringRef Folder) {
   for (StringRef Name : {".git/info/exclude", ".gitignore"})
-    if (std::string Path = joinPath(Folder, Name); fs::is_regular_file(Path))
-      if (auto Text = MemoryBuffer::getFile(Path))
-        Rules.add(Folder, (*Text)->getBuffer());
+    if (auto Text = readRegularFile(FS, joinPath(Folder, Name)))
+      Rules.add(Folder, *Text);
 }
 
 /// Collects the files under a folder. Links to folders are not followed.
 struct Walk {
+  FileSystem &FS;
   /// Only .cu and .cuh files, and none from a submodule: that is others' code.
   bool SourcesOnly;
   std::vector<std::string> Files;
@@ -29,20 +27,20 @@ struct Walk {
 
   void start(StringRef Folder) {
     IgnoreRules Rules;
-    std::string Root = findRepositoryRoot(Folder);
+    std::string Root = findRepositoryRoot(FS, Folder);
     if (Folder != Root && isWithin(Folder, Root)) {
       std::vector<StringRef> Above = foldersAbove(Folder, Root);
       for (StringRef Parent : reverse(Above))
-        addIgnoreFiles(Rules, Parent);
+        addIgnoreFiles(FS, Rules, Parent);
     }
     // A folder that is ignored was still asked for by name.
     enter(Folder, Rules.ignores(Folder, true) ? IgnoreRules() : Rules);
   }
 
   void enter(StringRef Folder, IgnoreRules Rules) {
-    addIgnoreFiles(Rules, Folder);
+    addIgnoreFiles(FS, Rules, Folder);
     std::error_code Failed;
-    for (fs::directory_iterator Entry(Folder, Failed, false), End;
+    for (vfs::directory_iterator Entry = FS.dir_begin(Folder, Failed), End;
          !Failed && Entry != End; Entry.increment(Failed))
       visit(Entry->path(), Entry->type(), Rules);
     if (Failed)
@@ -51,8 +49,10 @@ struct Walk {
 
   void visit(StringRef Path, fs::file_type Type, const IgnoreRules &Rules) {
     if (Type == fs::file_type::directory_file) {
-      if (sys::path::filename(Path) != ".git" && !Rules.ignores(Path, true) &&
-          !(SourcesOnly && fs::is_regular_file(joinPath(Path, ".git"))))
+      // On a disk that lists no types, a link passes for what it leads to.
+      if (sys::path::filename(Path) != ".git" && realPath(FS, Path) == Path &&
+          !Rules.ignores(Path, true) &&
+          !(SourcesOnly && isRegularFile(FS, joinPath(Path, ".git"))))
         enter(Path, Rules);
       return;
     }
@@ -62,8 +62,8 @@ struct Walk {
       return;
     if (Type == fs::file_type::regular_file)
       Files.push_back(Path.str());
-    else if (fs::is_regular_file(Path))
-      Files.push_back(realPath(Path));
+    else if (isRegularFile(FS, Path))
+      Files.push_back(realPath(FS, Path));
   }
 
   std::vector<std::string> finish() {
@@ -79,27 +79,30 @@ Error cannotRead(StringRef Path, const Twine &Why) {
 
 } // namespace
 
-std::string findRepositoryRoot(StringRef Path) {
-  std::string Real = realPath(Path);
+std::string findRepositoryRoot(FileSystem &FS, StringRef Path) {
+  std::string Real = realPath(FS, Path);
   for (StringRef Folder = Real; !Folder.empty();
        Folder = sys::path::parent_path(Folder))
-    if (fs::exists(joinPath(Folder, ".git")))
+    if (FS.exists(joinPath(Folder, ".git")))
       return Folder.str();
-  return realPath(".");
+  return realPath(FS, ".");
 }
 
 Expected<std::vector<std::string>>
-findSources(ArrayRef<std::string> Arguments) {
-  Walk Sources{/*SourcesOnly=*/true};
+findSources(FileSystem &FS, ArrayRef<std::string> Arguments) {
+  Walk Sources{FS, /*SourcesOnly=*/true};
   for (const std::string &Argument : Arguments) {
-    if (::access(Argument.c_str(), R_OK) != 0)
-      return cannotRead(Argument, errnoAsErrorCode().message());
-    if (fs::is_directory(Argument))
-      Sources.start(realPath(Argument));
-    else if (fs::is_regular_file(Argument))
-      Sources.Files.push_back(realPath(Argument));
-    else
+    ErrorOr<vfs::Status> Status = FS.status(Argument);
+    if (!Status)
+      return cannotRead(Argument, Status.getError().message());
+    if (!Status->isDirectory() && !Status->isRegularFile())
       return cannotRead(Argument, "not a regular file");
+    if (std::error_code Failed = FS.openFileForRead(Argument).getError())
+      return cannotRead(Argument, Failed.message());
+    if (Status->isDirectory())
+      Sources.start(realPath(FS, Argument));
+    else
+      Sources.Files.push_back(realPath(FS, Argument));
   }
   if (!Sources.UnreadableFolders.empty())
     return cannotRead(Sources.UnreadableFolders.front(),
@@ -107,9 +110,9 @@ findSources(ArrayRef<std::string> Arguments) {
   return Sources.finish();
 }
 
-std::vector<std::string> listRepository(StringRef Root) {
-  Walk Everything{/*SourcesOnly=*/false};
-  Everything.start(realPath(Root));
+std::vector<std::string> listRepository(FileSystem &FS, StringRef Root) {
+  Walk Everything{FS, /*SourcesOnly=*/false};
+  Everything.start(realPath(FS, Root));
   return Everything.finish();
 }
 

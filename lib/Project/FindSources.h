@@ -3,6 +3,7 @@
 #ifndef LAUNCHFIX_PROJECT_FINDSOURCES_H
 #define LAUNCHFIX_PROJECT_FINDSOURCES_H
 
+#include "Source/FileSystem.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -13,16 +14,16 @@ namespace launchfix {
 
 /// The nearest folder at or above Path that holds .git; where there is none,
 /// the current folder. Absolute, with links resolved.
-std::string findRepositoryRoot(llvm::StringRef Path);
+std::string findRepositoryRoot(FileSystem &FS, llvm::StringRef Path);
 
 /// Each file among Arguments, and the .cu and .cuh files that git does not
 /// ignore under each folder: absolute, with links resolved, sorted, each once.
 /// An argument that is missing or unreadable is an error.
 llvm::Expected<std::vector<std::string>>
-findSources(llvm::ArrayRef<std::string> Arguments);
+findSources(FileSystem &FS, llvm::ArrayRef<std::string> Arguments);
 
 /// Every regular file under Root that git does not ignore, in the same form.
-std::vector<std::string> listRepository(llvm::StringRef Root);
+std::vector<std::string> listRepository(FileSystem &FS, llvm::StringRef Root);
 
 } // namespace launchfix
 

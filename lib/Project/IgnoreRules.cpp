@@ -1,4 +1,5 @@
 #include "Project/IgnoreRules.h"
+#include "Source/Encoding.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -24,7 +25,7 @@ static bool matchesPath(ArrayRef<std::string> Globs, StringRef Path) {
 }
 
 void IgnoreRules::add(StringRef Folder, StringRef Text) {
-  Text.consume_front("\xEF\xBB\xBF");
+  Text = withoutByteOrderMark(Text);
   for (StringRef Line : split(Text, '\n')) {
     Line.consume_back("\r");
     while (Line.ends_with(" ") && !Line.ends_with("\\ "))

@@ -3,8 +3,6 @@
 #include "Source/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -26,7 +24,8 @@ struct Recipe {
 /// The first pass of make: assignments, conditionals and includes.
 class Reader {
 public:
-  explicit Reader(StringRef Folder) : Variables(Folder), Folder(Folder) {}
+  Reader(FileSystem &FS, StringRef Folder)
+      : Variables(Folder), FS(FS), Folder(Folder) {}
 
   void read(StringRef Text) {
     std::string Line;
@@ -105,10 +104,10 @@ private:
 
   void include(StringRef Names) {
     for (const std::string &Name : splitCommand(Variables.expand(Names))) {
-      std::string Path = realPath(joinPath(Folder, Name));
-      if (sys::fs::is_regular_file(Path) && Included.insert(Path).second)
-        if (auto Text = MemoryBuffer::getFile(Path))
-          read((*Text)->getBuffer());
+      std::string Path = realPath(FS, joinPath(Folder, Name));
+      if (Included.insert(Path).second)
+        if (auto Text = readRegularFile(FS, Path))
+          read(*Text);
     }
   }
 
@@ -127,6 +126,7 @@ private:
   }
 
   static constexpr size_t MaxRuleBytes = 16 << 10;
+  FileSystem &FS;
   StringRef Folder;
   std::vector<Branch> Branches;
   StringSet<> Included;
@@ -141,8 +141,9 @@ bool isNvcc(StringRef Word) {
 
 } // namespace
 
-Makefile::Makefile(StringRef Text, StringRef Folder) : Folder(Folder) {
-  Reader Make(Folder);
+Makefile::Makefile(FileSystem &FS, StringRef Text, StringRef Folder)
+    : FS(FS), Folder(Folder) {
+  Reader Make(FS, Folder);
   Make.read(Text);
   for (const Recipe &Step : Make.Recipes) {
     Command Next{splitCommand(Make.Variables.expand(Step.Line))};
@@ -174,7 +175,7 @@ std::optional<CompileFlags> Makefile::flagsFor(StringRef File) const {
   if (Best == Commands.end())
     return std::nullopt;
   CompileFlags Flags;
-  Flags.add(Best->Words, Folder);
+  Flags.add(FS, Best->Words, Folder);
   // Another program's folders may help, but its macros would mislead.
   if (Fit(*Best) == 0 && !Best->Sources.empty() && File.ends_with(".cu"))
     Flags.Macros.clear();

@@ -11,7 +11,7 @@ namespace launchfix {
 
 class Makefile {
 public:
-  Makefile(llvm::StringRef Text, llvm::StringRef Folder);
+  Makefile(FileSystem &FS, llvm::StringRef Text, llvm::StringRef Folder);
 
   /// From the first nvcc command for File, else for any .cu file, else at all.
   std::optional<CompileFlags> flagsFor(llvm::StringRef File) const;
@@ -25,6 +25,7 @@ private:
     bool IsPattern = false;
   };
 
+  FileSystem &FS;
   std::string Folder;
   std::vector<Command> Commands;
 };

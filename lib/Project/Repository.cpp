@@ -1,5 +1,6 @@
 #include "Project/Repository.h"
 #include "Project/FindSources.h"
+#include "Source/Directives.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -23,7 +24,7 @@ void Repository::addFiles(llvm::ArrayRef<std::string> More) {
 void Repository::index() {
   if (std::exchange(IsIndexed, true))
     return;
-  for (const std::string &File : listRepository(Root))
+  for (const std::string &File : listRepository(Sources.fileSystem(), Root))
     if (isSource(File))
       Paths.insert(File);
   Paths.insert(Added.begin(), Added.end());
@@ -36,13 +37,7 @@ const std::vector<std::string> &Repository::includesOf(llvm::StringRef File) {
   auto [It, IsNew] = Includes.try_emplace(File);
   if (!IsNew)
     return It->second;
-  llvm::StringRef Text = Sources.text(File);
-  for (size_t At = 0; (At = Text.find('#', At)) != llvm::StringRef::npos;) {
-    llvm::StringRef Line = Text.substr(++At).split('\n').first.ltrim();
-    if (!Line.consume_front("include") || Line.ltrim().empty())
-      continue;
-    llvm::StringRef Name = Line.ltrim().drop_front().take_until(
-        [](char C) { return C == '"' || C == '>'; });
+  for (llvm::StringRef Name : possibleIncludes(Sources.text(File))) {
     llvm::SmallString<256> Beside(path::parent_path(File));
     path::append(Beside, Name);
     path::remove_dots(Beside, /*remove_dot_dot=*/true);

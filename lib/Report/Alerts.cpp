@@ -8,12 +8,12 @@ using namespace llvm;
 
 namespace launchfix {
 
-static std::string advice(const Verdict &Launch, const Fix *Remedy) {
-  if (Remedy && Remedy->isSafe())
+static std::string advice(const Verdict &Launch, const Fix *Offered) {
+  if (Offered && Offered->isSafe())
     return ". Run launchfix to fix it.";
-  std::string Reason = whyNoSafeFix(Launch, Remedy);
+  std::string Reason = whyNoSafeFix(Launch, Offered);
   return (Reason.empty() ? "." : ". No safe fix: " + Reason + ".") +
-         (Remedy ? " --unsafe-fixes has one." : "");
+         (Offered ? " --unsafe-fixes has one." : "");
 }
 
 std::vector<Alert> listAlerts(const Report &Run) {

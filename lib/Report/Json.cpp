@@ -19,19 +19,19 @@ static void writePlace(const Span &Where, const Report &Run,
 
 static void writeFinding(const Finding &Found, const Verdict &Launch,
                          const Report &Run, json::OStream &Json) {
-  const Fix *Remedy = Run.fixFor(Launch);
+  const Fix *Offered = Run.fixFor(Launch);
   Json.attribute("rule", info(Found.Id).Name);
   Json.attribute("severity", severityOf(Found.Id));
   Json.attribute("message", validUTF8(Found.Message));
-  Json.attribute("fix", !Remedy            ? "none"
-                        : Remedy->isSafe() ? "safe"
-                                           : "unsafe");
-  Json.attribute("reason", validUTF8(whyNoSafeFix(Launch, Remedy)));
+  Json.attribute("fix", !Offered            ? "none"
+                        : Offered->isSafe() ? "safe"
+                                            : "unsafe");
+  Json.attribute("reason", validUTF8(whyNoSafeFix(Launch, Offered)));
   if (Launch.Refused && Launch.Refused->Where)
     Json.attributeObject("obstacle",
                          [&] { writePlace(Launch.Refused->Where, Run, Json); });
-  if (Remedy && !Remedy->isSafe())
-    Json.attribute("caveat", validUTF8(Remedy->Caveat));
+  if (Offered && !Offered->isSafe())
+    Json.attribute("caveat", validUTF8(Offered->Caveat));
 }
 
 static void writeLaunch(const Verdict &Launch, const Report &Run,

@@ -1,4 +1,5 @@
 #include "Report/Locator.h"
+#include "Source/Encoding.h"
 #include "Source/Printable.h"
 
 using namespace llvm;
@@ -53,7 +54,7 @@ Cursor Locator::at(const Span &Place) {
   StringRef Text = Files.text(Files.lineOf(Place));
   Cursor Result{Line, Text.take_front(Column - 1), Text.substr(Column - 1)};
   if (Line == 1)
-    Result.Before.consume_front("\xEF\xBB\xBF");
+    Result.Before = withoutByteOrderMark(Result.Before);
   return Result;
 }
 

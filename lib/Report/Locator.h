@@ -46,7 +46,8 @@ private:
   }
 
   SourceFiles &Sources;
-  SourceFiles Rewritten;
+  SourceFiles Rewritten{
+      llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()};
   llvm::StringMap<std::vector<Move>> Moves;
 };
 

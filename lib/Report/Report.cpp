@@ -1,4 +1,5 @@
 #include "Report/Report.h"
+#include "llvm/Support/ErrorHandling.h"
 
 using namespace llvm;
 
@@ -10,12 +11,47 @@ ArrayRef<Finding> findingsOf(const Verdict &Launch) {
   return {};
 }
 
+size_t indexOf(Rule Id) {
+  auto It =
+      find_if(allRules(), [&](const RuleInfo &Info) { return Info.Id == Id; });
+  assert(It != allRules().end() && "a rule that is not listed");
+  return It - allRules().begin();
+}
+
+void printReport(const Report &Run, Format Output, raw_ostream &Out) {
+  assert(Run.Patches.size() == Run.Result.Fixes.size());
+  switch (Output) {
+  case Format::Text:
+    return printText(Run, Out);
+  case Format::Json:
+    return printJson(Run, Out);
+  case Format::Sarif:
+    return printSarif(Run, Out);
+  case Format::GitHub:
+    return printGitHub(Run, Out);
+  case Format::GitLab:
+    return printGitLab(Run, Out);
+  }
+}
+
 StringRef severityOf(Rule Id) { return info(Id).IsBug ? "error" : "warning"; }
 
 StringRef nameOf(Status State) {
-  constexpr StringRef Names[] = {"ok",       "deliberate", "suppressed",
-                                 "reported", "fixed",      "not-analysed"};
-  return Names[size_t(State)];
+  switch (State) {
+  case Status::Ok:
+    return "ok";
+  case Status::Deliberate:
+    return "deliberate";
+  case Status::Suppressed:
+    return "suppressed";
+  case Status::Reported:
+    return "reported";
+  case Status::Fixed:
+    return "fixed";
+  case Status::NotAnalysed:
+    return "not-analysed";
+  }
+  llvm_unreachable("every case returns");
 }
 
 std::string whyNotAnalysed(const Verdict &Launch) {
@@ -23,10 +59,10 @@ std::string whyNotAnalysed(const Verdict &Launch) {
   return "launch" + Of + " not analysed: " + Launch.Reason;
 }
 
-std::string whyNoSafeFix(const Verdict &Launch, const Fix *Remedy) {
+std::string whyNoSafeFix(const Verdict &Launch, const Fix *Offered) {
   if (Launch.Refused)
     return Launch.Refused->Message;
-  return Remedy ? Remedy->Caveat : "";
+  return Offered ? Offered->Caveat : "";
 }
 
 } // namespace launchfix

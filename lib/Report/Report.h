@@ -32,11 +32,18 @@ struct Report {
 /// Those that are told: none for a launch that is suppressed or left alone.
 llvm::ArrayRef<Finding> findingsOf(const Verdict &Launch);
 
+/// The place of a rule in allRules().
+size_t indexOf(Rule Id);
+
 // The words that the formats share.
 llvm::StringRef severityOf(Rule Id);
 llvm::StringRef nameOf(Status State);
 std::string whyNotAnalysed(const Verdict &Launch);
-std::string whyNoSafeFix(const Verdict &Launch, const Fix *Remedy);
+std::string whyNoSafeFix(const Verdict &Launch, const Fix *Offered);
+
+enum class Format { Text, Json, Sarif, GitHub, GitLab };
+
+void printReport(const Report &Run, Format Output, llvm::raw_ostream &Out);
 
 void printText(const Report &Run, llvm::raw_ostream &Out);
 void printJson(const Report &Run, llvm::raw_ostream &Out);

@@ -5,11 +5,15 @@
 #define LAUNCHFIX_REPORT_RULEPAGE_H
 
 #include "Rules/Rule.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace launchfix {
 
 /// In Markdown. A rule without a page has its summary.
 llvm::StringRef rulePage(Rule Id);
+
+/// A line for each rule.
+void printRuleList(llvm::raw_ostream &Out);
 
 } // namespace launchfix
 

@@ -89,7 +89,7 @@ Object replacement(const Edit &Change, const Report &Run) {
                               : Object{{"binary", encodeBase64(Change.Text)}}}};
 }
 
-Object describeFix(const Fix &Remedy, const Patch &Whole, const Report &Run) {
+Object describeFix(const Fix &Offered, const Patch &Whole, const Report &Run) {
   std::vector<Edit> Edits = Whole.Edits;
   sortEdits(Edits);
   std::map<StringRef, Array> ByFile;
@@ -101,7 +101,7 @@ Object describeFix(const Fix &Remedy, const Patch &Whole, const Report &Run) {
                              {"replacements", std::move(Replacements)}});
 
   std::string Description =
-      Remedy.isSafe() ? "Safe fix." : "Unsafe fix: " + Remedy.Caveat + ".";
+      Offered.isSafe() ? "Safe fix." : "Unsafe fix: " + Offered.Caveat + ".";
   // A SARIF fix cannot add a file.
   for (StringRef Helper : Whole.Helpers)
     Description += " It needs " + relativePath(Helper, Run.Root) +
@@ -113,7 +113,7 @@ Object describeFix(const Fix &Remedy, const Patch &Whole, const Report &Run) {
 Object describeResult(const Alert &Each, const Report &Run) {
   const Verdict &Launch = Each.Launch;
   Object Result{{"ruleId", Each.ruleName()},
-                {"ruleIndex", Each.Id ? size_t(*Each.Id) : allRules().size()},
+                {"ruleIndex", Each.Id ? indexOf(*Each.Id) : allRules().size()},
                 {"level", Each.Id ? severityOf(*Each.Id) : "note"},
                 {"message", message(Each.Message)},
                 {"locations", Array{location(Launch.Launch, Run)}},

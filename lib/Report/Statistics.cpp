@@ -12,15 +12,16 @@ std::vector<RuleCount> countByRule(const Report &Run) {
   for (const RuleInfo &Info : allRules())
     Counts.push_back({Info.Id});
   for (const Verdict &Launch : Run.Result.Verdicts) {
-    const Fix *Remedy = Run.fixFor(Launch);
+    const Fix *Offered = Run.fixFor(Launch);
     for (const Finding &Each : findingsOf(Launch)) {
-      ++Counts[size_t(Each.Id)].Findings;
-      Counts[size_t(Each.Id)].WithSafeFix += Remedy && Remedy->isSafe();
+      ++Counts[indexOf(Each.Id)].Findings;
+      Counts[indexOf(Each.Id)].WithSafeFix += Offered && Offered->isSafe();
     }
   }
   erase_if(Counts, [](const RuleCount &Count) { return !Count.Findings; });
   sort(Counts, [](const RuleCount &A, const RuleCount &B) {
-    return std::tie(B.Findings, A.Id) < std::tie(A.Findings, B.Id);
+    return std::pair(B.Findings, indexOf(A.Id)) <
+           std::pair(A.Findings, indexOf(B.Id));
   });
   return Counts;
 }
@@ -45,9 +46,9 @@ void printSummary(const Report &Run, raw_ostream &Out) {
   unsigned Safe = 0, Unsafe = 0;
   for (const Verdict &Launch : Run.Result.Verdicts) {
     ++Launches[Launch.State];
-    if (const Fix *Remedy = Run.fixFor(Launch);
-        Remedy && Launch.State == Status::Reported)
-      ++(Remedy->isSafe() ? Safe : Unsafe);
+    if (const Fix *Offered = Run.fixFor(Launch);
+        Offered && Launch.State == Status::Reported)
+      ++(Offered->isSafe() ? Safe : Unsafe);
   }
   std::string Fixable = listCounts(
       {{Safe, "with a safe fix"}, {Unsafe, "fixable with --unsafe-fixes"}});

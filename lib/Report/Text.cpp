@@ -59,19 +59,19 @@ private:
     for (const Finding &Each : Launch.Findings)
       printFinding(Launch, info(Each.Id).IsBug ? ErrorLabel : WarningLabel,
                    Each);
-    const Fix *Remedy = Run.fixFor(Launch);
+    const Fix *Offered = Run.fixFor(Launch);
     printSnippet(Launch.Launch, Launch.Configuration,
-                 Remedy ? fixIt(Launch, *Remedy) : "", Run.Now, Out);
+                 Offered ? fixIt(Launch, *Offered) : "", Run.Now, Out);
     if (Launch.Refused &&
-        (!Remedy || Launch.Refused->Message != Remedy->Caveat))
+        (!Offered || Launch.Refused->Message != Offered->Caveat))
       printNote(Launch, Launch.Refused->Where,
                 "no safe fix: " + Launch.Refused->Message);
-    if (!Remedy)
+    if (!Offered)
       return;
-    if (!Remedy->isSafe())
+    if (!Offered->isSafe())
       printNote(Launch, Launch.Launch,
-                "--unsafe-fixes applies this fix; " + Remedy->Caveat);
-    for (const Passage &Other : otherPassages(*Remedy))
+                "--unsafe-fixes applies this fix; " + Offered->Caveat);
+    for (const Passage &Other : otherPassages(*Offered))
       printNote(Launch, Other.Edits.front().Range,
                 Other.Edits.front().Text.empty() ? "the fix also removes this"
                                                  : "the fix also edits this");
@@ -83,10 +83,10 @@ private:
     StringRef Before = Run.Sources.text(Launch.Launch);
     if (StringRef After = Run.Now.text(Launch.Launch); After != Before)
       printBeforeAndAfter(Before, After, Out);
-    const Fix &Remedy = *Run.fixFor(Launch);
-    if (!Remedy.isSafe())
-      printNote(Launch, Launch.Launch, "this fix is unsafe; " + Remedy.Caveat);
-    for (const auto &[Lines, Edits] : otherPassages(Remedy)) {
+    const Fix &Offered = *Run.fixFor(Launch);
+    if (!Offered.isSafe())
+      printNote(Launch, Launch.Launch, "this fix is unsafe; " + Offered.Caveat);
+    for (const auto &[Lines, Edits] : otherPassages(Offered)) {
       StringRef Old = Run.Sources.text(Lines);
       printHeading(Edits.front().Range, NoteLabel, "the fix also changed this");
       printBeforeAndAfter(Old, applyEdits(Old, Lines.Begin, Edits), Out);
@@ -109,10 +109,10 @@ private:
   }
 
   /// The chevrons and what they hold, after the fix; empty if they stay.
-  std::string fixIt(const Verdict &Launch, const Fix &Remedy) {
+  std::string fixIt(const Verdict &Launch, const Fix &Offered) {
     const Span &Range = Launch.Configuration;
     std::vector<Edit> Inside;
-    copy_if(Remedy.Edits, std::back_inserter(Inside),
+    copy_if(Offered.Edits, std::back_inserter(Inside),
             [&](const Edit &Each) { return Range.contains(Each.Range); });
     sortEdits(Inside);
     return Inside.empty()
@@ -120,13 +120,13 @@ private:
                : applyEdits(Run.Sources.text(Range), Range.Begin, Inside);
   }
 
-  /// What changes outside the launches, the first time that Remedy is told of.
-  std::vector<Passage> otherPassages(const Fix &Remedy) {
+  /// What changes outside the launches, the first time that Offered is told of.
+  std::vector<Passage> otherPassages(const Fix &Offered) {
     std::vector<Passage> Others;
-    if (!Told.insert(&Remedy).second)
+    if (!Told.insert(&Offered).second)
       return Others;
     ArrayRef<Verdict> All = Run.Result.Verdicts;
-    std::vector<Edit> Edits = Remedy.Edits;
+    std::vector<Edit> Edits = Offered.Edits;
     sortEdits(Edits);
     for (const Edit &Each : Edits) {
       const Verdict *Next = partition_point(All, [&](const Verdict &V) {

@@ -24,13 +24,14 @@ std::vector<DirectiveLine> helperIncludes(StringRef Text,
 }
 
 bool HelperFinder::exists(StringRef Path) const {
-  return Claimed.contains(Path) || fs::exists(Path) ||
+  return Claimed.contains(Path) || Sources.fileSystem().exists(Path) ||
          fs::is_symlink_file(Path);
 }
 
 std::optional<unsigned> HelperFinder::versionAt(StringRef Path) {
-  return fs::is_regular_file(Path) ? helperVersion(Sources.text(Path))
-                                   : std::nullopt;
+  return isRegularFile(Sources.fileSystem(), Path)
+             ? helperVersion(Sources.text(Path))
+             : std::nullopt;
 }
 
 std::string HelperFinder::named(const DirectiveLine &Line, StringRef Folder,
@@ -40,7 +41,7 @@ std::string HelperFinder::named(const DirectiveLine &Line, StringRef Folder,
     return Path;
   auto [Listing, IsNew] = FilesByRoot.try_emplace(Root);
   if (IsNew)
-    Listing->second = listRepository(Root);
+    Listing->second = listRepository(Sources.fileSystem(), Root);
   std::string Ending = "/" + Line.Operand.str();
   for (const std::string &File : Listing->second)
     if (StringRef(File).ends_with(Ending) && versionAt(File))

@@ -4,7 +4,7 @@
 #ifndef LAUNCHFIX_REWRITE_FINDHELPER_H
 #define LAUNCHFIX_REWRITE_FINDHELPER_H
 
-#include "Rewrite/Outline.h"
+#include "Source/Directives.h"
 #include "Source/SourceFiles.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"

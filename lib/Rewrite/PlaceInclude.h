@@ -3,7 +3,7 @@
 #ifndef LAUNCHFIX_REWRITE_PLACEINCLUDE_H
 #define LAUNCHFIX_REWRITE_PLACEINCLUDE_H
 
-#include "Rewrite/Outline.h"
+#include "Source/Directives.h"
 #include "Source/Edit.h"
 #include "Source/SourceFiles.h"
 

@@ -25,9 +25,11 @@ Expected<Written> writeFixes(ArrayRef<Patch> Patches, std::set<size_t> Chosen,
       Result.Changes = std::move(*Changes);
       break;
     }
+    [[maybe_unused]] size_t Before = Result.Fixes.size();
     for (auto It = Result.Fixes.begin(); It != Result.Fixes.end();)
       It = touches(Patches[*It], Failures) ? Result.Fixes.erase(It)
                                            : std::next(It);
+    assert(Result.Fixes.size() < Before && "a failure in a file of no fix");
     Result.Failures.merge(Failures);
   }
   return Result;

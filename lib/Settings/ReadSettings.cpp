@@ -2,6 +2,7 @@
 #include "Project/CompileFlags.h"
 #include "Project/FindSources.h"
 #include "Settings/RuleNames.h"
+#include "Source/Encoding.h"
 #include "Source/RelativePaths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -40,9 +41,9 @@ void anchorPaths(std::vector<std::string> &Flags, StringRef Folder) {
 /// Walks LLVM's YAML nodes itself, because yaml::Input cannot suggest a key.
 class Reader {
 public:
-  Reader(StringRef File, StringRef Text, IgnoreRules &Excluded)
-      : File(File), Folder(sys::path::parent_path(File)), Excluded(Excluded),
-        Input(Text, Buffers) {
+  Reader(FileSystem &FS, StringRef File, StringRef Text, IgnoreRules &Excluded)
+      : FS(FS), File(File), Folder(sys::path::parent_path(File)),
+        Excluded(Excluded), Input(Text, Buffers) {
     Buffers.setDiagHandler(keepFirstMistake, this);
   }
 
@@ -142,8 +143,8 @@ private:
   }
 
   Error setHeader(StringRef Path) {
-    Result.Header = resolveHeader(Path, Folder);
-    std::string Root = findRepositoryRoot(Folder);
+    Result.Header = resolveHeader(FS, Path, Folder);
+    std::string Root = findRepositoryRoot(FS, Folder);
     if (!isWithin(Folder, Root))
       Root = Folder;
     if (!isWithin(Result.Header, Root) ||
@@ -153,6 +154,7 @@ private:
     return Error::success();
   }
 
+  FileSystem &FS;
   StringRef File;
   StringRef Folder;
   IgnoreRules &Excluded;
@@ -165,16 +167,16 @@ private:
 
 } // namespace
 
-Expected<Settings> readConfiguration(StringRef File, IgnoreRules &Excluded) {
-  auto Buffer = MemoryBuffer::getFile(File);
+Expected<Settings> readConfiguration(FileSystem &FS, StringRef File,
+                                     IgnoreRules &Excluded) {
+  auto Buffer = FS.getBufferForFile(File);
   if (!Buffer)
     return createFileError(shortPath(File), Buffer.getError());
   StringRef Text = (*Buffer)->getBuffer();
   if (Text.contains('\0'))
     return createStringError(shortPath(File) +
                              ": this is UTF-16, or not text; save it as UTF-8");
-  Text.consume_front("\xEF\xBB\xBF");
-  return Reader(File, Text, Excluded).read();
+  return Reader(FS, File, withoutByteOrderMark(Text), Excluded).read();
 }
 
 } // namespace launchfix

@@ -8,7 +8,7 @@
 namespace launchfix {
 
 /// File is absolute. Its `exclude` patterns are added to Excluded.
-llvm::Expected<Settings> readConfiguration(llvm::StringRef File,
+llvm::Expected<Settings> readConfiguration(FileSystem &FS, llvm::StringRef File,
                                            IgnoreRules &Excluded);
 
 } // namespace launchfix

@@ -4,7 +4,6 @@
 #include "Settings/ReadSettings.h"
 #include "Source/RelativePaths.h"
 #include "llvm/ADT/SetOperations.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -31,10 +30,10 @@ RuleSet Settings::enabledRules() const {
   return set_difference(Rules, Ignore);
 }
 
-std::string resolveHeader(StringRef Value, StringRef Folder) {
+std::string resolveHeader(FileSystem &FS, StringRef Value, StringRef Folder) {
   std::string Path = resolvePath(Value, Folder);
-  bool IsFolder = fs::is_directory(Path) || Value.ends_with("/") ||
-                  (!path::has_extension(Path) && !fs::exists(Path));
+  bool IsFolder = isFolder(FS, Path) || Value.ends_with("/") ||
+                  (!path::has_extension(Path) && !FS.exists(Path));
   return IsFolder ? resolvePath(HelperName, Path) : Path;
 }
 
@@ -45,14 +44,14 @@ const Configuration &Configurations::inFolder(StringRef Folder) {
   Configuration Here;
   if (StringRef Parent = path::parent_path(Folder); !Parent.empty()) {
     // What is outside a repository has no say in it, unless it is a submodule.
-    if (!fs::is_directory(joinPath(Folder, ".git")))
+    if (!isFolder(*FS, joinPath(Folder, ".git")))
       Here = inFolder(Parent);
     Here.IsExcluded |= Here.Excluded.ignores(Folder, /*IsFolder=*/true);
   }
   std::string File = joinPath(Folder, ".launchfix.yaml");
-  if (!Here.IsExcluded && fs::exists(File))
+  if (!Here.IsExcluded && FS->exists(File))
     if (Error Mistake =
-            readConfiguration(File, Here.Excluded).moveInto(Here.Chosen))
+            readConfiguration(*FS, File, Here.Excluded).moveInto(Here.Chosen))
       Mistakes.push_back(toString(std::move(Mistake)));
   return ByFolder[Folder] = std::move(Here);
 }

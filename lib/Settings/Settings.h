@@ -5,6 +5,7 @@
 
 #include "Project/IgnoreRules.h"
 #include "Rules/Rule.h"
+#include "Source/FileSystem.h"
 #include "Transform/Strategy.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -27,7 +28,8 @@ struct Settings {
 };
 
 /// The helper's path, given the value of `header`, which may name its folder.
-std::string resolveHeader(llvm::StringRef Value, llvm::StringRef Folder);
+std::string resolveHeader(FileSystem &FS, llvm::StringRef Value,
+                          llvm::StringRef Folder);
 
 struct Configuration {
   Settings Chosen;
@@ -40,6 +42,8 @@ struct Configuration {
 /// Reads each configuration file once, when a file under it is asked about.
 class Configurations {
 public:
+  explicit Configurations(FileSystem &FS) : FS(&FS) {}
+
   const Settings &settingsFor(llvm::StringRef File);
   bool excludes(llvm::StringRef File);
 
@@ -49,6 +53,7 @@ public:
 private:
   const Configuration &inFolder(llvm::StringRef Folder);
 
+  FileSystem *FS;
   llvm::StringMap<Configuration> ByFolder;
   std::vector<std::string> Mistakes;
 };

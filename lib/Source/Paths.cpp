@@ -1,6 +1,6 @@
 #include "Source/Paths.h"
+#include "Source/FileSystem.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <algorithm>
 
@@ -15,13 +15,7 @@ std::string joinPath(StringRef Folder, StringRef Path) {
 }
 
 std::string realPath(StringRef Path) {
-  SmallString<256> Real;
-  if (sys::fs::real_path(Path, Real)) {
-    Real = Path;
-    if (!sys::fs::make_absolute(Real))
-      sys::path::remove_dots(Real, /*remove_dot_dot=*/true);
-  }
-  return std::string(Real);
+  return realPath(*vfs::getRealFileSystem(), Path);
 }
 
 bool isWithin(StringRef Path, StringRef Folder) {

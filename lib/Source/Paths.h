@@ -12,7 +12,7 @@ namespace launchfix {
 /// Path as seen from Folder: Path itself if it is absolute.
 std::string joinPath(llvm::StringRef Folder, llvm::StringRef Path);
 
-/// Absolute, with links resolved as far as Path exists.
+/// Absolute, with links resolved if Path exists on the disk itself.
 std::string realPath(llvm::StringRef Path);
 
 /// Whether Path is Folder or lies under it.

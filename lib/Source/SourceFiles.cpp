@@ -4,6 +4,15 @@
 
 namespace launchfix {
 
+SourceFiles SourceFiles::overlaidWith(const FileTexts &Texts) const {
+  SourceFiles After(overlay(FS, Texts));
+  // What has been read is kept, so that a file which is saved meanwhile shows.
+  After.Files = Files;
+  for (const auto &[File, Text] : Texts)
+    After.add(File, Text);
+  return After;
+}
+
 void SourceFiles::add(llvm::StringRef File, std::string Text) {
   Files[File] = {std::move(Text), {}};
 }
@@ -11,7 +20,7 @@ void SourceFiles::add(llvm::StringRef File, std::string Text) {
 SourceFiles::Entry &SourceFiles::entry(llvm::StringRef File) {
   auto [It, IsNew] = Files.try_emplace(File);
   if (IsNew)
-    if (auto Buffer = llvm::MemoryBuffer::getFile(File))
+    if (auto Buffer = FS->getBufferForFile(File))
       It->second.Text = (*Buffer)->getBuffer().str();
   return It->second;
 }

@@ -4,6 +4,7 @@
 #ifndef LAUNCHFIX_SOURCE_SOURCEFILES_H
 #define LAUNCHFIX_SOURCE_SOURCEFILES_H
 
+#include "Source/Overlay.h"
 #include "Source/Span.h"
 #include "llvm/ADT/StringMap.h"
 #include <string>
@@ -19,6 +20,15 @@ struct Position {
 
 class SourceFiles {
 public:
+  explicit SourceFiles(llvm::IntrusiveRefCntPtr<FileSystem> FS)
+      : FS(std::move(FS)) {}
+
+  FileSystem &fileSystem() const { return *FS; }
+
+  /// The files as they would be once Texts were written. Nothing is written,
+  /// and loadProgram may be given the result.
+  SourceFiles overlaidWith(const FileTexts &Texts) const;
+
   /// The bytes of File when it was first asked for; empty if unreadable.
   llvm::StringRef text(llvm::StringRef File);
   llvm::StringRef text(const Span &Range) {
@@ -44,6 +54,7 @@ private:
   };
   Entry &entry(llvm::StringRef File);
 
+  llvm::IntrusiveRefCntPtr<FileSystem> FS;
   llvm::StringMap<Entry> Files;
 };
 

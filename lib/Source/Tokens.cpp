@@ -14,8 +14,8 @@ static Token::Kind kindOf(const clang::Token &Raw) {
   return Raw.isLiteral() ? Token::String : Token::Punctuation;
 }
 
-std::vector<Token> tokenize(llvm::StringRef Text, unsigned Base,
-                            Comments Mode) {
+void forEachToken(llvm::StringRef Text, Comments Mode,
+                  llvm::function_ref<bool(const Token &)> See) {
   static const clang::LangOptions Language = [] {
     clang::LangOptions Options;
     Options.CPlusPlus = Options.CPlusPlus11 = Options.CPlusPlus14 = true;
@@ -27,17 +27,30 @@ std::vector<Token> tokenize(llvm::StringRef Text, unsigned Base,
   clang::Lexer Lexer({}, Language, Begin, Begin, Begin + Text.size());
   Lexer.SetCommentRetentionState(Mode == Comments::Keep);
 
-  std::vector<Token> Tokens;
   bool InDirective = false;
   clang::Token Raw;
   for (Lexer.LexFromRawLexer(Raw); Raw.isNot(clang::tok::eof);
        Lexer.LexFromRawLexer(Raw)) {
     unsigned Offset = Lexer.getBufferLocation() - Begin - Raw.getLength();
-    if (Raw.isAtStartOfLine())
+    if (Raw.isAtStartOfLine()) {
       InDirective = Raw.is(clang::tok::hash);
-    Tokens.push_back({kindOf(Raw), Text.substr(Offset, Raw.getLength()),
-                      Base + Offset, Raw.isAtStartOfLine(), InDirective});
+      Lexer.setParsingPreprocessorDirective(InDirective);
+    }
+    if (!See({kindOf(Raw), Text.substr(Offset, Raw.getLength()), Offset,
+              Raw.isAtStartOfLine(), InDirective, Raw.getKind()}))
+      return;
   }
+}
+
+std::vector<Token> tokenize(llvm::StringRef Text, unsigned Base,
+                            Comments Mode) {
+  std::vector<Token> Tokens;
+  forEachToken(Text, Mode, [&](Token Next) {
+    Next.Offset += Base;
+    if (Next.ClangKind != clang::tok::eod)
+      Tokens.push_back(Next);
+    return true;
+  });
   return Tokens;
 }
 

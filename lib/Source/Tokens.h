@@ -4,7 +4,9 @@
 #ifndef LAUNCHFIX_SOURCE_TOKENS_H
 #define LAUNCHFIX_SOURCE_TOKENS_H
 
+#include "clang/Basic/TokenKinds.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include <vector>
 
@@ -17,6 +19,8 @@ struct Token {
   unsigned Offset;
   bool StartsLine;
   bool InDirective;
+  /// Tells one punctuator from another, even across a backslash and a new line.
+  clang::tok::TokenKind ClangKind;
 
   unsigned end() const { return Offset + Text.size(); }
   bool operator==(llvm::StringRef Spelling) const { return Text == Spelling; }
@@ -25,7 +29,13 @@ struct Token {
 
 enum class Comments { Drop, Keep };
 
-/// Offsets count from Base at the start of Text.
+/// Calls See with each token until it returns false. A directive ends in a
+/// token of the kind `eod`, which holds its line break.
+void forEachToken(llvm::StringRef Text, Comments Mode,
+                  llvm::function_ref<bool(const Token &)> See);
+
+/// Without the ends of directives. Offsets count from Base at the start of
+/// Text.
 std::vector<Token> tokenize(llvm::StringRef Text, unsigned Base = 0,
                             Comments Mode = Comments::Drop);
 

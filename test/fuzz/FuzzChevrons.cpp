@@ -1,7 +1,7 @@
 // Respelling must keep the length, and move nothing but chevrons.
 
 #include "Frontend/Chevrons.h"
-#include "Frontend/Directives.h"
+#include "Project/IncludeSteps.h"
 #include "llvm/ADT/STLExtras.h"
 
 static std::string withoutChevrons(std::string Text) {
@@ -14,6 +14,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   std::string After = launchfix::respellChevrons(Before);
   if (After.size() != Size || withoutChevrons(After) != withoutChevrons(Before))
     std::abort();
-  launchfix::readDirectives(Before);
+  launchfix::includeSteps(Before);
   return 0;
 }

@@ -5,7 +5,8 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   launchfix::CompileFlags Flags;
-  Flags.add(launchfix::splitCommand({Data, Size}), "/nonexistent");
+  llvm::vfs::InMemoryFileSystem Empty;
+  Flags.add(Empty, launchfix::splitCommand({Data, Size}), "/nonexistent");
   for (llvm::StringRef Folder :
        llvm::concat<std::string>(Flags.IncludeFolders, Flags.SystemFolders))
     if (!Folder.starts_with("/"))

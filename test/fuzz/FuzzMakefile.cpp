@@ -3,7 +3,8 @@
 #include "Project/Makefile.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
-  launchfix::Makefile({Data, Size}, "/nonexistent")
+  llvm::vfs::InMemoryFileSystem Empty;
+  launchfix::Makefile(Empty, {Data, Size}, "/nonexistent")
       .flagsFor("/nonexistent/a.cu");
   return 0;
 }

@@ -30,7 +30,7 @@ protected:
   std::string missing() {
     std::string Names;
     for (auto &[File, Why] :
-         llvm::cantFail(findOmissions(Layout.Includers, Layout, {}, Root)))
+         llvm::cantFail(findOmissions(*FS, Layout.Includers, Layout, {}, Root)))
       Names += shortPath(File);
     return Names;
   }

@@ -9,7 +9,7 @@ protected:
   Settings settings(llvm::StringRef Yaml) {
     write(".git/HEAD", "");
     write(".launchfix.yaml", Yaml);
-    Configured = {};
+    Configured = Configurations(*FS);
     return Configured.settingsFor(path("a.cu"));
   }
   std::string mistake(llvm::StringRef Yaml) {
@@ -17,7 +17,7 @@ protected:
     return llvm::toString(Configured.takeError());
   }
 
-  Configurations Configured;
+  Configurations Configured{*FS};
 };
 
 TEST_F(Configure, ReadsListsInEverySpelling) {

@@ -5,6 +5,7 @@
 #include "gtest/gtest.h"
 #include <fstream>
 #include <iterator>
+#include <map>
 #include <sstream>
 #ifdef LAUNCHFIX_HAS_TOOLKIT
 #include <cuda_occupancy.h>
@@ -103,11 +104,14 @@ std::vector<Demand> casesFor(const Architecture &Arch) {
 
 /// On the result, and on what each resource allows.
 bool agree(const Occupancy &Ours, const cudaOccResult &Theirs) {
-  const int Limits[] = {Theirs.blockLimitWarps, Theirs.blockLimitRegs,
-                        Theirs.blockLimitSharedMem, Theirs.blockLimitBlocks,
-                        Theirs.blockLimitBarriers};
+  const std::map<Resource, int> Limits = {
+      {Resource::Warps, Theirs.blockLimitWarps},
+      {Resource::Registers, Theirs.blockLimitRegs},
+      {Resource::Shared, Theirs.blockLimitSharedMem},
+      {Resource::Blocks, Theirs.blockLimitBlocks},
+      {Resource::Barriers, Theirs.blockLimitBarriers}};
   for (const Limit &L : Ours.Limits)
-    if (L.Blocks != Limits[size_t(L.Of)])
+    if (L.Blocks != Limits.at(L.Of))
       return false;
   return Ours.Blocks == Theirs.activeBlocksPerMultiprocessor;
 }

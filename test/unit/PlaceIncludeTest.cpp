@@ -7,7 +7,7 @@ namespace {
 
 /// Text, with an include for the uses that are marked USE.
 std::string placed(llvm::StringRef Text) {
-  SourceFiles Sources;
+  SourceFiles Sources(llvm::vfs::getRealFileSystem());
   Sources.add("f", Text.str());
   Span Uses = {"f", unsigned(Text.find("USE")), unsigned(Text.rfind("USE"))};
   return applyEdits(Text, 0, placeInclude("H", Uses, Sources));
@@ -50,6 +50,13 @@ TEST(PlaceInclude, FollowsAGuardOrTheOpeningComment) {
   expectPlace("@#ifndef N\n#define N 4\n#endif\nUSE", "#include \"H\"\n\n");
   expectPlace("// a\n// b\n\n@// About f.\nUSE", "#include \"H\"\n\n");
   expectPlace("@// About f.\nUSE", "#include \"H\"\n\n");
+}
+
+TEST(PlaceInclude, ReadsDirectivesAsTheCompilerDoes) {
+  expectPlace("/* a */ # /* b */ include <a> /* c\n */\n@USE",
+              "#include \"H\"\n");
+  expectPlace("#include \\\n <a>\n@auto s = R\"(\n#endif\n)\"; USE",
+              "#include \"H\"\n");
 }
 
 TEST(PlaceInclude, KeepsAByteOrderMarkAndLineBreaks) {

@@ -7,6 +7,7 @@ namespace {
 
 Profile recorded(const std::string &Form) {
   return llvm::cantFail(readProfile(
+      *llvm::vfs::getRealFileSystem(),
       LAUNCHFIX_TEST_DIR "/occupancy/Inputs/h100-" + Form + ".csv"));
 }
 

@@ -39,7 +39,7 @@ protected:
     std::ofstream(path(Name).str()) << Text.str();
   }
   std::string read(llvm::StringRef Name) {
-    return SourceFiles().text(path(Name)).str();
+    return SourceFiles(FS).text(path(Name)).str();
   }
   std::set<std::string> listing() {
     std::set<std::string> Names;
@@ -87,7 +87,8 @@ protected:
   std::filesystem::path Outside = std::filesystem::current_path();
   std::string Root;
   ProjectLayout Layout;
-  SourceFiles Sources;
+  llvm::IntrusiveRefCntPtr<FileSystem> FS = llvm::vfs::getRealFileSystem();
+  SourceFiles Sources{FS};
   Plan Result;
   std::vector<Patch> Patches;
   llvm::sys::TimePoint<> Started = llvm::sys::TimePoint<>::max();

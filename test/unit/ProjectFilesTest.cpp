@@ -52,7 +52,8 @@ std::string describe(const CompileFlags &Flags) {
 
 std::string translate(StringRef Command) {
   CompileFlags Flags;
-  Flags.add(splitCommand(Command), "/p");
+  llvm::vfs::InMemoryFileSystem Empty;
+  Flags.add(Empty, splitCommand(Command), "/p");
   return describe(Flags);
 }
 
@@ -80,7 +81,9 @@ TEST(CompileFlags, DropEverythingElse) {
 }
 
 std::string fromMakefile(StringRef Text, StringRef File = "/p/a.cu") {
-  std::optional<CompileFlags> Flags = Makefile(Text, "/p").flagsFor(File);
+  llvm::vfs::InMemoryFileSystem Empty;
+  std::optional<CompileFlags> Flags =
+      Makefile(Empty, Text, "/p").flagsFor(File);
   return Flags ? describe(*Flags) : "none";
 }
 

@@ -136,7 +136,7 @@ TEST_F(Reports, FingerprintsAreUniqueAndSurviveAMove) {
   std::string First = field(printGitLab, "0/fingerprint");
   EXPECT_NE(First, field(printGitLab, "1/fingerprint"));
   Result = {};
-  Sources = {};
+  Sources = SourceFiles(FS);
   Patches = {};
   add("a.cu", "// moved\n\n    k<<<n, 1>>>();");
   EXPECT_EQ(First, field(printGitLab, "0/fingerprint"));

@@ -150,7 +150,6 @@ json::Object toJSON(const Architecture &Arch, const LaunchFigures &Launch) {
     merge(Fields, json::Object{{"registers", Launch.Needs->Registers},
                                {"shared", Launch.Needs->StaticShared}});
 
-  constexpr StringRef FixNames[] = {"none", "safe", "unsafe"};
   const std::optional<Demand> After = Launch.afterFix(Arch);
   merge(Fields,
         json::Object{{"file", validUTF8(Launch.File)},
@@ -159,7 +158,9 @@ json::Object toJSON(const Architecture &Arch, const LaunchFigures &Launch) {
                      {"kernel", validUTF8(Launch.Kernel.readable())},
 
                      {"dynamic_shared", Launch.DynamicShared},
-                     {"fix", FixNames[size_t(Launch.Fix)]},
+                     {"fix", Launch.Fix == FixKind::None   ? "none"
+                             : Launch.Fix == FixKind::Safe ? "safe"
+                                                           : "unsafe"},
                      {"after_fix",
                       After ? json::Value(blockToJSON(Arch, *After)) : nullptr},
                      {"notes", notesOf(Arch, Launch)}});

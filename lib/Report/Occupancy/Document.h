@@ -5,6 +5,7 @@
 #define LAUNCHFIX_REPORT_OCCUPANCY_DOCUMENT_H
 
 #include "Report/Occupancy/Graph.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace launchfix {
@@ -37,6 +38,14 @@ struct Document {
   std::vector<std::string> Notes;
   std::vector<Section> Sections;
 };
+
+/// What `occupancy` or `devices` says, for people and for programs.
+struct Answer {
+  Document Text;
+  llvm::json::Object Fields;
+};
+
+void printJson(llvm::json::Object Fields, llvm::raw_ostream &Out);
 
 void printText(const Document &Doc, llvm::raw_ostream &Out);
 

@@ -2,8 +2,8 @@
 // alone: each launch with its constant block size, and each problem.
 
 #include "Frontend/Extractor.h"
-#include "Project/FindSources.h"
 #include "Frontend/ParseFiles.h"
+#include "Project/FindSources.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -77,7 +77,7 @@ private:
   void print(const char *Kind, ArrayRef<ParseProblem> Problems) {
     for (const ParseProblem &Problem : Problems)
       Text += place(Problem.Where) + Kind + ": " + Problem.Message + " [" +
-              Problem.Remedy + "]\n";
+              Problem.Advice + "]\n";
   }
 
   std::string Root;
@@ -90,11 +90,15 @@ private:
 int main(int Count, char **Arguments) {
   cl::ParseCommandLineOptions(Count, Arguments);
   llvm::ExitOnError Check("error: ", 2);
-  ParseOptions Options{findRepositoryRoot("."),           BuildPath, CudaPath,
-                       [](StringRef) { return *&Flags; }, Jobs,      !NoCache};
-  Check(checkOptions(Options));
+  llvm::IntrusiveRefCntPtr<FileSystem> FS = llvm::vfs::getRealFileSystem();
+  ParseOptions Options{{BuildPath, [](StringRef) { return *&Flags; }},
+                       findRepositoryRoot(*FS, "."),
+                       CudaPath,
+                       Jobs,
+                       !NoCache};
+  Check(checkOptions(*FS, Options));
   for (const ParsedFile &File :
-       parseFiles(Check(findSources(*&Paths)), Options,
+       parseFiles(*FS, Check(findSources(*FS, *&Paths)), Options,
                   [&] { return std::make_unique<Probe>(Options.Root); })) {
     StringRef Name = File.Path;
     Name.consume_front(Options.Root + "/");

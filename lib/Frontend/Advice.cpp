@@ -1,4 +1,4 @@
-#include "Frontend/Remedies.h"
+#include "Frontend/Advice.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,7 +18,7 @@ static bool soundsLikeToolkit(StringRef Name) {
       [&](StringRef Start) { return Name.starts_with_insensitive(Start); });
 }
 
-std::string remedyForHeader(StringRef Name, bool HasToolkit) {
+std::string adviceForHeader(StringRef Name, bool HasToolkit) {
   if (!HasToolkit && soundsLikeToolkit(Name))
     return NameToolkit;
   if (all_of(Name, [](char C) { return isLower(C) || C == '_'; }))
@@ -26,7 +26,7 @@ std::string remedyForHeader(StringRef Name, bool HasToolkit) {
   return ("name the folder of '" + Name + "' with '-- -I<folder>'").str();
 }
 
-std::string remedyForName(StringRef Name, bool HasToolkit) {
+std::string adviceForName(StringRef Name, bool HasToolkit) {
   if (!HasToolkit && soundsLikeToolkit(Name))
     return NameToolkit;
   if (Name == Name.upper())
@@ -34,7 +34,7 @@ std::string remedyForName(StringRef Name, bool HasToolkit) {
   return "name the header that declares it with '-- -include <header>'";
 }
 
-std::string remedyForMessage(StringRef Message, bool HasToolkit) {
+std::string adviceForMessage(StringRef Message, bool HasToolkit) {
   return !HasToolkit &&
                  soundsLikeToolkit(Message.rtrim('\'').rsplit('\'').second)
              ? NameToolkit

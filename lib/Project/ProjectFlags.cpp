@@ -1,8 +1,6 @@
-#include "Frontend/ProjectFlags.h"
+#include "Project/ProjectFlags.h"
 #include "Source/Paths.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -14,7 +12,7 @@ CompileFlags ProjectFlags::flagsFor(StringRef File, StringRef Root) {
   if (Options.FlagsFor) {
     // The user's folders are searched first, and the user's macros come last.
     std::vector<std::string> OfBuild = std::exchange(Flags.IncludeFolders, {});
-    Flags.add(Options.FlagsFor(File), realPath("."));
+    Flags.add(FS, Options.FlagsFor(File), realPath(FS, "."));
     append_range(Flags.IncludeFolders, OfBuild);
   }
   sortFolders(Flags, Root);
@@ -52,8 +50,8 @@ const CompileDatabase *ProjectFlags::findDatabase(StringRef File,
 const CompileDatabase *ProjectFlags::database(const std::string &Path) {
   auto [Entry, IsNew] = Databases.try_emplace(Path);
   static StringSet<> WarnedOf;
-  if (IsNew && (Path == Options.BuildPath || sys::fs::is_regular_file(Path)))
-    if (Error Failed = CompileDatabase::load(Path).moveInto(Entry->second))
+  if (IsNew && (Path == Options.BuildPath || isRegularFile(FS, Path)))
+    if (Error Failed = CompileDatabase::load(FS, Path).moveInto(Entry->second))
       if (std::string Why = toString(std::move(Failed));
           WarnedOf.insert(Path).second)
         WithColor::warning(errs(), "launchfix") << "ignoring " << Why << "\n";
@@ -63,16 +61,15 @@ const CompileDatabase *ProjectFlags::database(const std::string &Path) {
 const Makefile *ProjectFlags::makefile(StringRef Folder) {
   auto [Entry, IsNew] = Makefiles.try_emplace(Folder);
   for (StringRef Name : {"GNUmakefile", "makefile", "Makefile"})
-    if (IsNew && !Entry->second &&
-        sys::fs::is_regular_file(joinPath(Folder, Name)))
-      if (auto Text = MemoryBuffer::getFile(joinPath(Folder, Name)))
-        Entry->second.emplace((*Text)->getBuffer(), Folder);
+    if (IsNew && !Entry->second)
+      if (auto Text = readRegularFile(FS, joinPath(Folder, Name)))
+        Entry->second.emplace(FS, *Text, Folder);
   return Entry->second ? &*Entry->second : nullptr;
 }
 
-static bool belongsToToolkit(StringRef Folder) {
-  return sys::fs::exists(Folder + "/crt/host_defines.h") ||
-         sys::fs::exists(Folder + "/../crt/host_defines.h");
+static bool belongsToToolkit(FileSystem &FS, StringRef Folder) {
+  return FS.exists(Folder + "/crt/host_defines.h") ||
+         FS.exists(Folder + "/../crt/host_defines.h");
 }
 
 /// Installed by a package manager, whichever flag names it.
@@ -87,7 +84,7 @@ static bool isInstalled(StringRef Folder) {
 void ProjectFlags::sortFolders(CompileFlags &Flags, StringRef Root) const {
   std::vector<std::string> Users, Libraries;
   auto Place = [&](const std::string &Folder, bool NamedAsSystem) {
-    if (is_contained(Tools.SystemFolders, Folder) || belongsToToolkit(Folder) ||
+    if (is_contained(SystemFolders, Folder) || belongsToToolkit(FS, Folder) ||
         is_contained(Users, Folder) || is_contained(Libraries, Folder))
       return;
     bool IsLibrary =

@@ -1,7 +1,7 @@
 // What the user asks of a run: which files, and how to read and judge them.
 
-#ifndef LAUNCHFIX_DRIVER_REQUEST_H
-#define LAUNCHFIX_DRIVER_REQUEST_H
+#ifndef LAUNCHFIX_DRIVER_INSPECTIONOPTIONS_H
+#define LAUNCHFIX_DRIVER_INSPECTIONOPTIONS_H
 
 #include "Driver/PlanLaunches.h"
 #include "Frontend/ParseFiles.h"
@@ -10,7 +10,7 @@
 
 namespace launchfix {
 
-struct Request {
+struct InspectionOptions {
   /// Files and folders, as they were typed.
   std::vector<std::string> Paths;
   /// Root and FlagsFor follow from the rest.

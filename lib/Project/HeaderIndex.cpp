@@ -1,7 +1,7 @@
-#include "Frontend/HeaderIndex.h"
+#include "Project/HeaderIndex.h"
+#include "Project/FindSources.h"
 #include "Source/Paths.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -12,8 +12,8 @@ static std::string keyOf(StringRef Path) {
   return Path.substr(Path.rfind('/') + 1).lower();
 }
 
-HeaderIndex::HeaderIndex(ArrayRef<std::string> Files) {
-  for (const std::string &File : Files)
+HeaderIndex::HeaderIndex(FileSystem &FS, StringRef Root) : FS(FS) {
+  for (const std::string &File : listRepository(FS, Root))
     Paths[keyOf(File)].push_back(File);
 }
 
@@ -25,10 +25,10 @@ static std::string endingOf(StringRef Name) {
   return std::string(Ending);
 }
 
-static bool haveSameText(StringRef A, StringRef B) {
-  auto TextA = MemoryBuffer::getFile(A);
-  auto TextB = MemoryBuffer::getFile(B);
-  return TextA && TextB && (*TextA)->getBuffer() == (*TextB)->getBuffer();
+static bool haveSameText(FileSystem &FS, StringRef A, StringRef B) {
+  auto TextA = readRegularFile(FS, A);
+  auto TextB = readRegularFile(FS, B);
+  return TextA && TextA == TextB;
 }
 
 /// A header in a folder above the includer has no equal.
@@ -57,7 +57,7 @@ std::optional<FoundHeader> HeaderIndex::find(StringRef Name,
   sort(Candidates);
   auto [Nearest, Chosen] = Candidates.front();
   for (auto [Other, Path] : drop_begin(Candidates))
-    if (isAboutAsNear(Other, Nearest) && !haveSameText(Chosen, Path))
+    if (isAboutAsNear(Other, Nearest) && !haveSameText(FS, Chosen, Path))
       return FoundHeader{Chosen.str(), Path.str()};
   return FoundHeader{Chosen.str()};
 }

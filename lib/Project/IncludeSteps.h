@@ -1,7 +1,7 @@
-// The outline of a file's preprocessor lines, read without preprocessing it.
+// A file reduced to what bears on the headers that it includes.
 
-#ifndef LAUNCHFIX_FRONTEND_DIRECTIVES_H
-#define LAUNCHFIX_FRONTEND_DIRECTIVES_H
+#ifndef LAUNCHFIX_PROJECT_INCLUDESTEPS_H
+#define LAUNCHFIX_PROJECT_INCLUDESTEPS_H
 
 #include "llvm/ADT/StringRef.h"
 #include <string>
@@ -9,7 +9,7 @@
 
 namespace launchfix {
 
-struct Directive {
+struct IncludeStep {
   enum Kind {
     IncludeQuoted,
     IncludeAngled,
@@ -29,10 +29,7 @@ struct Directive {
   std::vector<std::string> Names;
 };
 
-std::vector<Directive> readDirectives(const std::string &Text);
-
-/// The identifiers in a line of a directive.
-std::vector<std::string> identifiersIn(llvm::StringRef Line);
+std::vector<IncludeStep> includeSteps(llvm::StringRef Text);
 
 } // namespace launchfix
 

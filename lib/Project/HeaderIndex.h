@@ -1,9 +1,10 @@
 // Finds a header anywhere in a repository, for when no flag says where it is.
 
-#ifndef LAUNCHFIX_FRONTEND_HEADERINDEX_H
-#define LAUNCHFIX_FRONTEND_HEADERINDEX_H
+#ifndef LAUNCHFIX_PROJECT_HEADERINDEX_H
+#define LAUNCHFIX_PROJECT_HEADERINDEX_H
 
-#include "Frontend/ParseJob.h"
+#include "Project/ParseJob.h"
+#include "Source/FileSystem.h"
 #include "llvm/ADT/StringMap.h"
 #include <optional>
 
@@ -11,7 +12,7 @@ namespace launchfix {
 
 class HeaderIndex {
 public:
-  explicit HeaderIndex(llvm::ArrayRef<std::string> Files);
+  HeaderIndex(FileSystem &FS, llvm::StringRef Root);
 
   /// The nearest file to Includer whose path ends in Name. As on Windows,
   /// backslashes will do, and so will the wrong case.
@@ -19,6 +20,7 @@ public:
                                   llvm::StringRef Includer) const;
 
 private:
+  FileSystem &FS;
   /// By file name, in lower case.
   llvm::StringMap<std::vector<std::string>> Paths;
 };

@@ -1,10 +1,9 @@
-#include "Frontend/IncludeScanner.h"
-#include "Frontend/BuiltinHeaders.h"
-#include "Frontend/ParserDisk.h"
-#include "Project/FindSources.h"
+#include "Project/IncludeScanner.h"
+#include "Project/ReadSource.h"
 #include "Source/Paths.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -20,7 +19,7 @@ public:
 
   void run() {
     for (const std::string &Forced : Job.Flags.ForcedIncludes)
-      include({Directive::IncludeAngled, {Forced}}, Job.File, true);
+      include({IncludeStep::IncludeAngled, {Forced}}, Job.File, true);
     enter(Job.File, true);
     erase_if(Job.Ahead.Mentions, [&](const Libraries::Mention &Macro) {
       return Macro.HeadersBefore == Job.Ahead.Headers.size();
@@ -30,46 +29,49 @@ public:
 private:
   /// Certain: the file is included in every build, and outside any declaration.
   void enter(const std::string &File, bool Certain) {
-    if (Depth == MaxIncludeDepth || !Entered.insert(realPath(File)).second)
+    if (Depth == MaxIncludeDepth ||
+        !Entered.insert(realPath(Scanner.FS, File)).second)
       return;
     ++Depth;
     std::vector<bool> BranchIsCertain{Certain};
     bool AfterCode = false;
-    for (const Directive &Line : Scanner.outline(File)) {
+    const auto &[Steps, Hash] = Scanner.read(File);
+    Job.TextHashes.push_back(Hash);
+    for (const IncludeStep &Line : Steps) {
       switch (Line.Is) {
-      case Directive::IncludeQuoted:
-      case Directive::IncludeAngled:
+      case IncludeStep::IncludeQuoted:
+      case IncludeStep::IncludeAngled:
         include(Line, File, BranchIsCertain.back() && !AfterCode);
         continue;
-      case Directive::IfCertain:
-      case Directive::If:
+      case IncludeStep::IfCertain:
+      case IncludeStep::If:
         BranchIsCertain.push_back(BranchIsCertain.back() &&
-                                  Line.Is == Directive::IfCertain);
+                                  Line.Is == IncludeStep::IfCertain);
         break;
-      case Directive::Else:
+      case IncludeStep::Else:
         BranchIsCertain.back() = false;
         break;
-      case Directive::Endif:
+      case IncludeStep::Endif:
         if (BranchIsCertain.size() > 1)
           BranchIsCertain.pop_back();
         break;
-      case Directive::Code:
+      case IncludeStep::Code:
         AfterCode = PassedSomething = true;
         break;
-      case Directive::Define:
+      case IncludeStep::Define:
         break;
       }
       for (const std::string &Name : Line.Names)
         Job.Ahead.Mentions.push_back(
-            {Name, Line.Is == Directive::Define, Job.Ahead.Headers.size()});
+            {Name, Line.Is == IncludeStep::Define, Job.Ahead.Headers.size()});
     }
     --Depth;
   }
 
-  void include(const Directive &Line, StringRef Includer, bool Certain) {
+  void include(const IncludeStep &Line, StringRef Includer, bool Certain) {
     const std::string &Name = Line.Names.front();
     std::string Path;
-    if (Line.Is == Directive::IncludeQuoted || sys::path::is_absolute(Name))
+    if (Line.Is == IncludeStep::IncludeQuoted || sys::path::is_absolute(Name))
       Path = Scanner.findIn(sys::path::parent_path(Includer).str(), Name);
     if (Path.empty())
       Path = Scanner.findIn(Job.Flags.IncludeFolders, Name);
@@ -83,7 +85,7 @@ private:
 
   bool isLibrary(StringRef Name) {
     return !Scanner.findIn(Job.Flags.SystemFolders, Name).empty() ||
-           !Scanner.findIn(Scanner.Tools.SystemFolders, Name).empty();
+           !Scanner.findIn(Scanner.SystemFolders, Name).empty();
   }
 
   void addLibrary(const std::string &Name, bool Certain) {
@@ -99,7 +101,7 @@ private:
 
   std::string search(const std::string &Name, StringRef Includer) {
     std::optional<FoundHeader> Nearest =
-        Scanner.index(Root).find(Name, realPath(Includer));
+        Scanner.index(Root).find(Name, realPath(Scanner.FS, Includer));
     if (!Nearest)
       return "";
     // A name has one answer in a parse, whichever header asks.
@@ -117,29 +119,30 @@ private:
   bool PassedSomething = false;
 };
 
-IncludeScanner::IncludeScanner(const Toolchain &Tools) : Tools(Tools) {
-  for (const BuiltinHeader &Header : builtinHeaders())
-    IsFile[joinPath(BuiltinFolder, Header.Name)] = true;
+IncludeScanner::IncludeScanner(FileSystem &FS,
+                               ArrayRef<std::string> SystemFolders,
+                               ArrayRef<std::string> Builtins)
+    : FS(FS), SystemFolders(SystemFolders) {
+  for (const std::string &Path : Builtins)
+    IsFile[Path] = true;
 }
 
 void IncludeScanner::scan(ParseJob &Job, StringRef Root) {
   Walk(*this, Job, Root).run();
 }
 
-const std::vector<Directive> &IncludeScanner::outline(StringRef Path) {
-  auto [Entry, IsNew] = Outlines.try_emplace(Path);
+const IncludeScanner::ScannedFile &IncludeScanner::read(StringRef Path) {
+  auto [Entry, IsNew] = Scanned.try_emplace(Path);
   // A file that cannot be read is reported by the parse.
   if (IsNew)
-    if (std::optional<std::string> Text = expectedToOptional(readSource(Path)))
-      Entry->second = readDirectives(*Text);
+    if (std::optional<std::string> Text =
+            expectedToOptional(readSource(FS, Path)))
+      Entry->second = {includeSteps(*Text), xxh3_64bits(*Text)};
   return Entry->second;
 }
 
 const HeaderIndex &IncludeScanner::index(StringRef Root) {
-  auto Known = Indexes.find(Root);
-  if (Known == Indexes.end())
-    Known = Indexes.try_emplace(Root, listRepository(Root)).first;
-  return Known->second;
+  return Indexes.try_emplace(Root, FS, Root).first->second;
 }
 
 std::string IncludeScanner::findIn(ArrayRef<std::string> Folders,
@@ -148,7 +151,7 @@ std::string IncludeScanner::findIn(ArrayRef<std::string> Folders,
     std::string Path = joinPath(Folder, Name);
     auto [Entry, IsNew] = IsFile.try_emplace(Path);
     if (IsNew)
-      Entry->second = sys::fs::is_regular_file(Path);
+      Entry->second = isRegularFile(FS, Path);
     if (Entry->second)
       return Path;
   }

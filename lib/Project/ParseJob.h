@@ -1,7 +1,7 @@
 // All that is decided about a file before it is parsed.
 
-#ifndef LAUNCHFIX_FRONTEND_PARSEJOB_H
-#define LAUNCHFIX_FRONTEND_PARSEJOB_H
+#ifndef LAUNCHFIX_PROJECT_PARSEJOB_H
+#define LAUNCHFIX_PROJECT_PARSEJOB_H
 
 #include "Project/CompileFlags.h"
 #include <map>
@@ -38,6 +38,9 @@ struct ParseJob {
   /// By the name in the #include line.
   std::map<std::string, FoundHeader> Found;
   Libraries Ahead;
+  /// A hash of each of the user's files that an #include may lead to, and of
+  /// File.
+  std::vector<uint64_t> TextHashes;
 };
 
 } // namespace launchfix

@@ -1,0 +1,119 @@
+#include "Commands/Lint.h"
+#include "Commands/ExitStatus.h"
+#include "Driver/ChooseFixes.h"
+#include "Driver/CommitCheck.h"
+#include "Driver/Inspection.h"
+#include "Report/Statistics.h"
+#include "Rewrite/Diff.h"
+#include "Source/Printable.h"
+#include "Source/RelativePaths.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace launchfix {
+
+namespace {
+
+/// Writes the fixes, or prints them, or neither.
+Expected<Written> rewrite(Inspection &Found, const ProjectLayout &Project,
+                          std::vector<Patch> Patches, const LintOptions &Given,
+                          sys::TimePoint<> Started) {
+  std::set<size_t> Chosen =
+      chooseFixes(Found.Result, Given.Asked.Planning.UnsafeFixes);
+  Chosen.insert(Patches.size());
+  Patches.push_back(restoreHelpers(Found.Files, Project, Found.Sources));
+  if (Given.Diff) {
+    auto Changes = mergePatches(Patches, Chosen, Found.Sources);
+    if (!Changes)
+      return Changes.takeError();
+    printDiff(*Changes, Found.Root, outs());
+    outs().flush();
+  }
+  if (Given.Diff || Given.Check)
+    return Written();
+
+  Expected<Written> Done = writeFixes(Patches, std::move(Chosen), Found.Root,
+                                      Started, Found.Sources);
+  if (!Done)
+    return Done;
+  noteSpanningFixes(Found.Result, *Done, Found.Root);
+  for (Verdict &Launch : Found.Result.Verdicts)
+    if (Launch.State == Status::Reported && Launch.FixIndex &&
+        Done->Fixes.count(*Launch.FixIndex))
+      Launch.State = Status::Fixed;
+  return Done;
+}
+
+void report(const Report &Run, const LintOptions &Given) {
+  printNotAnalysed(Run, errs());
+  printReport(Run, Given.Output, Given.Diff ? errs() : outs());
+  outs().flush();
+  // The other formats have no place for it.
+  if (Given.Statistics && Given.Output != Format::Text &&
+      Given.Output != Format::Json)
+    printStatistics(Run, errs());
+}
+
+int checkCommit(Inspection &Found, const ProjectLayout &Project,
+                const Written &Done) {
+  Expected<Omissions> Missing = findOmissions(
+      Found.Sources.fileSystem(), Found.Files, Project, Done, Found.Root);
+  if (!Missing)
+    return fail(Missing.takeError());
+  if (Missing->empty())
+    return ExitClean;
+  std::string Command = "git add";
+  raw_string_ostream Arguments(Command);
+  for (const auto &[File, Why] : *Missing) {
+    fail("'" + shortPath(File) + "' " + Why + ", and is not staged");
+    sys::printArg(Arguments << ' ', shortPath(File), /*Quote=*/false);
+  }
+  WithColor::note(errs(), "launchfix")
+      << "to complete the commit, run: " << printable(Command) << '\n';
+  return ExitFindings;
+}
+
+bool remains(const Plan &Result, Status State) {
+  return any_of(Result.Verdicts,
+                [&](const Verdict &Launch) { return Launch.State == State; });
+}
+
+} // namespace
+
+int lint(FileSystem &FS, const LintOptions &Given) {
+  sys::TimePoint<> Started = std::chrono::system_clock::now();
+  Inspection Found(FS, Given.Asked);
+  if (Error Wrong = Found.run())
+    return fail(std::move(Wrong));
+  if (Found.Files.empty() && Found.Unreadable.empty() && !Given.PreCommit)
+    WithColor::warning(errs(), "launchfix")
+        << "found no .cu or .cuh file that is not ignored or excluded\n";
+
+  ProjectLayout Project = Found.layout();
+  std::vector<Patch> Patches =
+      preparePatches(Found.Result, Project, Found.Sources);
+  Expected<Written> Done = rewrite(Found, Project, Patches, Given, Started);
+  if (!Done)
+    return fail(Done.takeError());
+
+  Locator Now(Found.Sources, Done->Changes);
+  report({Found.Result, Patches, Done->Changes, Found.Sources, Now, Found.Root,
+          Given.Version, Given.Verbose, Given.Statistics},
+         Given);
+
+  int Exit = ExitClean;
+  if (remains(Found.Result, Status::Reported) ||
+      (Given.Strict && remains(Found.Result, Status::NotAnalysed)))
+    Exit = ExitFindings;
+  for (const std::string &Message : Found.Unreadable)
+    Exit = fail(Message);
+  for (const auto &[File, Cause] : Done->Failures)
+    Exit = fail("cannot write '" + shortPath(File) + "': " + Cause);
+  if (Given.PreCommit)
+    Exit = std::max(Exit, checkCommit(Found, Project, *Done));
+  return Exit;
+}
+
+} // namespace launchfix

@@ -1,0 +1,52 @@
+#include "Project/IncludeSteps.h"
+#include "Source/Directives.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace launchfix {
+
+static void addStep(const DirectiveLine &Line,
+                    std::vector<IncludeStep> &Steps) {
+  std::vector<std::string> Operand = {Line.Operand.str()};
+  if (Line.Name == "include" && Line.Rest.starts_with("\"")) {
+    Steps.push_back({IncludeStep::IncludeQuoted, Operand});
+  } else if (Line.Name == "include" && Line.Rest.starts_with("<")) {
+    Steps.push_back({IncludeStep::IncludeAngled, Operand});
+  } else if (Line.Name == "define" || Line.Name == "undef") {
+    if (Steps.size() == 1 && Steps[0].Is == IncludeStep::If &&
+        Steps[0].Names == Operand)
+      Steps[0].Is = IncludeStep::IfCertain;
+    Steps.push_back({IncludeStep::Define, Operand});
+  } else if (Line.Name == "ifdef" &&
+             is_contained({"__CUDACC__", "__NVCC__", "__cplusplus"},
+                          Line.Rest)) {
+    Steps.push_back({IncludeStep::IfCertain});
+  } else if (Line.opensGroup()) {
+    Steps.push_back({IncludeStep::If, identifiersIn(Line.Rest)});
+  } else if (Line.isElse()) {
+    Steps.push_back({IncludeStep::Else, identifiersIn(Line.Rest)});
+  } else if (Line.Name == "endif") {
+    Steps.push_back({IncludeStep::Endif});
+  } else if (Line.Name == "include" ||
+             (Line.Name == "pragma" &&
+              is_contained({"pack", "pop_macro", "push_macro"},
+                           Line.Operand))) {
+    Steps.push_back({IncludeStep::Code});
+  }
+}
+
+std::vector<IncludeStep> includeSteps(StringRef Text) {
+  Outline Layout = outline(Text);
+  std::vector<IncludeStep> Steps;
+  for (const DirectiveLine &Line : Layout.Directives) {
+    if (Line.FollowsCode)
+      Steps.push_back({IncludeStep::Code});
+    addStep(Line, Steps);
+  }
+  if (Layout.EndsInCode)
+    Steps.push_back({IncludeStep::Code});
+  return Steps;
+}
+
+} // namespace launchfix
