@@ -127,16 +127,16 @@ class Bench:
         folder = self.project({"a.cu": text + launches(1)})
         quiet = self.project({"a.cu": text})
         bare = self.median(partial(self.bare, folder / "a.cu"))
-        row(name, "`clang-22 -fsyntax-only`", seconds(bare), "", "", f"{bare.megabytes:.0f}")
-        for case, target, action in [
-            ("`clang-tidy-22`", "", partial(self.tidy, folder / "a.cu")),
-            ("empty cache", "", partial(self.lint_cold, folder)),
-            ("just edited", "0.2", partial(self.lint_edited, folder)),
-            ("unchanged", "0.05", partial(self.lint, folder)),
-            ("no launch, empty cache", "0.05", partial(self.lint_cold, quiet)),
+        row(name, "`clang-22 -fsyntax-only`", seconds(bare), "", f"{bare.megabytes:.0f}")
+        for case, action in [
+            ("`clang-tidy-22`", partial(self.tidy, folder / "a.cu")),
+            ("empty cache", partial(self.lint_cold, folder)),
+            ("just edited", partial(self.lint_edited, folder)),
+            ("unchanged", partial(self.lint, folder)),
+            ("no launch, empty cache", partial(self.lint_cold, quiet)),
         ]:
             cost = self.median(action)
-            row(name, case, seconds(cost), ratio(cost, bare), target, f"{cost.megabytes:.0f}")
+            row(name, case, seconds(cost), ratio(cost, bare), f"{cost.megabytes:.0f}")
 
     def growth(self, name: str, files: Callable[[int], dict[str, str]], count: int) -> None:
         costs = []
@@ -179,7 +179,7 @@ def main() -> None:
             Path(scratch),
         )
         print(f"Times are wall / CPU seconds, with {bench.jobs} jobs.")
-        heading("File", "Run", "Time", "Of the bare parse", "Target", "MB")
+        heading("File", "Run", "Time", "Of the bare parse", "MB")
         bench.one_file("small", SMALL)
         bench.one_file("Thrust and CUB", HEAVY + SORT)
 
