@@ -64,7 +64,7 @@ std::optional<Spelling> LaunchNames::argument(size_t Index) {
   if (!Passed.HasSideEffects)
     return written(Passed);
   if (!Passed.Where || !Parameter.Ty.isInteger() ||
-      Launch.site().Where == Launch.site().Configuration)
+      Launch.site().Where == Launch.site().Chevrons)
     return std::nullopt;
   std::string Name = Parameter.Name;
   while (mentions(Sources.text(Launch.site().Where), Name) ||
@@ -94,7 +94,7 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
     return constant(A);
   if (A->Is == Kind::Geometry) {
     auto [Variable, D] = Geometry::fromCode(A->Number);
-    if (Variable < Builtin::BlockDim)
+    if (!Geometry{Variable, D}.isSize())
       return std::nullopt;
     const LaunchSite &Site = Launch.site();
     return component(Variable == Builtin::GridDim ? Site.Grid : Site.Block, D);
@@ -129,22 +129,12 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
   return IsAlone && KeepsValue ? *Text : Text->as(Ty);
 }
 
-std::vector<Edit> LaunchNames::bindings() const {
-  if (Bound.empty())
-    return {};
-  std::vector<Edit> Edits;
-  std::vector<std::string> Parameters, Values;
-  for (const auto &[Index, Name] : Bound) {
-    const Span &Passed = Launch.site().Arguments[Index].Where;
-    Parameters.push_back(nameOfInteger(Name.Ty).str() + " " + Name.Text);
-    Values.push_back(Sources.text(Passed).str());
-    Edits.push_back({Passed, Name.Text});
-  }
-  const Span &Where = Launch.site().Where;
-  Edits.push_back(
-      {Where.atBegin(), "[&](" + llvm::join(Parameters, ", ") + ") { "});
-  Edits.push_back({Where.atEnd(), "; }(" + llvm::join(Values, ", ") + ")"});
-  return Edits;
+std::vector<HelperCall::Hoisted> LaunchNames::hoisted() const {
+  std::vector<HelperCall::Hoisted> All;
+  All.reserve(Bound.size());
+  for (const auto &[Index, Name] : Bound)
+    All.push_back({Index, nameOfInteger(Name.Ty).str(), Name.Text});
+  return All;
 }
 
 } // namespace launchfix

@@ -6,6 +6,7 @@
 #include "Project.h"
 #include "Project/FindSources.h"
 #include "Runtime/Helper.h"
+#include "Symbolic/Sym.h"
 
 namespace launchfix {
 namespace {
@@ -65,6 +66,7 @@ protected:
 
   static constexpr const char *CacheVariable = "XDG_CACHE_HOME";
   std::optional<std::string> UsersCache;
+  SymContext Symbols;
   ParseOptions Options;
   const std::string Main = "void f(int *p) { K<<<1, 32>>>(p); }\n";
 };

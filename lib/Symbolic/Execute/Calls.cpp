@@ -116,129 +116,6 @@ Sym Executor::library(const Node &N) {
                       : deviceLibrary(N, std::move(Arguments));
 }
 
-static Type targetOf(const Node &Passed) {
-  return {Type::Record, false, uint64_t(Passed.Number)};
-}
-
-Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
-  auto Exchange = [&](Effect::Kind Is, std::vector<Sym> Operands) -> Effect & {
-    Sym Value = opaque({}, N.Ty, Origin::Exchanged);
-    Effect &Done = record(Is, std::move(Operands));
-    Done.Result = Value;
-    Done.Ty = N.Ty;
-    Done.Operation = N.Text;
-    return Done;
-  };
-  switch (Role(N.Number)) {
-  case Role::Load:
-    return load(Arguments[0], N.Ty);
-  case Role::Atomic: {
-    escape(Arguments[0]);
-    Effect &Atomic =
-        Exchange(Effect::Atomic, {Arguments.begin() + 1, Arguments.end()});
-    Atomic.Address = Arguments[0];
-    return Atomic.Result;
-  }
-  case Role::Print:
-    for (size_t Index = 0; Index < Arguments.size(); ++Index)
-      if (N[Index].Is == Op::Pass && N[Index][0].Is != Op::Global &&
-          N[Index][0].Is != Op::Choose)
-        obstruct("what printf reads through a pointer cannot be analysed");
-    return Exchange(Effect::Print, std::move(Arguments)).Result;
-  case Role::Barrier:
-    return Exchange(Effect::Barrier, {}).Result;
-  case Role::Shuffle:
-    return Exchange(Effect::Shuffle, std::move(Arguments)).Result;
-  case Role::Collective:
-    return Exchange(Effect::Collective, std::move(Arguments)).Result;
-  case Role::Unknown:
-  case Role::Allocate:
-  case Role::Harmless:
-  case Role::Observer:
-    obstruct("what '" + N.Text + "' does is not known");
-    return unknown(N, std::move(Arguments));
-  default:
-    break;
-  }
-
-  std::vector<Sym> Inputs;
-  for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments))
-    Inputs.push_back(Passed.Is == Op::Pass ? load(Value, targetOf(Passed))
-                                           : Value);
-  if (Side == OneThread && Role(N.Number) == Role::Minimum)
-    return select(less(Inputs[0], Inputs[1]), Inputs[0], Inputs[1]);
-  if (Side == OneThread && Role(N.Number) == Role::Maximum)
-    return select(less(Inputs[0], Inputs[1]), Inputs[1], Inputs[0]);
-  for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments))
-    if (Passed.Is == Op::Pass && Passed.Text == "out")
-      store(Value, opaque(Inputs, {}), targetOf(Passed));
-  // An operator such as += on __half returns its left operand.
-  if (N.Ty.isPointer() && N.Text.starts_with("operator"))
-    return Arguments[0];
-  return opaque(std::move(Inputs), N.Ty);
-}
-
-Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
-  Role Is = Role(N.Number);
-  if (Is == Role::Ceiling || Is == Role::Floor)
-    return real(N[0].Ty.isInteger() ? Arguments[0] : round(Arguments[0], Is), 1,
-                /*IsSingle=*/false);
-  if (Is == Role::Observer) {
-    Atom Base = Arguments[0].base();
-    Sym Object = Base && Base->Is == Kind::Local
-                     ? apply("in", {content(Now, Base), Arguments[0] - Base})
-                     : apply("load", {Arguments[0], Now.Objects[Heap]});
-    Arguments[0] = Object;
-    return launchfix::apply(N.Text, Arguments, N.Ty.isPointer());
-  }
-  // A std::function may hold any code at all.
-  if (Is == Role::Collective || Is == Role::Atomic || N.Text == "operator()")
-    return unknown(N, std::move(Arguments));
-  if (Is == Role::Allocate) {
-    Atom Memory = opaque({}, Type::pointer(), Origin::Allocated);
-    if (N.Ty.isPointer())
-      return Memory;
-    store(Arguments[0], Memory, Type::pointer());
-    Arguments[0] = 0;
-  }
-
-  // What comes back by pointer or in an object may refer to the arguments.
-  bool MayKeep = (N.Ty.isPointer() || N.Ty.Is == Type::Record) &&
-                 Is == Role::Unknown && N.Text != "operator>>";
-  bool WritesElsewhere = false;
-  std::vector<Sym> Inputs;
-  for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments)) {
-    Atom Base = Value.base();
-    bool IsOutput = Passed.Is == Op::Pass && Passed.Text == "out" && Value != 0;
-    if (!Base || Base->Is != Kind::Local) {
-      if (IsOutput && Base && Base->Is == Kind::Global)
-        store(Value, opaque({}, {}), Passed.Number ? targetOf(Passed) : Type());
-      else if (IsOutput && Is == Role::Unknown && isAllocation(Base))
-        Now.Objects[Heap] = freshUnknown();
-      else if (IsOutput && Is == Role::Unknown)
-        WritesElsewhere = true;
-      WritesElsewhere |=
-          bool(Value.find([](Atom A) { return A->Is == Kind::Local; }));
-      Inputs.push_back(Value);
-      continue;
-    }
-    // It may be a closure, which the library then calls.
-    Sym Held = content(Now, Base);
-    WritesElsewhere |=
-        bool(Held.find([](Atom A) { return A->Is == Kind::Local; }));
-    Inputs.push_back(MayKeep ? Value : Held);
-    if (IsOutput && Passed.Number && Passed[0].Is == Op::Offset &&
-        cellAt(Value, targetOf(Passed)) && Passed.Number > 1)
-      store(Value, opaque({}, {}), targetOf(Passed));
-    else if (IsOutput)
-      forget(Base);
-  }
-  Atom Value = opaque(std::move(Inputs), N.Ty);
-  if (WritesElsewhere)
-    clobber();
-  return Value;
-}
-
 /// Whether Value is Pointer, or a struct with it inside.
 static bool holds(Sym Value, Atom Pointer) {
   if (Atom With = atomOf(Value, Kind::With))
@@ -248,11 +125,13 @@ static bool holds(Sym Value, Atom Pointer) {
 }
 
 static bool isPlainRead(const Node &N) {
-  return (N.Is <= Op::Load || (N.Is >= Op::Convert && N.Is <= Op::Equal)) &&
+  return (isAccess(N.Is) || isOperator(N.Is)) &&
+         !llvm::is_contained({Op::Not, Op::And, Op::Or, Op::Compute}, N.Is) &&
          !N.Ty.isReal() && llvm::all_of(N.Kids, isPlainRead);
 }
 
 void Executor::launch(const Node &N) {
+  assert(N.Kids.size() >= 4 && "all four values between the chevrons");
   // Arguments run in any order, so one that another may change is not known.
   std::map<size_t, Sym> Before;
   for (auto [Index, Kid] : llvm::enumerate(N.Kids))
