@@ -24,6 +24,9 @@ Expected<Written> rewrite(Inspection &Found, const ProjectLayout &Project,
       chooseFixes(Found.Result, Given.Asked.Planning.UnsafeFixes);
   Chosen.insert(Patches.size());
   Patches.push_back(restoreHelpers(Found.Files, Project, Found.Sources));
+  if (Given.Diff || !Given.Check)
+    if (Error Failed = Found.verify(Patches, Chosen))
+      return Failed;
   if (Given.Diff) {
     auto Changes = mergePatches(Patches, Chosen, Found.Sources);
     if (!Changes)

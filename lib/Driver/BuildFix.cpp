@@ -1,7 +1,8 @@
 #include "Driver/BuildFix.h"
+#include "Driver/RepairBugs.h"
 #include "Emit/DescribeCall.h"
-#include "Emit/LaunchNames.h"
 #include "Emit/PlaceCall.h"
+#include "Legality/Conditions.h"
 #include "Rules/Deliberate.h"
 #include "Rules/Rules.h"
 #include "Source/Tokens.h"
@@ -26,33 +27,6 @@ static bool areSame(const KernelEdit &A, const KernelEdit &B) {
                      });
 }
 
-static const char *caveatOfBug(const Judgement &Launch) {
-  if (Launch.has(Rule::SwappedArguments))
-    return "the grid and the block change places, so a launch that failed will "
-           "run";
-  if (Launch.has(Rule::InvalidLaunch))
-    return "the kernel will run where it failed to launch";
-  return "items that had no thread will be processed";
-}
-
-/// Rounds up the grid of a kernel whose block has to stay.
-static std::optional<Edit> roundUp(const Instance &Launch,
-                                   SourceFiles &Sources) {
-  const Mapping Shape = findMapping(Launch);
-  const ItemAxis *Along = Shape.along(0);
-  if (!Along || !Along->isGuarded())
-    return std::nullopt;
-  LaunchNames Names(Launch, {}, Sources);
-  std::optional<Spelling> Items = Names.spell(Along->Items->End);
-  std::optional<Spelling> Block = Names.spell(geometry(Builtin::BlockDim, 0));
-  if (!Along->Items->isPlain() || !Items || !Block ||
-      !Names.hoisted().empty() || known(Launch.Grid[1] * Launch.Grid[2]) != 1)
-    return std::nullopt;
-  return Edit{Launch.site().Grid.Where, "(" + Items->operand() + " + " +
-                                            Block->operand() + " - 1) / " +
-                                            Block->operand()};
-}
-
 OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
                                                     const Instance &One,
                                                     Strategy Form,
@@ -62,9 +36,20 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
     return *Site.Frozen;
   Coverage Allowed = Launch.IsBuggy ? Coverage::MayGrow : Coverage::Same;
   Proposal Plain{{}, {}, Refusal{caveatOfBug(Launch), Site.Chevrons}};
+  if (One.usesHelper()) {
+    OrRefusal<RenewedCall> New =
+        Given ? Refusal{"this launch needs the kernel as it is", Site.Where}
+              : renewCall(One, Sources);
+    if (!New)
+      return New.refusal();
+    if (New->Head)
+      Plain.Launch = {*New->Head};
+    else
+      std::tie(Plain.Call, Plain.Helper) = std::pair(New->Call, Hints());
+    return Plain;
+  }
   if (Launch.has(Rule::SwappedArguments) && !Given) {
-    Plain.Launch = {{Site.Grid.Where, Sources.text(Site.Block.Where).str()},
-                    {Site.Block.Where, Sources.text(Site.Grid.Where).str()}};
+    Plain.Launch = swapGridAndBlock(Site, Sources);
     return Plain;
   }
 
@@ -97,16 +82,20 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   OrRefusal<HelperCall> Call = describeCall(Found, Sources);
   if (!Call)
     return Call.refusal();
-  OrRefusal<std::vector<Edit>> Sizes =
-      placeCall(*Call, Code.launchAt(Site.Chevrons.atBegin()), Sources);
+  if (Launch.IsBuggy && Call->HasSideEffects)
+    return Refusal{
+        "its grid or block has a side effect; compute it in a variable first",
+        Site.Chevrons};
   OrRefusal<std::vector<Edit>> Bounds =
       passBounds(Found.Launch, Found.addedParameters(), Sources);
-  if (!Sizes || !Bounds)
-    return Sizes ? Bounds.refusal() : Sizes.refusal();
-  llvm::append_range(*Sizes, *Bounds);
-  return Proposal{*Sizes, Found.Edit,
+  if (!Bounds)
+    return Bounds.refusal();
+  return Proposal{*Bounds,
+                  Found.Edit,
                   Launch.IsBuggy ? Plain.Caveat : Found.Caveat,
-                  Found.KeepsBlock, findHints(Found)};
+                  Found.KeepsBlock,
+                  findHints(Found),
+                  *Call};
 }
 
 OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
@@ -122,14 +111,26 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
     if (!Own)
       return Own;
     if (Agreed && (Own->Launch != Agreed->Launch ||
+                   Own->Call.has_value() != Agreed->Call.has_value() ||
+                   (Own->Call && !mergeCalls(*Agreed->Call, *Own->Call)) ||
                    Own->Kernel.has_value() != Agreed->Kernel.has_value() ||
                    (Own->Kernel && !areSame(*Own->Kernel, *Agreed->Kernel))))
       return Refusal{
           "the instantiations or expansions of this launch would need "
           "different fixes",
           Where};
-    if (!Agreed || !Agreed->Caveat)
+    if (!Agreed)
       Agreed = *Own;
+    else if (!Agreed->Caveat)
+      Agreed->Caveat = Own->Caveat;
+  }
+  if (Agreed->Call) {
+    OrRefusal<std::vector<Edit>> Sizes =
+        placeCall(*Agreed->Call,
+                  Code.launchAt(Launch.Result.Chevrons.atBegin()), Sources);
+    if (!Sizes)
+      return Sizes.refusal();
+    llvm::append_range(Agreed->Launch, *Sizes);
   }
   return *Agreed;
 }
@@ -147,7 +148,7 @@ FixBuilder::keepInStep(const Judgement &Launch, const KernelEdit &Given) {
   for (const Instance &One : Launch.Instances) {
     OrRefusal<std::vector<Edit>> Bounds =
         passBounds(One, Given.parameters(), Sources);
-    if (!Given.preserves(One) || One.site().usesHelper())
+    if (!Given.preserves(One) || One.usesHelper())
       return Differs;
     if (!Bounds)
       return Bounds.refusal();
@@ -182,7 +183,8 @@ static bool turnsPoor(const Judgement &Launch, const KernelEdit &Change) {
          llvm::any_of(Launch.Instances, [&](const Instance &One) {
            if (Change.isLoop() || !Change.preserves(One))
              return false;
-           Resizing Later = resize(Change.under(One), Coverage::Same);
+           Resizing Later =
+               resize(Change.under(One.believed()), Coverage::Same);
            return llvm::any_of(findSlowShapes(Later.Launch, Later.Shape),
                                IsWanted) &&
                   !whyDeliberate(Later.Launch, Later);
@@ -220,7 +222,10 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
   if (OrRefusal<Proposal> Own = propose(judgement(Place), Form, &Change); !Own)
     return Own.refusal();
   for (const Span &Other : Uses->Launches) {
-    if (Other == Place)
+    for (const AddedParameter &Each : Change.parameters())
+      Built.Change.EditedKernels[Other].push_back(Each.Dimension);
+    Built.Change.EditedKernels.try_emplace(Other);
+    if (Other == Place || !enforces(Condition::LocalEdit))
       continue;
     const Judgement &Launch = judgement(Other);
     // A loop's counter could wrap under a grid that the helper did not size.

@@ -5,6 +5,7 @@
 #define LAUNCHFIX_DRIVER_BUILDFIX_H
 
 #include "Driver/Judge.h"
+#include "Emit/HelperCall.h"
 
 namespace launchfix {
 
@@ -36,6 +37,8 @@ private:
     bool KeepsBlock = false;
     /// None if the helper is not called.
     std::optional<Hints> Helper;
+    /// Until all instances have agreed on it, and it is among the edits.
+    std::optional<HelperCall> Call;
   };
 
   OrRefusal<BuiltFix> build(const Span &Place, Strategy Form);

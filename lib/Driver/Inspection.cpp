@@ -1,4 +1,5 @@
 #include "Driver/Inspection.h"
+#include "Driver/Verify.h"
 #include "Program/LoadProgram.h"
 #include "Project/ChangedLines.h"
 #include "Project/FindSources.h"
@@ -7,7 +8,6 @@
 #include "Settings/NoLint.h"
 #include "Source/Printable.h"
 #include "Source/RelativePaths.h"
-#include "Symbolic/Sym.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
@@ -61,7 +61,7 @@ Error Inspection::findFiles() {
 }
 
 /// The first plan says which files to compile, so that they compile at once.
-Error Inspection::planWithResources(Program &Code) {
+Error Inspection::planWithResources() {
   if (Error Wrong =
           KernelResources::compile(FS, Result, *Asked.Gpu, Asked.Parse)
               .moveInto(Resources))
@@ -71,7 +71,7 @@ Error Inspection::planWithResources(Program &Code) {
   Asked.Planning.CheckResources = [this](const KnownShape &Shape) {
     return Resources->check(Shape);
   };
-  Result = planLaunches(Code, Asked.Planning, Sources);
+  Result = planLaunches(*Code, Asked.Planning, Sources);
   return Error::success();
 }
 
@@ -104,15 +104,14 @@ Error Inspection::run() {
     }
     return Rules;
   };
-  SymContext Symbols;
-  std::shared_ptr<Program> Code = loadProgram(Files, Asked.Parse, Sources);
+  Code = loadProgram(Files, Asked.Parse, Sources);
   if (Asked.Dumped) {
     dump(*Asked.Dumped, *Code, Sources, outs());
     return Configured.takeError();
   }
   Result = planLaunches(*Code, Asked.Planning, Sources);
   if (Asked.Gpu)
-    if (Error Wrong = planWithResources(*Code))
+    if (Error Wrong = planWithResources())
       return Wrong;
 
   // Silencing every rule is how --strict is told to let a launch pass.
@@ -121,6 +120,10 @@ Error Inspection::run() {
         Silenced.at(Each.Launch).size() == allRules().size())
       Each.State = Status::Suppressed;
   return joinErrors(Configured.takeError(), Silenced.takeError());
+}
+
+Error Inspection::verify(ArrayRef<Patch> Patches, std::set<size_t> &Chosen) {
+  return verifyFixes(Result, Patches, Chosen, *Code, Asked.Parse, Sources);
 }
 
 static bool usesHelperInHeader(const Fix &Offered) {

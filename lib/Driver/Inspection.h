@@ -9,6 +9,7 @@
 #include "Driver/InspectionOptions.h"
 #include "Driver/KernelResources.h"
 #include "Rewrite/Patch.h"
+#include "Symbolic/Sym.h"
 
 namespace launchfix {
 
@@ -19,6 +20,9 @@ public:
 
   /// Fills the members below. An error is a wrong call or configuration.
   llvm::Error run();
+
+  /// Withdraws the fixes among Chosen whose text is not proved right.
+  llvm::Error verify(llvm::ArrayRef<Patch> Patches, std::set<size_t> &Chosen);
 
   /// Refers to this inspection.
   ProjectLayout layout();
@@ -35,13 +39,15 @@ public:
 
 private:
   llvm::Error findFiles();
-  llvm::Error planWithResources(Program &Code);
+  llvm::Error planWithResources();
   Settings settingsFor(llvm::StringRef File);
   bool isOurs(llvm::StringRef File);
 
   FileSystem &FS;
   InspectionOptions Asked;
   Configurations Configured;
+  SymContext Symbols;
+  std::shared_ptr<Program> Code;
 };
 
 } // namespace launchfix

@@ -1,6 +1,7 @@
 #include "Driver/Judge.h"
 #include "Rules/Deliberate.h"
 #include "Rules/Rules.h"
+#include "Rules/StaleHelperCall.h"
 #include "Transform/Resizing.h"
 
 namespace launchfix {
@@ -29,24 +30,23 @@ public:
       : Options(Options), Sources(Sources), Out(Out) {}
 
   void instance(const Instance &Launch) {
-    std::vector<Finding> Found = findBugs(Launch);
+    const bool IsSized = Launch.usesHelper();
+    std::vector<Finding> Found = IsSized ? judgeCall(Launch) : findBugs(Launch);
     if (Launch.Kernel) {
       Out.Result.Shapes.push_back({Launch.Kernel->Key,
                                    Launch.Code->unitOf(*Launch.Kernel).MainFile,
                                    known(Launch.threadsPerBlock()),
                                    known(Launch.Source->Values->Shared)});
-      if (!Launch.site().usesHelper())
+      if (!IsSized)
         llvm::append_range(Found,
                            Options.CheckResources(Out.Result.Shapes.back()));
     }
     bool IsBuggy =
         llvm::any_of(Found, [](const Finding &F) { return info(F.Id).IsBug; });
     Out.IsBuggy |= IsBuggy;
-    if (Launch.site().usesHelper())
-      return leave(Status::Ok, "launchfix.cuh sizes it");
     if (!Launch.Kernel)
       leave(Status::Ok, "its kernel is chosen at run time");
-    else if (!IsBuggy)
+    else if (!IsBuggy && !IsSized)
       addSlowShapes(Launch, Found);
     for (const Finding &Each : Found)
       if (Out.Asked.Enabled.count(Each.Id) && !Out.has(Each.Id))
@@ -54,8 +54,24 @@ public:
   }
 
 private:
-  void leave(Status State, const char *Reason) {
-    if (State == Status::Deliberate || Out.Result.Reason.empty())
+  std::vector<Finding> judgeCall(const Instance &Launch) {
+    if (!Launch.Kernel)
+      return {};
+    auto [Terms, Fault] = checkStaleHelperCall(Launch);
+    if (Terms && !Terms->Block)
+      Out.Result.HelperBlock = Hints{Terms->IsUneven};
+    if (!Fault)
+      leave(Status::Ok, "launchfix.cuh sizes it");
+    else if (Fault->IsEstablished)
+      return {{Rule::StaleHelperCall, Fault->Why.Message}};
+    else
+      leave(Status::NotAnalysed,
+            "its call to launchfix.cuh was not checked: " + Fault->Why.Message);
+    return {};
+  }
+
+  void leave(Status State, const std::string &Reason) {
+    if (State != Status::Ok || Out.Result.Reason.empty())
       std::tie(Out.Result.State, Out.Result.Reason) = std::pair(State, Reason);
   }
 
@@ -132,11 +148,6 @@ Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,
   Result.Launch = Site->Where;
   Result.Chevrons = Site->Chevrons;
   Result.Kernel = Site->KernelName;
-  auto Calls = [&](const char *Name) {
-    return llvm::is_contained(Site->HelperCalls, Name);
-  };
-  if (Calls("block") || Calls("stride_block"))
-    Result.HelperBlock = Hints{Calls("uneven")};
   const Function *Kernel =
       Out.Instances.empty() ? nullptr : Out.Instances.front().Kernel;
   Out.Asked = Options.SettingsFor(Site->Where, Kernel ? Kernel->Where : Span());
@@ -148,7 +159,7 @@ Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,
 
   Judge Each(Options, Sources, Out);
   for (const Instance &Launch : Out.Instances)
-    Each.instance(Launch);
+    Each.instance(Launch.believed());
   if (Result.Findings.empty())
     return Out;
   llvm::erase_if(Result.Findings, [&](const Finding &F) {

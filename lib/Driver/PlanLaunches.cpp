@@ -110,6 +110,7 @@ private:
       llvm::append_range(Joined.Edits, Each.Change.Edits);
       llvm::append_range(Joined.HelperUses, Each.Change.HelperUses);
       Joined.NewBlocks.merge(Each.Change.NewBlocks);
+      Joined.EditedKernels.merge(Each.Change.EditedKernels);
       if (Joined.isSafe())
         Joined.Caveat = Each.Change.Caveat;
     }

@@ -1,43 +1,46 @@
 #include "Emit/DescribeCall.h"
 #include "Emit/Hints.h"
 #include "Emit/LaunchNames.h"
-#include "Runtime/Helper.h"
-#include "Source/Tokens.h"
+#include "Legality/Conditions.h"
+#include "Legality/SizedLaunch.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
 namespace {
 
-constexpr Type SizeType = Type::integer(8, false);
-
-class Writer {
+class Describer {
 public:
-  Writer(const Resizing &Found, SourceFiles &Sources)
+  Describer(const Resizing &Found, SourceFiles &Sources)
       : Found(Found), Launch(Found.Launch), Site(Launch.site()),
         Sources(Sources), Names(Launch, Found.addedParameters(), Sources) {}
 
   OrRefusal<HelperCall> run() {
+    Call.IsStrided = Found.Shape.strides();
+    Call.KeepsBlock = Found.KeepsBlock;
     Call.Arguments = {handle()};
-    for (unsigned D = 0; D <= Found.Shape.axes().back().Dimension; ++D) {
+    for (unsigned D = 0, Rank = rank(); D < Rank; ++D) {
       std::optional<std::string> Extent = extent(D);
       if (!Extent)
-        return Refusal{"the number of items has no name at the launch",
-                       Found.Shape.along(D)->Where ? Found.Shape.along(D)->Where
-                                                   : Site.Chevrons};
+        return refuse(std::string("the number of items along ") + "xyz"[D] +
+                          " cannot be written at the launch; pass it to the "
+                          "kernel as an argument",
+                      Found.Shape.along(D)->Where);
       Call.Arguments.push_back(*Extent);
     }
     addOptions();
-    if (!addTests())
-      return Refusal{"the fix needs a check at run time that cannot be written "
-                     "with the launch's arguments",
-                     Site.Where};
-    Call.IsStrided = Found.Shape.strides();
-    Call.KeepsBlock = Found.KeepsBlock;
+    if (Objection Flaw = addTests())
+      return *Flaw;
     Call.Variables = Names.hoisted();
     return Call;
   }
 
 private:
+  Refusal refuse(const std::string &Why, const Span &Where) const {
+    if (!Names.Obstacle.empty())
+      return {Names.Obstacle, Site.Where};
+    return {Why, Where ? Where : Site.Chevrons};
+  }
+
   /// A cast that picks the kernel among overloads lists its new parameters too.
   std::string handle() const {
     std::string Handle = Site.Handle;
@@ -54,41 +57,28 @@ private:
     return Sources.text(Each.Where).str();
   }
 
-  /// The helper keeps every index within the type of the count that it is
-  /// given, so that type must be no wider than the kernel's (condition 9).
-  std::optional<Spelling> end(const ItemAxis &Along) {
-    const Range &Items = *Along.Items;
-    bool IsWide = Items.Comparison & As64Bits;
-    bool IsUnsigned = Items.Comparison & AsUnsigned;
-    std::optional<Spelling> End = Names.spell(Items.End, Items.narrowest());
-    if (!End)
-      return std::nullopt;
-    bool IsSmall = Launch.bind(Items.End).resolved().constant().value_or(
-                       INT64_MAX) < 1 << 30;
+  unsigned rank() const {
+    unsigned Rank = 3;
+    while (!Found.Shape.along(Rank - 1) && !findUnsizedGuard(Launch, Rank - 1))
+      --Rank;
+    return Rank;
+  }
 
-    if (Along.strides())
-      return !IsSmall && End->Ty.valueBits() > Along.Counter.valueBits()
-                 ? End->as(Along.Counter)
-                 : End;
-    // An unsigned guard admits every thread when the count is negative. The old
-    // launch then failed, and so does one for a count of nearly 2^64.
-    bool IsNatural = End->Ty.isUnsigned() && Items.End.atom();
-    if (IsUnsigned && !IsNatural &&
-        !Launch.hostFacts().provesAtLeast(Launch.bind(Items.End), 0) &&
-        known(Launch.bind(Items.End)).value_or(-1) < 0) {
-      End = Names.spell(Items.End, SizeType);
-      return End->as(SizeType);
-    }
-    Type Compared = Type::integer(IsWide ? 8 : 4, !IsUnsigned);
-    return !Items.isPlain() && !IsSmall &&
-                   End->Ty.valueBits() > Compared.valueBits()
-               ? End->as(Compared)
-               : End;
+  /// The helper keeps a counter plus its stride within the type of the end that
+  /// it is given, so that type must be no wider than the counter (condition 9).
+  std::optional<Spelling> endOfLoop(const ItemAxis &Along, Sym End) {
+    std::optional<Spelling> Text = Names.spell(Names.unconverted(End));
+    bool IsSmall =
+        Launch.bind(End).resolved().constant().value_or(INT64_MAX) < 1 << 30;
+    if (Text && !IsSmall && Text->Ty.valueBits() > Along.Counter.valueBits() &&
+        enforces(Condition::NothingWraps))
+      return Text->as(Along.Counter);
+    return Text;
   }
 
   std::optional<std::string> extent(unsigned D) {
     if (!Found.Shape.along(D))
-      return "1";
+      return "launchfix::unused()";
     const ItemAxis &Along = *Found.Shape.along(D);
     if (!Along.isResized()) {
       std::optional<Spelling> Blocks =
@@ -96,57 +86,89 @@ private:
       return Blocks ? std::optional("launchfix::blocks(" + Blocks->Text + ")")
                     : std::nullopt;
     }
-    std::optional<Spelling> End = end(Along);
-    std::optional<Spelling> First = Names.spell(Along.Items->First);
-    std::optional<Spelling> Step = Names.spell(Along.Items->Step);
+    // `i <= last` has no end of its own, and `last + 1` may not fit its type.
+    const Range &Items = *Along.Items;
+    bool IsInclusive = (Items.End - 1).atom() && !unwritten(Items.End).atom();
+    Sym Bound = Items.End - int(IsInclusive);
+    std::optional<Spelling> End =
+        Along.strides() ? endOfLoop(Along, Bound) : Names.spell(Bound);
+    std::optional<Spelling> First = Names.spell(Items.First),
+                            Step = Names.spell(Items.Step);
     if (!End || !First || !Step)
       return std::nullopt;
-    if (Along.Items->isPlain())
+    if (Items.isPlain() && !IsInclusive)
       return End->Text;
-    return "launchfix::range(" + First->Text + ", " + End->Text +
-           (Along.Items->Step.resolved() == 1 ? "" : ", " + Step->Text) + ")";
+    return (IsInclusive ? "launchfix::through(" : "launchfix::range(") +
+           First->Text + ", " + End->Text +
+           (Items.Step.resolved() == 1 ? "" : ", " + Step->Text) + ")";
   }
 
   void addOptions() {
-    auto Add = [&](const char *Option, const std::string &Value) {
-      Call.Options.push_back({Option});
-      if (!Value.empty())
-        Call.Options.back().Arguments = {Value};
-    };
-    auto IsRepeatable = [&](const Argument &Each) {
-      return Each.Where && !Each.HasSideEffects && text(Each) != "0";
+    auto Repeat = [&](const char *Option, const Argument &Each) {
+      if (Each.Where && !Each.HasSideEffects &&
+          !llvm::is_contained({"0", "NULL", "nullptr"},
+                              Sources.text(Each.Where)))
+        Call.Options.push_back({Option, {text(Each)}});
     };
     if (Found.KeepsBlock)
-      Add("fixed_block", text(Site.Block));
-    if (IsRepeatable(Site.Shared))
-      Add("shared", text(Site.Shared));
-    if (IsRepeatable(Site.Stream))
-      Add("on", text(Site.Stream));
+      Call.Options.push_back({"fixed_block", {text(Site.Block)}});
+    Repeat("shared", Site.Shared);
+    Repeat("on", Site.Stream);
     Hints Known = findHints(Found);
     if (Known.IsUneven)
-      Add("uneven", "");
-    if (unsigned D = Known.Contiguous)
-      Add(D == 1 ? "along_y" : "along_z", "");
+      Call.Options.push_back({"uneven"});
+    if (Known.Contiguous)
+      Call.Options.push_back({Known.Contiguous == 1 ? "along_y" : "along_z"});
   }
 
-  /// When the new shape applies, if not always; otherwise the old one does.
-  bool addTests() {
-    if (!Found.Predicates.empty())
+  std::optional<std::string> condition(const Predicate &Test) {
+    std::vector<Spelling> Operands;
+    for (Sym Operand : Test.Operands) {
+      std::optional<Spelling> Text = Names.spell(Operand);
+      if (!Text)
+        return std::nullopt;
+      Operands.push_back(*Text);
+    }
+    if (Test.Is == Predicate::Apart)
+      return "launchfix::apart(" +
+             llvm::join(llvm::map_range(Operands, std::mem_fn(&Spelling::Text)),
+                        ", ") +
+             ")";
+    if (Test.Is == Predicate::Equals)
+      return Operands[0].operand() + " == " + Operands[1].Text;
+    if (Test.Operands[1] == 1)
+      return Operands[0].operand() + " > 0";
+    // A start below 0 may have been converted to an unsigned type on its way.
+    return Operands[0].as(Type::integer(Operands[0].Ty.Size, true)).operand() +
+           " >= " + Operands[1].Text;
+  }
+
+  Objection addTests() {
+    // The old values are handed over also to keep their side effects.
+    Call.HasSideEffects =
+        (Site.Grid.HasSideEffects || Site.Block.HasSideEffects) &&
+        !Instance(*Launch.Code, *Launch.Source).usesHelper() &&
+        enforces(Condition::LocalEdit);
+    if (Found.KeepsBlock && Site.Block.HasSideEffects)
+      return Refusal{"its block has a side effect, and would be computed "
+                     "twice; compute it in a variable first",
+                     Site.Block.Where};
+    if (Call.HasSideEffects || !Found.Predicates.empty())
       Call.Options.push_back(
           {"instead_of", {text(Site.Grid), text(Site.Block)}});
     for (const Predicate &Each : Found.Predicates) {
-      std::vector<std::string> Operands;
-      for (Sym Operand : Each.Operands) {
-        std::optional<Spelling> Text = Names.spell(Operand);
-        if (!Text)
-          return false;
-        Operands.push_back(Text->Text);
-      }
-      Call.Options.push_back({"only_if",
-                              {std::string("launchfix::") + nameOf(Each.Is) +
-                               "(" + llvm::join(Operands, ", ") + ")"}});
+      if (Each.Is == Predicate::ManyBlocks)
+        Call.Options.push_back({"unless_one_block"});
+      if (Each.Operands.empty())
+        continue;
+      std::optional<std::string> Text = condition(Each);
+      if (!Text)
+        return refuse("the fix needs a check at run time that cannot be "
+                      "written with the launch's arguments",
+                      Site.Where);
+      Call.Options.push_back({"only_if", {*Text}});
     }
-    return true;
+    return std::nullopt;
   }
 
   const Resizing &Found;
@@ -162,7 +184,19 @@ private:
 OrRefusal<HelperCall> describeCall(const Resizing &Found,
                                    SourceFiles &Sources) {
   assert(!Found.Flaw && Found.Shape.isResized() && "only a proof is emitted");
-  return Writer(Found, Sources).run();
+  return Describer(Found, Sources).run();
+}
+
+bool mergeCalls(HelperCall &Into, const HelperCall &Other) {
+  // A further test is right for every instance, and so is any hint.
+  for (const HelperCall::Option &Each : Other.Options)
+    if (llvm::is_contained({"instead_of", "only_if", "unless_one_block"},
+                           Each.Name) &&
+        !llvm::is_contained(Into.Options, Each))
+      Into.Options.push_back(Each);
+  HelperCall Alike = Other;
+  Alike.Options = Into.Options;
+  return Alike == Into;
 }
 
 OrRefusal<std::vector<Edit>> passBounds(const Instance &Launch,

@@ -11,6 +11,9 @@ namespace launchfix {
 /// Found has no flaw.
 OrRefusal<HelperCall> describeCall(const Resizing &Found, SourceFiles &Sources);
 
+/// Makes Into right for another instance of its launch too, if one call can be.
+bool mergeCalls(HelperCall &Into, const HelperCall &Other);
+
 /// Passes the launch's present number of threads to each added parameter.
 OrRefusal<std::vector<Edit>> passBounds(const Instance &Launch,
                                         llvm::ArrayRef<AddedParameter> Added,

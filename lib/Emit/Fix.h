@@ -18,6 +18,9 @@ struct Fix {
   std::string Caveat;
   /// The launches whose block the helper will choose, with what it is told.
   std::map<Span, Hints> NewBlocks;
+  /// The launches whose kernel it edits, each with the dimensions whose old
+  /// number of threads the added parameters receive.
+  std::map<Span, std::vector<unsigned>> EditedKernels;
 
   bool isSafe() const { return Caveat.empty(); }
 };

@@ -6,12 +6,6 @@ namespace launchfix {
 
 static constexpr Type Unsigned = Type::integer(4, false);
 
-std::optional<Spelling> LaunchNames::spell(Sym Value,
-                                           std::optional<Type> AtLeast) {
-  return launchfix::spell(
-      Value, [&](Atom A, bool IsAlone) { return name(A, IsAlone); }, AtLeast);
-}
-
 std::optional<Spelling> LaunchNames::spell(const AddedParameter &Parameter) {
   unsigned D = Parameter.Dimension;
   Sym Total = 1;
@@ -33,7 +27,7 @@ std::optional<Spelling> LaunchNames::spell(const AddedParameter &Parameter) {
         Launch.total(D).resolved().constant().value_or(INT64_MAX) > INT32_MAX)
       Blocks = Blocks->as(Parameter.Ty);
     return Spelling{Blocks->operand() + " * " + Threads->operand(),
-                    commonType(Blocks->Ty, Threads->Ty), false};
+                    commonType(Blocks->Ty, Threads->Ty), false, "*"};
   }
   return spell(Total);
 }
@@ -61,11 +55,16 @@ std::optional<Spelling> LaunchNames::component(const Argument &Shape,
 std::optional<Spelling> LaunchNames::argument(size_t Index) {
   const Argument &Passed = Launch.site().Arguments[Index];
   const Variable &Parameter = Launch.Kernel->Variables[Index];
-  if (!Passed.HasSideEffects)
+  const LaunchValues &Values = *Launch.Source->Values;
+  if (!Passed.HasSideEffects && Values.IsStable[Index])
     return written(Passed);
-  if (!Passed.Where || !Parameter.Ty.isInteger() ||
-      Launch.site().Where == Launch.site().Chevrons)
+  if (!Passed.HasSideEffects || !Values.ChevronsAreStable || !Passed.Where ||
+      !Parameter.Ty.isInteger()) {
+    Obstacle =
+        "a side effect in the launch may change '" + Parameter.Name +
+        "' or depend on when that is computed; compute it in a variable first";
     return std::nullopt;
+  }
   std::string Name = Parameter.Name;
   while (mentions(Sources.text(Launch.site().Where), Name) ||
          llvm::is_contained(Launch.Source->In->Macros, Name))
@@ -73,20 +72,55 @@ std::optional<Spelling> LaunchNames::argument(size_t Index) {
   return Bound.try_emplace(Index, Spelling{Name, Parameter.Ty}).first->second;
 }
 
-std::optional<Spelling> LaunchNames::constant(Atom A) const {
+/// Null, if A is no template parameter; a blank, if the launch does not write
+/// it.
+const Argument *LaunchNames::templateArgument(Atom A) const {
+  static const Argument Deduced;
+  const std::vector<std::string> &Names = Launch.Kernel->TemplateParameters;
+  size_t Index = llvm::find(Names, A->Text) - Names.begin();
+  if (Index == Names.size() || A->Is != Kind::Named)
+    return nullptr;
+  return Index < Launch.site().TemplateArguments.size()
+             ? &Launch.site().TemplateArguments[Index]
+             : &Deduced;
+}
+
+bool LaunchNames::isVisible(Atom A) const {
+  return llvm::is_contained(Launch.site().VisibleConstants, A->Text) &&
+         !templateArgument(A);
+}
+
+std::optional<Spelling> LaunchNames::constant(Atom A) {
+  Type Ty = Type::fromCode(A->Number);
+  if (const Argument *Given = templateArgument(A)) {
+    std::optional<Spelling> Text = written(*Given);
+    return Text ? std::optional(Text->as(Ty)) : std::nullopt;
+  }
+  // The names in a macro's body mean what they do at the launch.
+  bool IsMacro =
+      llvm::is_contained(Launch.Source->In->Macros, A->Text.trim("()"));
+  bool IsRight = !IsMacro || !Copier.uses((*A)[0], [&](Atom Inner) {
+    return (Inner->Is == Kind::Named || Inner->Is == Kind::Setting) &&
+           !Inner->Text.contains(' ') && !isVisible(Inner);
+  });
   // From another file, a name is trusted only if the launch uses it too.
-  std::string Name = A->Text.str();
-  if (!llvm::is_contained(Launch.site().VisibleConstants, Name))
-    Name = "::" + Name;
-  bool IsVisible = llvm::is_contained(Launch.site().VisibleConstants, Name);
   if (&Launch.Code->unitOf(*Launch.Code->kernelOf(*Launch.Source)) !=
       Launch.Source->In)
-    IsVisible &= llvm::any_of(
-        Dimensions, [&](unsigned D) { return Launch.total(D).mentions(A); });
-  if (!IsVisible)
-    return std::nullopt;
-  llvm::StringRef Bare = llvm::StringRef(Name).trim("()");
-  return Spelling{Bare.str(), Type::fromCode(A->Number), Bare == Name};
+    IsRight &= llvm::any_of(Dimensions, [&](unsigned D) {
+      return Launch.total(D).find([&](Atom Own) {
+        return Own->Text == A->Text && Sym(Own).current() == Sym(A).current();
+      });
+    });
+
+  std::string Name = isVisible(A) ? A->Text.str() : "::" + A->Text.str();
+  if (IsRight && llvm::is_contained(Launch.site().VisibleConstants, Name)) {
+    llvm::StringRef Bare = llvm::StringRef(Name).trim("()");
+    return Spelling{Bare.str(), Ty, Bare == Name};
+  }
+  if (A->Is == Kind::Setting)
+    Obstacle = "another build could change '" + A->Text.str() +
+               "', which cannot be named at the launch";
+  return std::nullopt;
 }
 
 std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
@@ -123,9 +157,10 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
   if (!Ty.isInteger())
     return std::nullopt;
   // A count that turns negative in the kernel must not be large in the launch.
-  bool KeepsValue = Text->Ty.isInteger() && Ty.Size >= 4 &&
-                    (Text->Ty.valueBits() <= Ty.valueBits() ||
-                     Launch.bind(A).resolved().constant());
+  std::optional<int64_t> Known = Launch.bind(A).resolved().constant();
+  bool KeepsValue =
+      Text->Ty.isInteger() &&
+      (Ty.holds(Text->Ty) || (Known >= 0 && Ty.Size >= Text->Ty.Size));
   return IsAlone && KeepsValue ? *Text : Text->as(Ty);
 }
 

@@ -13,28 +13,37 @@ class LaunchNames {
 public:
   LaunchNames(const Instance &Launch, llvm::ArrayRef<AddedParameter> Added,
               SourceFiles &Sources)
-      : Launch(Launch), Added(Added), Sources(Sources) {}
+      : Launch(Launch), Added(Added), Sources(Sources),
+        Copier(*Launch.Device,
+               [this](Atom A, bool IsAlone) { return name(A, IsAlone); }) {}
+  LaunchNames(const LaunchNames &) = delete;
 
   /// Value may hold parameters, constants, gridDim and blockDim.
-  std::optional<Spelling> spell(Sym Value,
-                                std::optional<Type> AtLeast = std::nullopt);
+  std::optional<Spelling> spell(Sym Value) { return Copier.spell(Value); }
+  Sym unconverted(Sym Value) const { return Copier.unconverted(Value); }
   /// The launch's present number of threads, for an added parameter.
   std::optional<Spelling> spell(const AddedParameter &Bound);
 
   /// The arguments with side effects among what was spelled.
   std::vector<HelperCall::Hoisted> hoisted() const;
 
+  /// What stood in the way, where something could not be spelled; may be empty.
+  std::string Obstacle;
+
 private:
   std::optional<Spelling> name(Atom A, bool IsAlone);
   std::optional<Spelling> argument(size_t Index);
   std::optional<Spelling> component(const Argument &Shape, unsigned Dimension);
-  std::optional<Spelling> constant(Atom A) const;
+  std::optional<Spelling> constant(Atom A);
+  bool isVisible(Atom A) const;
+  const Argument *templateArgument(Atom A) const;
   std::optional<Spelling> written(const Argument &Each) const;
 
   const Instance &Launch;
   llvm::ArrayRef<AddedParameter> Added;
   SourceFiles &Sources;
-  /// The lambda's parameters, by argument.
+  Speller Copier;
+  /// The hoisted variables, by argument.
   std::map<size_t, Spelling> Bound;
 };
 

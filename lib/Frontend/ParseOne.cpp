@@ -17,6 +17,12 @@ namespace {
 
 struct SkipLibraryBodies : ASTConsumer {
   bool shouldSkipFunctionBody(Decl *Function) override {
+    // What launchfix.cuh does is known, too.
+    for (const DeclContext *Scope = Function->getDeclContext(); Scope;
+         Scope = Scope->getParent())
+      if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope);
+          Namespace && Namespace->getName() == "launchfix")
+        return true;
     const SourceManager &Sources = Function->getASTContext().getSourceManager();
     return Sources.isInSystemHeader(
         Sources.getExpansionLoc(Function->getLocation()));

@@ -1,8 +1,16 @@
 #include "IR/Tree.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace launchfix {
+
+int64_t Type::wrap(int64_t Value) const {
+  if (Size >= 8)
+    return Value;
+  return IsSigned ? llvm::SignExtend64(Value, Size * 8)
+                  : int64_t(Value & llvm::maxUIntN(Size * 8));
+}
 
 static const char *nameOf(Builtin Variable) {
   switch (Variable) {

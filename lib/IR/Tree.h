@@ -35,6 +35,12 @@ struct Type {
   static Type fromCode(int64_t Code) { return integer(Code / 2, Code % 2); }
   /// The bits of an integer's largest value.
   unsigned valueBits() const { return Size * 8 - IsSigned; }
+  /// Whether this integer type holds every value of another.
+  bool holds(Type Other) const {
+    return valueBits() >= Other.valueBits() && (IsSigned || !Other.IsSigned);
+  }
+  /// The low bits of Value that this integer type keeps.
+  int64_t wrap(int64_t Value) const;
 };
 
 enum class Builtin : uint8_t { ThreadIdx, BlockIdx, BlockDim, GridDim };
@@ -60,7 +66,8 @@ enum class Space : uint8_t { Host, Device, Shared };
 enum class Op : uint8_t {
   Constant, ///< Number
   Named,    ///< [value] of the macro or constant that is spelled Text
-  Setting,  ///< [value] now; another build could give Text another
+  Setting,  ///< [value] now; another build, or if Number is 1 another file,
+            ///< could give Text another
   Geometry, ///< Number is a Geometry::code
   Argument, ///< The kernel's parameter Number, which a fix adds
   Local,    ///< The address of the function's variable Number
@@ -85,6 +92,7 @@ enum class Op : uint8_t {
   Choose,  ///< [condition, then, else]: `if` as well as `?:`
   Call,    ///< [arguments] to the function whose key is Text
   Library, ///< [arguments] to the library function Text, whose Role is Number
+  Helper,  ///< [arguments] to the function or method Text of launchfix.cuh
   Pass,    ///< [pointer] to Number bytes, as a library's "in" or "out" (Text)
   Launch,  ///< [grid, block, shared, stream, arguments] of the site Number
   Unknown, ///< Anything at all. Text describes it, or if Number is 1, an error

@@ -20,14 +20,14 @@ MEMBERS(Node, A, B, C, D, E, F, G)
 MEMBERS(Field, A, B, C)
 MEMBERS(Variable, A, B, C, D, E, F, G, H, I, J, K)
 MEMBERS(Declaration, A, B)
-MEMBERS(Function, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
+MEMBERS(Function, Z, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
 MEMBERS(Argument, A, B, C, D, E)
 MEMBERS(LaunchSite, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R)
 MEMBERS(PlainDeclaration::Declarator, A, B, C)
 MEMBERS(PlainDeclaration, A, B, C, D)
 MEMBERS(SourceDigest, A, B, C)
 MEMBERS(KernelAddress, A, B)
-MEMBERS(Unit, A, B, C, D, E, F, G, H)
+MEMBERS(Unit, Z, A, B, C, D, E, F, G, H)
 #undef MEMBERS
 
 class Writer {

@@ -72,6 +72,8 @@ struct Function {
   Objection Gap;
   /// Whether that is because of an error.
   bool IsBroken = false;
+  /// Of a kernel, by position: the names of those that it uses as numbers.
+  std::vector<std::string> TemplateParameters;
 };
 
 /// An expression of a launch, as text that could be repeated.
@@ -107,8 +109,8 @@ struct LaunchSite {
   /// The macros and constants that can be named at the launch, with `::` before
   /// one that something else may hide.
   std::vector<std::string> VisibleConstants;
-  /// The functions of launchfix.cuh that are called between the chevrons.
-  std::vector<std::string> HelperCalls;
+  /// Those that are written after the kernel's name; blank for a type.
+  std::vector<Argument> TemplateArguments;
   bool IsInMacro = false;
   /// Whether it is in a template that this unit never instantiates.
   bool IsUnused = false;
@@ -116,8 +118,6 @@ struct LaunchSite {
   std::string SharedThrough;
   /// Why its text must stay as it is.
   Objection Frozen;
-
-  bool usesHelper() const { return !HelperCalls.empty(); }
 };
 
 /// A statement that declares variables and does nothing else.
@@ -160,6 +160,8 @@ struct Unit {
   std::vector<LaunchSite> Sites;
   std::vector<PlainDeclaration> Declarations;
   std::vector<KernelAddress> Addresses;
+  /// Every error of the parse.
+  std::vector<Refusal> Errors;
   /// The names of the user's macros.
   std::vector<std::string> Macros;
 };

@@ -1,4 +1,4 @@
-// Conditions 1 to 6: under another shape, the same items are worked on.
+// Under another shape, the kernel does the same for each item.
 
 #include "Legality/Conditions.h"
 #include "Legality/Guards.h"
@@ -49,50 +49,15 @@ static bool needsGuard(const Trace &Device, const Mapping &Shape,
           }));
 }
 
-/// A kernel in which each item reads what its neighbour writes has a race, and
-/// may owe its results to the order in which the old blocks happened to run.
-static Objection checkNoPlainRace(const Trace &Device, const Mapping &Shape,
-                                  unsigned D) {
-  Atom Index = globalIndex(D);
-  // As in a red-black sweep or a wavefront.
-  auto SkipsItems = [&](Sym Condition) {
-    Sym Test = Shape.normal(Condition);
-    Atom Equal = atomOf(Test, Kind::Equal);
-    return (Equal && Test.mentions(Index)) || Test.find([&](Atom A) {
-      return (A->Is == Kind::Divide || A->Is == Kind::Apply) &&
-             Sym(A).mentions(Index);
-    });
-  };
-  std::set<Sym> Neighbours;
-  for (const Effect &E : Device.Effects)
-    if (Sym Address = Shape.normal(E.Address).resolved();
-        E.Is == Effect::Write && Address.mentions(Index) &&
-        llvm::none_of(conjuncts(E.Path), SkipsItems))
-      for (int Side : {-1, 1})
-        Neighbours.insert(Address.substitute({{Index, Sym(Index) + Side}}));
-  for (const Effect &E : Device.Effects)
-    if (E.Is == Effect::Read &&
-        Neighbours.count(Shape.normal(E.Address).resolved()))
-      return Refusal{
-          "this reads what the next thread writes, which is a data race",
-          E.Where};
-  return std::nullopt;
-}
-
 static Objection checkGuarded(const Instance &Launch, const Mapping &Shape,
-                              unsigned D, Coverage Allowed) {
+                              unsigned D) {
   const ItemAxis &Along = *Shape.along(D);
-  if (!Along.IsCovered && Allowed == Coverage::Same &&
-      enforces(Condition::SameIndices))
-    return Refusal{"the launch is not known to reach all that this guard "
-                   "admits, so another shape could process other items",
-                   Along.Where};
   for (const Effect &E : Launch.Device->Effects)
     if (needsGuard(*Launch.Device, Shape, E, D) &&
         !isGuarded(Launch, Shape, E, D, *Along.Items) &&
         enforces(Condition::AddedThreadsIdle))
       return Refusal{"added threads would run this too", E.Where};
-  return checkNoPlainRace(*Launch.Device, Shape, D);
+  return std::nullopt;
 }
 
 Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
@@ -106,18 +71,14 @@ Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
     return Refusal{"the loop may stop early, at a point that depends on the "
                    "stride",
                    L.Source->Where};
-  if (!(Items == *Shape.along(Stride.Dimension)->Items))
+  const Range &First = *Shape.along(Stride.Dimension)->Items;
+  if (!(Items == First) || (Items.Comparison & ~First.Comparison & AsUnsigned))
     return Refusal{"the stride loops run over different ranges",
                    L.Source->Where};
   if (Items.End.find([](Atom A) { return A->Is == Kind::Unknown; }))
     return Refusal{"the end of this loop is not known at the launch, so a "
                    "longer stride could wrap its counter",
                    L.Source->Where};
-  // Unsigned `index - 1` ends the loop of thread 0 before it begins.
-  if ((Items.Comparison & AsUnsigned) &&
-      llvm::any_of(Items.First.resolved().terms(),
-                   [](const Term &T) { return T.Coefficient < 0; }))
-    return Refusal{"the start of this loop may wrap", L.Source->Where};
   return std::nullopt;
 }
 
@@ -142,7 +103,7 @@ static Objection checkStrided(const Trace &Device, const Mapping &Shape,
 }
 
 static Objection checkAxis(const Instance &Launch, const Mapping &Shape,
-                           unsigned D, Coverage Allowed) {
+                           unsigned D) {
   const Trace &Device = *Launch.Device;
   const ItemAxis &Along = *Shape.along(D);
   if (Along.strides())
@@ -152,23 +113,24 @@ static Objection checkAxis(const Instance &Launch, const Mapping &Shape,
     return Refusal{"the kernel strides in some dimensions and not in others",
                    Launch.Kernel->Where};
   if (Along.Items)
-    return checkGuarded(Launch, Shape, D, Allowed);
+    return checkGuarded(Launch, Shape, D);
   auto Write = llvm::find_if(Device.Effects, [&](const Effect &E) {
     return E.writes() && llvm::none_of(E.Path, [&](Sym Condition) {
              return Shape.normal(Condition).mentions(globalIndex(D));
            });
   });
-  return Refusal{"no one bound keeps added threads from running the kernel",
+  return Refusal{std::string("no one bound keeps added threads along ") +
+                     "xyz"[D] + " from running the kernel",
                  Write == Device.Effects.end() ? Launch.Kernel->Where
                                                : Write->Where};
 }
 
-Objection checkWork(const Instance &Launch, const Mapping &Shape,
-                    Coverage Allowed) {
+Objection checkWork(const Instance &Launch, const Mapping &Shape) {
   const Trace &Device = *Launch.Device;
-  if (Device.Obstacle)
+  if (Device.Obstacle && enforces(Condition::AllCodeSeen))
     return Device.Obstacle;
-  if (const Effect *Shared = Device.findCooperation())
+  if (const Effect *Shared = Device.findCooperation();
+      Shared && enforces(Condition::NoCooperation))
     return Refusal{"the threads of a block cooperate here", Shared->Where};
   if (Objection Waiting = checkNoWaiting(Device, Shape))
     return Waiting;
@@ -189,7 +151,7 @@ Objection checkWork(const Instance &Launch, const Mapping &Shape,
       return Refusal{std::string("all threads along ") + "xyz"[D] +
                          " repeat the same work, so their number matters",
                      Launch.Kernel->Where};
-    if (Objection Flaw = checkAxis(Launch, Shape, D, Allowed))
+    if (Objection Flaw = checkAxis(Launch, Shape, D))
       return Flaw;
   }
   return std::nullopt;

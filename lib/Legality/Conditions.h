@@ -9,12 +9,16 @@ namespace launchfix {
 
 enum class Condition {
   None = 0,
+  AllCodeSeen = 1,
   GeometryOnlyInIndex = 2,
+  NoCooperation = 3,
   SameIndices = 4,
   AddedThreadsIdle = 5,
   RealStrideLoop = 6,
   IndependentWork = 7,
   OrderKept = 8,
+  NothingWraps = 9,
+  LocalEdit = 10,
 };
 
 /// Set by a test program alone, to show that the soundness test can fail.
@@ -22,14 +26,25 @@ inline Condition SkippedCondition = Condition::None;
 
 inline bool enforces(Condition Wanted) { return Wanted != SkippedCondition; }
 
-/// Why another shape might do other work (conditions 1 to 6).
-Objection checkWork(const Instance &Launch, const Mapping &Shape,
-                    Coverage Allowed);
+/// Why the kernel might do other work for an item under another shape, if that
+/// has a thread or an iteration for each (conditions 1, 2, 3, 5 and 6).
+Objection checkWork(const Instance &Launch, const Mapping &Shape);
+
+/// Why items that had a thread each may have leant on their warp (condition 7).
+Objection checkLockStep(const Instance &Launch, const Mapping &Shape);
+/// A read of what the next item writes.
+Objection checkNoPlainRace(const Instance &Launch, const Mapping &Shape);
 /// Why one of Shape.Loops is no real stride loop (condition 6).
 Objection checkStrideLoop(const Trace &Device, const Mapping &Shape, LoopId Id);
 
 // These complete a proof that has its launch and its mapping.
 
+/// Takes an axis whose size is not evident to have one thread, where the kernel
+/// or the likely values say so, and has that tested. Comes before the mapping.
+void assumeSingleAxes(Proof &Result);
+/// Whether the old shape ran the very items that a new one will (conditions 4
+/// and 9), and what has to be tested for that.
+void checkSameItems(Proof &Result);
 /// Whether items that shared a thread may be parted (conditions 7 and 8).
 void checkIndependence(Proof &Result);
 /// Whether the kernel combines its items into results that are the same for

@@ -11,16 +11,17 @@ std::vector<Range> guardsOf(const Mapping &Shape, const Effect &E, unsigned D) {
   return Guards;
 }
 
-bool isGuarded(const Instance &Launch, const Mapping &Shape, const Effect &E,
-               unsigned D, const Range &Items) {
+bool isWithin(const Instance &Launch, const Mapping &Shape, const Effect &E,
+              unsigned D, const Range &Items) {
   for (const Range &Guard : guardsOf(Shape, E, D))
-    if (Guard == Items || ((Guard.Step - Items.Step).resolved() == 0 &&
-                           Guard.Comparison == Items.Comparison &&
-                           (Guard.First - Items.First).resolved() == 0 &&
-                           Launch.hostFacts().provesAtLeast(
-                               Launch.bind(Items.End), Launch.bind(Guard.End))))
+    if ((Guard == Items && Guard.Divisors == Items.Divisors) ||
+        (Guard.Divisors.empty() && (Guard.Step - Items.Step).resolved() == 0 &&
+         Guard.Comparison == Items.Comparison &&
+         (Guard.First - Items.First).resolved() == 0 &&
+         Launch.facts().provesAtLeast(Launch.bind(Items.End),
+                                      Launch.bind(Guard.End))))
       return true;
-  return isInFirstThread(Shape, E, D);
+  return false;
 }
 
 bool isInFirstThread(const Mapping &Shape, const Effect &E, unsigned D) {

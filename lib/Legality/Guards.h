@@ -12,9 +12,15 @@ std::vector<Range> guardsOf(const Mapping &Shape, const Effect &E,
                             unsigned Dimension);
 /// Whether E happens only in the first thread, which every shape has.
 bool isInFirstThread(const Mapping &Shape, const Effect &E, unsigned Dimension);
-/// Whether E happens only in threads within Items, or only in the first.
-bool isGuarded(const Instance &Launch, const Mapping &Shape, const Effect &E,
-               unsigned Dimension, const Range &Items);
+/// Whether E happens only in threads within Items.
+bool isWithin(const Instance &Launch, const Mapping &Shape, const Effect &E,
+              unsigned Dimension, const Range &Items);
+
+inline bool isGuarded(const Instance &Launch, const Mapping &Shape,
+                      const Effect &E, unsigned Dimension, const Range &Items) {
+  return isWithin(Launch, Shape, E, Dimension, Items) ||
+         isInFirstThread(Shape, E, Dimension);
+}
 
 } // namespace launchfix
 

@@ -14,6 +14,7 @@ public:
   explicit Checker(Proof &Result)
       : Result(Result), Launch(Result.Launch), Device(*Launch.Device),
         Shape(Result.Shape) {
+    HasManyBlocks = hasManyBlocks();
     for (const Effect &E : Device.Effects)
       if (E.accessesMemory())
         Accesses.emplace_back(Launch, Shape, E);
@@ -25,16 +26,18 @@ public:
       return Refusal{"what an atomic returns depends on the order of the items",
                      Used};
     for (const Effect &E : Device.Effects)
-      if (E.Operation == "printf" && isOneWarp() && !isForOneItem(E))
-        warn("the order of the printed lines may change", E);
+      if (E.Operation == "printf" && !isForOneItem(E))
+        checkPrintOrder(E);
 
-    if (Objection Flaw = checkPairs(Launch, *Launch.Source->Host, false))
+    if (Objection Flaw =
+            checkPairs(Launch.believed(), *Launch.Source->Host, false))
       return Flaw;
     // Pointers that are parameters here may visibly overlap in a caller.
     for (auto [Values, Host] : Launch.Source->FromCallers) {
       Instance Called = Launch;
       llvm::copy(Values->Arguments, Called.Arguments.begin());
-      if (Objection Flaw = checkPairs(Called, *Host, /*InCaller=*/true))
+      if (Objection Flaw =
+              checkPairs(Called.believed(), *Host, /*InCaller=*/true))
         return Flaw;
     }
     for (const auto &[Written, Others] : Apart) {
@@ -42,23 +45,44 @@ public:
                      {Shape.along(0)->Items->End, parameter(Written, true)}};
       for (unsigned Other : Others)
         Test.Operands.emplace_back(parameter(Other, true));
-      Result.Predicates.push_back(std::move(Test));
+      Result.require(Test.Is, Test.Operands);
     }
     Result.OnlyMayOverlap = MayOverlap.has_value();
     return MayOverlap;
   }
 
 private:
-  bool mayBeOneThread() const {
-    return llvm::all_of(Dimensions, [&](unsigned D) {
-      return known(Launch.Grid[D]).value_or(1) == 1 &&
-             known(Launch.Block[D]).value_or(1) == 1;
-    });
+  /// Whether items that shared a thread did so in a grid of several blocks. A
+  /// kernel that was written for that has nothing to gain from their order.
+  bool hasManyBlocks() const {
+    const Facts Known = Launch.facts();
+    if (Known.provesAtLeast(Launch.blocks(), 2))
+      return true;
+    if (!Shape.stridesAlongXAlone())
+      return false;
+    // As with a grid that is rounded up, and then capped.
+    const Range &Items = *Shape.along(0)->Items;
+    return Known.provesAtLeast(
+        select(less(1, Launch.Grid[0]), 0,
+               Launch.bind(Items.at(threadTotal(0)) - Items.End)),
+        0);
   }
 
-  bool isOneWarp() const {
-    return known(Launch.blocks() * Launch.threadsPerBlock())
-               .value_or(INT64_MAX) <= WarpSize;
+  /// False if the launch has a single block, as far as can be seen.
+  bool requireManyBlocks() {
+    if (HasManyBlocks)
+      return true;
+    if (known(Launch.blocks()) == 1)
+      return false;
+    Result.require(Predicate::ManyBlocks);
+    return true;
+  }
+
+  /// One warp prints its lines in order.
+  void checkPrintOrder(const Effect &E) {
+    if (!Launch.facts().provesAtLeast(Launch.threadsPerBlock(), WarpSize + 1) &&
+        !requireManyBlocks())
+      warn("the order of the printed lines may change", E);
   }
 
   bool isForOneItem(const Effect &E) const {
@@ -124,33 +148,36 @@ private:
            A.Operands[0].resolved() == B.Operands[0].resolved();
   }
 
+  /// Bound has the likely arguments, which can only speak against a fix.
   Objection checkPair(const Instance &Bound, const Trace &Host, const Access &A,
                       const Access &B, bool InCaller) {
+    // A null pointer has no base, and is never used.
+    if (isNull(InCaller ? Bound : Launch, A) ||
+        isNull(InCaller ? Bound : Launch, B))
+      return std::nullopt;
     Atom BaseA = Bound.bind(A.Address).base(),
          BaseB = Bound.bind(B.Address).base();
-    // A null pointer has no base, and is never used.
-    if (isNull(Bound, A) || isNull(Bound, B))
-      return std::nullopt;
-    bool IsRelated = !BaseA || !BaseB || BaseA == BaseB ||
-                     areRelated(Bound, Host, A.Address, B.Address) ||
-                     variesByItem(BaseA) || variesByItem(BaseB);
-    if (IsRelated && areDisjoint(Bound, Shape, A, B))
+    bool IsRelated = !isNull(Bound, A) && !isNull(Bound, B) &&
+                     (!BaseA || !BaseB || BaseA == BaseB ||
+                      areRelated(Bound, Host, A.Address, B.Address) ||
+                      variesByItem(BaseA) || variesByItem(BaseB));
+    if (IsRelated && areDisjoint(InCaller ? Bound : Launch, Shape, A, B))
       return std::nullopt;
     if (areSameAtomic(*A.Source, *B.Source)) {
       if (IsRelated)
         warn("floating-point sums may round differently", *A.Source);
       return std::nullopt;
     }
-    if (IsRelated)
+    bool IsOnePointer = A.Address.base() == B.Address.base();
+    if (IsRelated && (IsOnePointer || !areDisjoint(Bound, Shape, A, B)))
       return Refusal{
-          A.Address.base() == B.Address.base()
+          IsOnePointer
               ? "an item may write here what another reads or writes, and one "
                 "thread kept them in order"
               : nameOf(A) + " and " + nameOf(B) +
-                    " may overlap, and one thread "
-                    "kept their items in order",
+                    " may overlap, and one thread kept their items in order",
           A.Source->Where};
-    if (mayBeOneThread() && !InCaller && !areApart(Host, A, B, BaseA, BaseB))
+    if (!InCaller && !areApart(A, B) && !requireManyBlocks())
       checkAtRunTime(A, B);
     return std::nullopt;
   }
@@ -195,8 +222,12 @@ private:
     return Parameter ? "'" + Parameter->Name + "'" : "another pointer";
   }
 
-  bool areApart(const Trace &Host, const Access &A, const Access &B, Atom BaseA,
-                Atom BaseB) const {
+  bool areApart(const Access &A, const Access &B) const {
+    const Trace &Host = *Launch.Source->Host;
+    Atom BaseA = Launch.bind(A.Address).base(),
+         BaseB = Launch.bind(B.Address).base();
+    if (!BaseA || !BaseB || BaseA == BaseB)
+      return false;
     auto IsRestrict = [&](const Access &X) {
       return parameterOf(X) && parameterOf(X)->IsRestrict;
     };
@@ -208,7 +239,8 @@ private:
     auto IsConstant = [](Atom Base) {
       return Base->Is == Kind::Global && Space(Base->Number) == Space::Host;
     };
-    return IsRestrict(A) || IsRestrict(B) || IsConstant(BaseB) ||
+    return IsRestrict(A) || IsRestrict(B) ||
+           (IsConstant(BaseB) && B.Address.base() == BaseB) ||
            (IsWholeObject(BaseA) && IsWholeObject(BaseB));
   }
 
@@ -242,6 +274,7 @@ private:
   const Instance &Launch;
   const Trace &Device;
   const Mapping &Shape;
+  bool HasManyBlocks;
   std::vector<Access> Accesses;
   /// For each pointer parameter that is written: those that it must not
   /// overlap.
@@ -254,8 +287,7 @@ private:
 void checkIndependence(Proof &Result) {
   // Items that had a thread each were in no order.
   if (llvm::any_of(Result.Shape.axes(), [&](const ItemAxis &Along) {
-        return Along.strides() &&
-               !(Along.IsCovered && Result.Launch.CountsInFloat.empty());
+        return Along.strides() && !Along.IsCovered;
       }))
     Result.Flaw = Checker(Result).run();
 }

@@ -26,6 +26,19 @@ static std::vector<Sym> conditionsOn(const LaunchValues &Values) {
   return Relevant;
 }
 
+/// A size without the conversions on its way into a dim3. One that was negative
+/// made the launch fail, as its polynomial says; one that was cut short is an
+/// overflow, and so no run that worked.
+static Sym assumeFits(Sym Size) {
+  return Size.rewrite([](Atom A) -> std::optional<Sym> {
+    if (A->Is == Kind::Wrapped)
+      return assumeFits((*A)[0]);
+    if (A->Is == Kind::Select)
+      return select((*A)[0], assumeFits((*A)[1]), assumeFits((*A)[2]));
+    return A;
+  });
+}
+
 Instance::Instance(Program &Code, const Launch &Source)
     : Code(&Code), Source(&Source), Kernel(Code.kernelOf(Source)),
       Grid(Source.Values->Grid), Block(Source.Values->Block),
@@ -34,19 +47,38 @@ Instance::Instance(Program &Code, const Launch &Source)
   if (Kernel)
     Device = &Code.traceOf(*Kernel);
   Conditions = conditionsOn(*Source.Values);
-  for (Sym &Blocks : Grid)
-    Blocks = Blocks.rewrite([&](Atom A) -> std::optional<Sym> {
-      if (!A->applies(FloatCeiling))
-        return std::nullopt;
-      if (Sym(A).resolved().constant())
-        return Sym(A).resolved();
-      CountsInFloat.push_back((*A)[0]);
-      return divide((*A)[0] + (*A)[1] - 1, (*A)[1], /*Downward=*/true);
-    });
+  for (unsigned D : Dimensions) {
+    Grid[D] = assumeFits(Grid[D]);
+    Block[D] = assumeFits(Block[D]);
+  }
+}
+
+Instance Instance::believed() const {
+  Instance Likely = *this;
+  Likely.IsBelieved = true;
+  // A float may round a count above 2^24 down.
+  auto Exact = [](Atom A) -> std::optional<Sym> {
+    if (!A->applies(FloatCeiling))
+      return std::nullopt;
+    if (Sym(A).resolved().constant())
+      return Sym(A).resolved();
+    return divide((*A)[0] + (*A)[1] - 1, (*A)[1], /*Downward=*/true);
+  };
+  for (Sym &Value : llvm::concat<Sym>(Likely.Grid, Likely.Block,
+                                      Likely.Arguments, Likely.Conditions))
+    Value = Value.believed();
+  for (Sym &Blocks : Likely.Grid)
+    Blocks = Blocks.rewrite(Exact);
+  return Likely;
+}
+
+bool Instance::usesHelper() const {
+  return Source->Host->findSource(apply("shape", {blocks(), threadsPerBlock()}),
+                                  std::mem_fn(&AtomData::isHelperCall));
 }
 
 Sym Instance::bind(Sym Value) const {
-  return Value.rewrite([&](Atom A) -> std::optional<Sym> {
+  Sym Bound = Value.rewrite([&](Atom A) -> std::optional<Sym> {
     if (A->Is == Kind::Parameter && size_t(A->Number) < Arguments.size())
       return Arguments[A->Number];
     if (A->Is != Kind::Geometry)
@@ -58,12 +90,15 @@ Sym Instance::bind(Sym Value) const {
       return Block[Dimension];
     return std::nullopt;
   });
+  return IsBelieved ? Bound.believed() : Bound;
 }
 
-Facts Instance::hostFacts() const {
+Facts Instance::facts() const {
   Facts Known;
   for (Sym Condition : Conditions)
     Known.assume(Condition);
+  for (Sym Threads : Block)
+    Known.assumeAtLeast(Threads, 1);
   // A counter that goes up is at least what it started at.
   const Trace &Host = *Source->Host;
   launchfix::apply("all", Arguments).forEachAtom([&](Atom A) {
@@ -71,18 +106,10 @@ Facts Instance::hostFacts() const {
     if (From && From->Is == Origin::LoopHead &&
         size_t(From->Loop) < Host.Loops.size())
       for (const LoopVariable &V : Host.Loops[From->Loop].Variables)
-        if (V.Head == A && V.Ty.isInteger() && V.step().resolved() == 1)
+        if (V.Head == A && V.Ty.isInteger() && V.Ty.Size >= 4 &&
+            V.step().resolved() == 1)
           Known.assumeAtLeast(A, V.Start);
   });
-  return Known;
-}
-
-Facts Instance::facts() const {
-  Facts Known = hostFacts();
-  for (unsigned D : Dimensions) {
-    Known.assumeAtLeast(Grid[D], 1);
-    Known.assumeAtLeast(Block[D], 1);
-  }
   return Known;
 }
 

@@ -37,9 +37,8 @@ struct Instance {
   std::vector<Sym> Arguments;
   /// What holds of those values when the host comes to the launch.
   std::vector<Sym> Conditions;
-  /// Counts that went through a float on their way into Grid, which is written
-  /// here as if they had not.
-  std::vector<Sym> CountsInFloat;
+  /// Whether the values are only likely, which is no ground for a safe fix.
+  bool IsBelieved = false;
 
   const LaunchSite &site() const { return *Source->Site; }
   Sym total(unsigned Dimension) const {
@@ -51,11 +50,14 @@ struct Instance {
     return (blocks() * threadsPerBlock()).resolved() == 1;
   }
 
+  /// This launch with the values that it very likely has.
+  Instance believed() const;
+  /// Whether launchfix.cuh has a part in its shape.
+  bool usesHelper() const;
+
   /// A value of the kernel, with this launch's arguments and sizes in it.
   Sym bind(Sym Value) const;
   /// What the host knows when it comes to the launch.
-  Facts hostFacts() const;
-  /// The same, and that the launch has a thread: if it had none, it failed.
   Facts facts() const;
   /// Whether two values of the kernel are the same under this launch.
   bool provesEqual(Sym A, Sym B) const;

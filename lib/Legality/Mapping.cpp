@@ -72,12 +72,24 @@ std::optional<Range> upperBound(Sym Condition, Atom Variable) {
     return std::nullopt;
   if (Order->Larger.mentions(Variable))
     *Order = {0, Order->Larger - Order->Smaller, Order->Comparison};
+  // `index / width < rows` is `index < rows * width`.
+  std::vector<Sym> Divisors;
+  for (Atom Ratio; (Ratio = atomOf(Order->Smaller, Kind::Divide)) &&
+                   (*Ratio)[0].mentions(Variable) &&
+                   !(*Ratio)[1].mentions(Variable);) {
+    Divisors.push_back((*Ratio)[1]);
+    Order->Larger = Order->Larger * (*Ratio)[1];
+    Order->Smaller = (*Ratio)[0];
+  }
+  if (!Divisors.empty() &&
+      (Order->Smaller != Variable || Order->Larger.mentions(Variable)))
+    return std::nullopt;
   auto Left = Order->Smaller.linearIn(Variable);
   auto Right = Order->Larger.linearIn(Variable);
   if (!Left || !Right)
     return std::nullopt;
   Range Items{Left->second, Right->second, Left->first - Right->first,
-              Order->Comparison};
+              Order->Comparison, Divisors};
   int64_t Step = Items.Step.resolved().constant().value_or(0);
   if (Step < 1 || Step > MaxStep)
     return std::nullopt;
@@ -85,8 +97,12 @@ std::optional<Range> upperBound(Sym Condition, Atom Variable) {
 }
 
 bool covers(const Instance &Launch, unsigned D, const Range &Items) {
-  return Launch.facts().provesAtLeast(Launch.bind(Items.at(threadTotal(D))),
-                                      Launch.bind(Items.End));
+  // A launch with no block has failed, and a fix must not start its items.
+  Facts Known = Launch.facts();
+  if (Launch.IsBelieved)
+    Known.assumeAtLeast(Launch.Grid[D], 1);
+  return Known.provesAtLeast(Launch.bind(Items.at(threadTotal(D))),
+                             Launch.bind(Items.End));
 }
 
 } // namespace launchfix

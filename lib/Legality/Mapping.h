@@ -17,15 +17,12 @@ struct Range {
   Sym First, End, Step = 1;
   /// AsUnsigned and As64Bits, for the test against End.
   int64_t Comparison = 0;
+  /// What the index is divided by for that test. Each has to be positive.
+  std::vector<Sym> Divisors;
 
   bool isPlain() const { return First.resolved() == 0 && Step.resolved() == 1; }
   Sym at(Sym Index) const { return First + Step * Index; }
   Sym count() const { return divide(End - First + Step - 1, Step.resolved()); }
-  /// The least type in which End can be computed as the kernel does.
-  Type narrowest() const {
-    return Type::integer(Comparison & As64Bits ? 8 : 2,
-                         !(Comparison & AsUnsigned));
-  }
   bool operator==(const Range &Other) const;
 };
 

@@ -115,7 +115,7 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
   std::vector<Separation::Pair> Pairs;
   std::map<Atom, Sym> Renamed;
   for (const ItemAxis &Along : llvm::reverse(Shape.axes()))
-    if (unsigned D = Along.Dimension; Along.strides()) {
+    if (unsigned D = Along.Dimension; Along.isResized()) {
       Pairs.push_back({globalIndex(D), freshUnknown(), /*IsItem=*/true});
       Renamed[globalIndex(D)] = Pairs.back().Theirs;
     }
@@ -129,12 +129,14 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
           return std::nullopt;
         });
   };
-  // Whatever a loop computes, the other item may compute otherwise.
+  auto IsGeometry = [](Atom X) { return X->Is == Kind::Geometry; };
+  // Whatever a loop or a thread computes, the other item may compute otherwise.
   auto Theirs = [&](Sym Value) {
     Value = Mine(Value);
     Value.forEachAtom([&](Atom X) {
       const Origin *From = Device.originOf(X);
-      if (!From || From->Loop == NoLoop || Renamed.count(X))
+      if (!From || Renamed.count(X) ||
+          (From->Loop == NoLoop && !Device.findSource(X, IsGeometry)))
         return;
       Atom Other = freshUnknown(X->IsPointer);
       Renamed[X] = Other;

@@ -1,4 +1,5 @@
 // What a proof needs and could not show, so that the launch has to test it.
+// Where one fails, the launch keeps its old shape.
 
 #ifndef LAUNCHFIX_LEGALITY_PREDICATE_H
 #define LAUNCHFIX_LEGALITY_PREDICATE_H
@@ -10,11 +11,17 @@ namespace launchfix {
 
 struct Predicate {
   enum Kind {
+    /// The old shape is one that runs, has a thread for each guarded item, and
+    /// has one thread along each axis that the mapping does not resize.
+    SameItems,
+    /// The old grid has more than one block.
+    ManyBlocks,
     /// [count, written, others...]: the first count elements of one array
     /// overlap those of no other, except element for element.
     Apart,
-    /// [count] is exact as a float.
-    FitsFloat,
+    /// [value, number]
+    AtLeast,
+    Equals,
   };
   Kind Is;
   /// In the kernel's terms.
@@ -26,7 +33,19 @@ struct Predicate {
 };
 
 inline const char *nameOf(Predicate::Kind Is) {
-  return Is == Predicate::Apart ? "apart" : "fits_float";
+  switch (Is) {
+  case Predicate::SameItems:
+    return "the old shape runs the same items";
+  case Predicate::ManyBlocks:
+    return "the old grid has several blocks";
+  case Predicate::Apart:
+    return "apart";
+  case Predicate::AtLeast:
+    return "at least";
+  case Predicate::Equals:
+    return "equal";
+  }
+  llvm_unreachable("not a kind of predicate");
 }
 
 } // namespace launchfix

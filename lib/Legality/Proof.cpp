@@ -4,35 +4,31 @@
 
 namespace launchfix {
 
-/// ceil((float)n / b) may fall short above 2^24, and a fix must then too.
-static void requireExactCounts(Proof &Result) {
-  const Instance &Launch = Result.Launch;
-  llvm::ArrayRef<ItemAxis> Axes = Result.Shape.axes();
-  bool RestsOnCoverage = llvm::any_of(Axes, [&](const ItemAxis &Along) {
-    if (!Along.isGuarded() || !Along.isResized() || !Along.IsCovered)
-      return false;
-    Atom Bound = atomOf(Along.Items->End, Kind::Parameter);
-    return !Bound || Bound->Number < Launch.Kernel->ParameterCount;
-  });
-  for (Sym Count : Launch.CountsInFloat) {
-    const auto *Counted = llvm::find_if(Axes, [&](const ItemAxis &Along) {
-      return Along.isGuarded() && Launch.hostFacts().provesAtLeast(
-                                      Launch.bind(Along.Items->End), Count);
-    });
-    if (Counted != Axes.end() || RestsOnCoverage)
-      Result.Predicates.push_back(
-          {Predicate::FitsFloat,
-           {Counted != Axes.end() ? Counted->Items->End : Count}});
-  }
+void Proof::require(Predicate::Kind Is, std::vector<Sym> Operands) {
+  Predicate Test{Is, std::move(Operands)};
+  if (!llvm::is_contained(Predicates, Test))
+    Predicates.push_back(std::move(Test));
+}
+
+static Proof begin(const Instance &Launch) {
+  Proof Result{Launch};
+  assumeSingleAxes(Result);
+  Result.Shape = findMapping(Result.Launch);
+  return Result;
 }
 
 Proof proveAnyShape(const Instance &Launch, Coverage Allowed) {
-  Proof Result{Launch, findMapping(Launch)};
-  Result.Flaw = checkWork(Launch, Result.Shape, Allowed);
+  Proof Result = begin(Launch);
+  Result.Flaw = checkWork(Result.Launch, Result.Shape);
+  if (!Result.Flaw)
+    Result.Flaw = checkLockStep(Result.Launch, Result.Shape);
+  if (!Result.Flaw && Allowed == Coverage::Same)
+    checkSameItems(Result);
   if (!Result.Flaw)
     checkIndependence(Result);
-  if (!Result.Flaw)
-    requireExactCounts(Result);
+  // The old shape of a launch with a bug is nothing to fall back on.
+  if (Allowed == Coverage::MayGrow)
+    Result.Predicates.clear();
   return Result;
 }
 
@@ -51,8 +47,10 @@ Proof prove(const Instance &Launch, Coverage Allowed) {
   Proof Plain = proveAnyShape(Launch, Allowed);
   if (!Plain.Flaw || Allowed == Coverage::MayGrow || !mayReduce(Plain))
     return Plain;
-  Proof Reduction{Launch, Plain.Shape};
+  Proof Reduction = begin(Launch);
   checkReduction(Reduction);
+  if (!Reduction.Flaw)
+    checkSameItems(Reduction);
   if (!Reduction.Flaw)
     return Reduction;
   if (Launch.Device->findCooperation())

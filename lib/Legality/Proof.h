@@ -14,6 +14,7 @@ namespace launchfix {
 enum class Coverage { Same, MayGrow };
 
 struct Proof {
+  /// With one thread along the axes that are tested to have one.
   Instance Launch;
   Mapping Shape;
   /// Why it might not. Shape still tells what work there is.
@@ -27,6 +28,7 @@ struct Proof {
   /// Whether only the grid may change.
   bool KeepsBlock = false;
 
+  void require(Predicate::Kind Is, std::vector<Sym> Operands = {});
   bool isSafe() const { return !Flaw && !Caveat; }
 };
 

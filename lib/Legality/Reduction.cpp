@@ -186,14 +186,37 @@ OrRefusal<Effect> findCombiner(const Instance &Launch, const Mapping &Shape) {
   return *Run->Atomics.front().Source;
 }
 
+/// The threads were run with the block and the settings of this build.
+void requireThisBuild(Proof &Result) {
+  const Instance &Launch = Result.Launch;
+  if (!Launch.Block[0].resolved().constant())
+    Result.require(Predicate::Equals,
+                   {geometry(Builtin::BlockDim, 0), *known(Launch.Block[0])});
+  auto Pin = [&](Sym Value) {
+    Launch.Device->findSource(Value, [&](Atom A) {
+      if (A->Is == Kind::Setting && A != Launch.Block[0].resolved().atom())
+        Result.require(Predicate::Equals, {A, Sym(A).current()});
+      return false;
+    });
+  };
+  for (const Effect &E : Launch.Device->Effects)
+    if (E.Is != Effect::Repeat || !Result.Shape.Loops.count(E.Loop)) {
+      Pin(E.Address);
+      llvm::for_each(E.Operands, Pin);
+    }
+}
+
 } // namespace
 
 void checkReduction(Proof &Result) {
   Result.KeepsBlock = true;
   OrRefusal<Effect> Combiner = findCombiner(Result.Launch, Result.Shape);
-  if (!Combiner)
+  if (!Combiner) {
     Result.Flaw = Combiner.refusal();
-  else if (!Combiner->Ty.isInteger())
+    return;
+  }
+  requireThisBuild(Result);
+  if (!Combiner->Ty.isInteger())
     Result.Caveat = {"floating-point sums may round differently",
                      Combiner->Where};
 }

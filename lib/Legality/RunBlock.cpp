@@ -76,8 +76,14 @@ private:
       return false;
     if (E.Is == Effect::Repeat && E.Loop == 0)
       return E.Path.empty();
+    // A choice between values shows in them. One that ends an inner loop, or
+    // that may lead to an atomic, does not.
     if (E.Is == Effect::Branch)
-      return true;
+      return IsOfItem(E.Operands[0]) ||
+             (E.Loop == 0 &&
+              llvm::none_of(Thread.Steps.Effects, [](const Effect &Other) {
+                return Other.Is == Effect::Atomic && Other.Loop != NoLoop;
+              }));
     // Whether an input is read does not matter, only where its value goes.
     if (E.Is == Effect::Read)
       return !E.cooperates() && IsOfItem(E.Address);

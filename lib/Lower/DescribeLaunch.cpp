@@ -74,6 +74,8 @@ public:
             ArraySubscriptExpr, CXXNamedCastExpr, CXXFunctionalCastExpr,
             CXXConstructExpr>(Written) ||
             (isa<CallExpr>(Written) && !isa<CXXOperatorCallExpr>(Written))};
+    if (Written->getType()->isScopedEnumeralType())
+      Result.Ty = {};
     // A class that converts to the wanted type has none of its fields.
     if (Written->getType()->isRecordType() &&
         !Outer.Context.hasSameUnqualifiedType(Written->getType(), Wanted))
@@ -164,17 +166,6 @@ bool isIncludedInScope(UnitLowering &Outer, SourceLocation Where) {
       return true;
   }
   return false;
-}
-
-void findHelperCalls(const Stmt *S, std::vector<std::string> &Names) {
-  if (const auto *Call = dyn_cast<CallExpr>(S))
-    if (const FunctionDecl *Callee = Call->getDirectCallee())
-      if (llvm::StringRef(Callee->getQualifiedNameAsString())
-              .starts_with("launchfix::"))
-        Names.push_back(Callee->getNameAsString());
-  for (const Stmt *Child : S->children())
-    if (Child)
-      findHelperCalls(Child, Names);
 }
 
 const char *whyFrozen(UnitLowering &Outer, const LaunchSite &Site,
@@ -270,8 +261,13 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
       Site.Handle = nameKernel(Launch, Holder, Outer.Places.text(Callee));
   }
   Site.VisibleConstants = visibleConstants(Outer, Launch);
-  for (const Expr *Value : Configuration)
-    findHelperCalls(Value, Site.HelperCalls);
+  if (const auto *Name =
+          dyn_cast<DeclRefExpr>(Launch->getCallee()->IgnoreParenImpCasts()))
+    for (const TemplateArgumentLoc &Each : Name->template_arguments())
+      Site.TemplateArguments.push_back(
+          Each.getArgument().getKind() == TemplateArgument::Expression
+              ? Text.describe(Each.getSourceExpression())
+              : Argument());
   if (const char *Why = whyFrozen(Outer, Site, Text, Launch, Holder))
     Site.Frozen = {Why, Site.Chevrons};
   else if (!Launch->getBeginLoc().isMacroID() || Site.IsInMacro)

@@ -153,9 +153,8 @@ Node FunctionLowering::call(const CallExpr *E) {
   if (!Outer.Places.isUserCode(Callee->getLocation()) ||
       (Callee->getBuiltinID() && !Callee->isDefined())) {
     Call = library(E, Callee);
-  } else if (llvm::StringRef(Callee->getQualifiedNameAsString())
-                 .starts_with("launchfix::")) {
-    Call = Node::make(Op::Compute, Ty, {}, 0, "launchfix");
+  } else if (isInHelper(Callee)) {
+    Call = helperCall(E);
   } else {
     Call = Node::make(Op::Call, Ty, arguments(E), 0, Outer.require(Callee));
   }

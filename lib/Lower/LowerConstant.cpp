@@ -33,7 +33,8 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
     double Value = Real->getValueAsApproximateDouble();
     if (std::abs(Value) < 1e15 && Value == std::trunc(Value))
       return Node::constant(int64_t(Value), Ty);
-    return Node::make(Op::Compute, Ty, {}, 0, "a fraction");
+    return Node::make(Op::Compute, Ty, {}, llvm::bit_cast<int64_t>(Value),
+                      "a fraction");
   }
   if (isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr,
           CXXScalarValueInitExpr>(E))
@@ -122,7 +123,23 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
     Outer.Constants[Name] = D->getLocation();
   if (!IsNameable && !IsSetting)
     return Value;
-  return named(IsSetting ? Op::Setting : Op::Named, Name, std::move(*Value));
+  Node Result =
+      named(IsSetting ? Op::Setting : Op::Named, Name, std::move(*Value));
+  Result.Number = isa<VarDecl>(D) && !D->getType().isConstQualified();
+  return Result;
+}
+
+/// A kernel's own, by its name, so that a fix need not write out its value.
+std::optional<Node> FunctionLowering::templateParameter(const Expr *E) {
+  const auto *Use = dyn_cast<SubstNonTypeTemplateParmExpr>(E);
+  if (!Use || !Result.IsKernel || Borrowing || Use->getPackIndex() ||
+      !Outer.typeOf(E->getType()).isInteger())
+    return std::nullopt;
+  llvm::StringRef Name = Use->getParameter()->getName();
+  if (Result.TemplateParameters.size() <= Use->getIndex())
+    Result.TemplateParameters.resize(Use->getIndex() + 1);
+  Result.TemplateParameters[Use->getIndex()] = Name;
+  return named(Op::Named, Name, expression(Use->getReplacement()));
 }
 
 /// The call of the macro whose whole expansion is Range; else invalid.

@@ -35,6 +35,9 @@ static const Expr *wrapped(const Expr *E) {
     return Substituted->getReplacement();
   if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(E))
     return Rewritten->getSemanticForm();
+  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E))
+    if (isInHelper(E->getType()->getAsCXXRecordDecl()))
+      return Bound->getSubExpr();
   if (const auto *Cast = dyn_cast<CastExpr>(E))
     if (llvm::is_contained({CK_NoOp, CK_ConstructorConversion,
                             CK_UserDefinedConversion, CK_ArrayToPointerDecay,
@@ -50,6 +53,8 @@ Node FunctionLowering::bareExpression(const Expr *E) {
     return launch(Launch);
   if (E->containsErrors() || E->isInstantiationDependent())
     return unrecognised(E);
+  if (std::optional<Node> Parameter = templateParameter(E))
+    return std::move(*Parameter);
   if (const Expr *Inner = wrapped(E))
     return expression(Inner);
   if (std::optional<Node> Constant = literal(E))

@@ -151,6 +151,7 @@ unsigned FunctionLowering::addVariable(const ValueDecl *D) {
   if (const auto *Variable = dyn_cast<VarDecl>(D)) {
     Added.IsWritten = Outer.isWritten(Variable);
     Added.Escapes = T->isReferenceType() ||
+                    (Added.Ty.Is == Type::Record && !isDim3(T)) ||
                     Outer.Code.Escaping.contains(Variable->getCanonicalDecl());
     Added.NeedsExactType |= isa_and_nonnull<InitListExpr>(Variable->getInit());
   }
@@ -252,7 +253,7 @@ Node FunctionLowering::global(const VarDecl *D) {
     // Another file may assign to it.
     Type Ty = Outer.typeOf(D->getType());
     Node Value =
-        Node::make(Op::Setting, Ty, {expression(Init)}, 0, D->getName());
+        Node::make(Op::Setting, Ty, {expression(Init)}, 1, D->getName());
     return Node::store(temporary(Ty), std::move(Value));
   }
 

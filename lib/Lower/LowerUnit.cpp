@@ -160,7 +160,11 @@ public:
 
   std::string extract(ASTContext &Context, const ParseLog &Log) override {
     Unseen->finish(Log);
-    return serialize(UnitLowering(Context, *PP, *Places, *Unseen).run());
+    Unit Facts = UnitLowering(Context, *PP, *Places, *Unseen).run();
+    for (const ParseProblem &Error :
+         llvm::concat<const ParseProblem>(Log.Errors, Log.MissingHeaders))
+      Facts.Errors.push_back({Error.Message, Places->expanded(Error.Where)});
+    return serialize(Facts);
   }
 
 private:

@@ -110,7 +110,12 @@ private:
   // LowerConstant.cpp
   std::optional<Node> literal(const clang::Expr *E);
   std::optional<Node> namedConstant(const clang::DeclRefExpr *E);
+  std::optional<Node> templateParameter(const clang::Expr *E);
   Node nameAfterMacro(Node Value, const clang::Expr *E);
+
+  // LowerHelper.cpp
+  Node helperCall(const clang::CallExpr *E);
+  Node helperArgument(const clang::Expr *E);
 
   // LowerCall.cpp
   Node call(const clang::CallExpr *E);
@@ -146,6 +151,10 @@ private:
 /// Whether a library function only looks at a container: see Role::Observer.
 bool isObserver(const clang::FunctionDecl *Callee);
 Role roleOfCall(const clang::CallExpr *E, const clang::FunctionDecl *Callee);
+
+// LowerHelper.cpp
+/// Whether launchfix.cuh declares D, which may be null.
+bool isInHelper(const clang::Decl *D);
 
 // DescribeLaunch.cpp
 LaunchSite describeLaunch(UnitLowering &Outer,

@@ -93,6 +93,7 @@ void Program::load(std::vector<std::string> Paths) {
 Unit Program::unparsed(const ParsedFile &File) {
   Failures[File.Path] = File.Failure;
   Unit Facts;
+  Facts.Errors.push_back({File.Failure});
   llvm::StringRef Path = intern(File.Path);
   std::vector<Token> Tokens = tokenize(Sources.text(Path));
   auto Add = [&](Span Where, llvm::StringRef Kernel) {
@@ -151,7 +152,31 @@ std::vector<Span> Program::wantedLaunches() const {
 }
 
 const WrittenLaunch &Program::launchAt(const Span &Place) const {
-  return Launches.at(Place);
+  static const WrittenLaunch None;
+  auto It = Launches.find(Place);
+  return It == Launches.end() ? None : It->second;
+}
+
+std::vector<const Unit *> Program::units() const {
+  std::vector<const Unit *> All;
+  All.reserve(Units.size());
+  for (const auto &[Main, Loaded] : Units)
+    All.push_back(&Loaded.Facts);
+  return All;
+}
+
+std::vector<const Unit *>
+Program::loadLike(llvm::ArrayRef<const Unit *> Others) {
+  std::vector<std::string> Mains;
+  for (const Unit *Each : Others)
+    Mains.push_back(Each->MainFile);
+  Files.addFiles(Mains);
+  load(Mains);
+  std::vector<const Unit *> Own;
+  Own.reserve(Mains.size());
+  for (const std::string &Main : Mains)
+    Own.push_back(&Units.at(Main).Facts);
+  return Own;
 }
 
 Objection Program::loadIncluders(llvm::StringRef File) {

@@ -64,6 +64,12 @@ public:
   /// A use of a launch's macro or template in a branch that was skipped.
   Objection findUnseenInstance(const Span &Place);
 
+  std::vector<const Unit *> units() const;
+  /// Parses the files of another program's units in the same way. Returns the
+  /// counterpart of each.
+  std::vector<const Unit *> loadLike(llvm::ArrayRef<const Unit *> Others);
+
+  bool hasRead(llvm::StringRef File) const { return Read.contains(File); }
   bool isWanted(llvm::StringRef File) const { return Wanted.contains(File); }
   bool isIncluded(llvm::StringRef File) {
     return !Files.includersOf(File).empty();

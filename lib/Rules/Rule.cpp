@@ -29,6 +29,8 @@ llvm::ArrayRef<RuleInfo> allRules() {
        "A block count that is rounded down", Bug},
       {Rule::UncoveredWork, "uncovered-work",
        "A constant launch smaller than the guarded range", Bug},
+      {Rule::StaleHelperCall, "stale-helper-call",
+       "A call to launchfix.cuh that no longer fits its kernel", Bug},
   };
   return Rules;
 }

@@ -24,6 +24,7 @@ enum class Rule {
   SwappedArguments,
   TruncatedGrid,
   UncoveredWork,
+  StaleHelperCall,
 };
 
 using RuleSet = std::set<Rule>;

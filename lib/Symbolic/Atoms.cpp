@@ -10,6 +10,15 @@ Atom atomOf(Sym Value, Kind Is) {
   return A && A->Is == Is ? A : nullptr;
 }
 
+bool isCondition(Sym Value) {
+  Atom A = Value.atom();
+  return A && A->isCondition();
+}
+
+bool AtomData::isHelperCall() const {
+  return Is == Kind::Apply && Text.starts_with(HelperPrefix);
+}
+
 Atom geometry(Builtin Variable, unsigned Dimension) {
   return internAtom(
       {Kind::Geometry, false, Geometry{Variable, Dimension}.code()});
@@ -33,6 +42,12 @@ Sym divide(Sym A, Sym B, bool Downward) {
   return internAtom({Kind::Divide, false, Downward, {}, {A, B}});
 }
 
+Sym quotient(Sym A, Sym B) {
+  if (A.resolved().constant() && B.resolved().constant() > 1)
+    return internAtom({Kind::Quotient, false, 0, {}, {A, B}});
+  return divide(A, B);
+}
+
 Sym less(Sym A, Sym B, int64_t Comparison) {
   std::optional<int64_t> X = A.constant(), Y = B.constant();
   if (X && Y && (!(Comparison & AsUnsigned) || (*X >= 0 && *Y >= 0)))
@@ -51,6 +66,20 @@ Sym equal(Sym A, Sym B) {
     if ((*Flag)[1].constant() && (*Flag)[2].constant())
       return select((*Flag)[0], equal((*Flag)[1], B), equal((*Flag)[2], B));
   return internAtom({Kind::Equal, false, 0, {}, {A, B}});
+}
+
+Sym wrapped(Sym Value, Type To, bool Narrows) {
+  if (std::optional<int64_t> Known = Value.constant()) {
+    int64_t Bits = To.wrap(*Known);
+    // From 2^63 on, an unsigned number has no coefficient to stand for it.
+    if (Bits >= 0 || To.IsSigned)
+      return Bits;
+  }
+  if (Atom Same = atomOf(Value, Kind::Wrapped);
+      Same && Same->Number == To.code())
+    return Value;
+  return internAtom(
+      {Kind::Wrapped, false, To.code(), {}, {Value, int(Narrows)}});
 }
 
 Sym negation(Sym Condition) {
@@ -111,6 +140,13 @@ Sym part(Sym Record, int64_t Offset, int64_t Size, bool IsPointer) {
                        Setting->Number,
                        Setting->Text,
                        {part((*Setting)[0], Offset, Size, IsPointer), Offset}});
+  if (Atom Read = atomOf(Record, Kind::Likely))
+    return internAtom({Kind::Likely,
+                       IsPointer,
+                       0,
+                       {},
+                       {part((*Read)[0], Offset, Size, IsPointer),
+                        (*Read)[1] + Offset, (*Read)[2]}});
   if (Atom Choice = atomOf(Record, Kind::Select))
     return select((*Choice)[0], part((*Choice)[1], Offset, Size, IsPointer),
                   part((*Choice)[2], Offset, Size, IsPointer));
@@ -158,6 +194,8 @@ Sym rebuild(Atom Like, llvm::ArrayRef<Sym> Operands) {
   switch (Like->Is) {
   case Kind::Divide:
     return divide(Operands[0], Operands[1], Like->Number);
+  case Kind::Wrapped:
+    return wrapped(Operands[0], Type::fromCode(Like->Number), Number(1));
   case Kind::Less:
     return less(Operands[0], Operands[1], Like->Number);
   case Kind::Equal:
@@ -178,6 +216,14 @@ Sym rebuild(Atom Like, llvm::ArrayRef<Sym> Operands) {
     return internAtom({Like->Is, Like->IsPointer, Like->Number, Like->Text,
                        llvm::SmallVector<Sym, 2>(Operands)});
   }
+}
+
+Sym unwritten(Sym Value) {
+  return Value.rewrite([](Atom A) -> std::optional<Sym> {
+    if (A->Is == Kind::Written)
+      return unwritten((*A)[0]);
+    return A->Is == Kind::Named ? std::optional<Sym>(A) : std::nullopt;
+  });
 }
 
 std::vector<Sym> conjuncts(llvm::ArrayRef<Sym> Conditions) {

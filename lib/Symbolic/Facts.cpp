@@ -19,17 +19,12 @@ std::optional<Inequality> asInequality(Sym Condition) {
   if (!Less)
     return std::nullopt;
   Sym A = (*Less)[0], B = (*Less)[1];
-  Inequality Result =
-      Not ? Inequality{B, A + 1, Less->Number} : Inequality{A, B, Less->Number};
   // Unsigned `n - i > 0` also holds for every i above n.
-  Sym Larger = (Not ? A : B).resolved();
-  bool Subtracts = llvm::any_of(
-      Larger.terms(), [](const Term &T) { return T.Coefficient < 0; });
-  bool Varies = Larger.constant() || Larger.find([](Atom Part) {
-    return isThreadDependent(Part) || Part->Is == Kind::Unknown;
-  });
-  if ((Less->Number & AsUnsigned) && Subtracts && Varies)
+  if (Less->Number & (Not ? LeftMayWrap : RightMayWrap))
     return std::nullopt;
+  int64_t Comparison = Less->Number & (AsUnsigned | As64Bits);
+  Inequality Result =
+      Not ? Inequality{B, A + 1, Comparison} : Inequality{A, B, Comparison};
   return Result;
 }
 
@@ -72,16 +67,19 @@ public:
   Search(llvm::ArrayRef<Sym> Conditions, Sym Goal) {
     for (Sym Condition : conjuncts(Conditions))
       learn(Condition);
-    llvm::SetVector<Atom> Quotients;
+    llvm::SetVector<Atom> Parts;
     auto Collect = [&](Atom A) {
-      if (A->Is == Kind::Divide)
-        Quotients.insert(A);
+      if (A->Is == Kind::Divide || A->Is == Kind::Wrapped)
+        Parts.insert(A);
     };
     Goal.forEachAtom(Collect);
     for (Sym Fact : Known)
       Fact.forEachAtom(Collect);
-    for (Atom Quotient : llvm::reverse(Quotients))
-      learnQuotient(Quotient);
+    for (Atom Part : llvm::reverse(Parts))
+      if (Part->Is == Kind::Divide)
+        learnQuotient(Part);
+      else
+        learnWrapped(Part);
   }
 
   bool proves(Sym P, unsigned Limit = MaxDepth) {
@@ -113,6 +111,18 @@ private:
       know(A - B * Q);
     if (IsNatural)
       know(Q);
+  }
+
+  void learnWrapped(Atom W) {
+    Sym Value = (*W)[0];
+    bool Narrows = (*W)[1] == 1;
+    if (Type::fromCode(W->Number).isUnsigned())
+      know(W);
+    // What is negative can only grow, and what is natural only shrink.
+    if (!Narrows)
+      know(W - Value);
+    if (proves(Value, 2))
+      know(Value - W);
   }
 
   void know(Sym Fact) {
@@ -184,7 +194,7 @@ std::optional<Sym> findCase(Sym P) {
         return (*A)[0];
       if (A->isCondition())
         return A;
-      if (A->Is == Kind::Divide)
+      if (A->Is == Kind::Divide || A->Is == Kind::Wrapped)
         for (Sym Operand : A->Operands)
           if (std::optional<Sym> Inner = findCase(Operand))
             return Inner;

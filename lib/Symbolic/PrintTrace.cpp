@@ -44,6 +44,10 @@ std::string TracePrinter::text(Atom A) {
     return "&" + A->Text.str();
   case Kind::Named:
     return A->Text.str();
+  case Kind::Written:
+  case Kind::Wrapped:
+    return nameOf(Type::fromCode(A->Number)) + "(" + text((*A)[0]) + ")";
+  case Kind::Likely:
   case Kind::Setting:
     return "likely(" + text((*A)[0]) + ")";
   case Kind::Quotient:
@@ -70,6 +74,7 @@ std::string TracePrinter::text(Atom A) {
 }
 
 std::string TracePrinter::text(Sym Value) {
+  Value = unwritten(Value);
   // Sorted by their text, since the order of terms follows the whole run.
   std::vector<std::tuple<int, bool, std::string>> Terms;
   for (const Term &T : Value.terms()) {

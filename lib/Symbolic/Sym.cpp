@@ -213,7 +213,7 @@ Sym Sym::substitute(const std::map<Atom, Sym> &Values) const {
 
 Sym Sym::resolved() const {
   auto Unname = [](Atom A) -> std::optional<Sym> {
-    if (A->Is == Kind::Named)
+    if (A->Is == Kind::Named || A->Is == Kind::Written)
       return (*A)[0].resolved();
     if (A->Is == Kind::Quotient)
       return divide((*A)[0].resolved(), (*A)[1].resolved());
@@ -224,8 +224,21 @@ Sym Sym::resolved() const {
   return Sym(*Data->Resolved);
 }
 
+Sym Sym::believed() const {
+  return rewrite([](Atom A) -> std::optional<Sym> {
+    if (A->Is != Kind::Likely && A->Is != Kind::Wrapped)
+      return std::nullopt;
+    Sym Value = (*A)[0].believed();
+    std::optional<int64_t> Known = Value.resolved().constant();
+    if (A->Is == Kind::Wrapped && Known &&
+        Type::fromCode(A->Number).wrap(*Known) != *Known)
+      return Type::fromCode(A->Number).wrap(*Known);
+    return Value;
+  });
+}
+
 Sym Sym::current() const {
-  return resolved().rewrite([](Atom A) -> std::optional<Sym> {
+  return believed().resolved().rewrite([](Atom A) -> std::optional<Sym> {
     if (A->Is == Kind::Setting)
       return (*A)[0].current();
     return std::nullopt;

@@ -55,7 +55,10 @@ public:
 
   /// This with the names of constants replaced by their values.
   Sym resolved() const;
-  /// The same, and with each setting as it is in this build.
+  /// This as it very likely is: with what the host was seen to store, and with
+  /// nothing wrapped. That is enough for a finding, and not for a proof.
+  Sym believed() const;
+  /// Both of those, and with each setting as it is in this build.
   Sym current() const;
 
   /// Rebuilds this from the leaves up, putting Map's answer, where it gives
@@ -95,6 +98,9 @@ enum class Kind : uint8_t {
   Global,    ///< The address of the variable Text, in the Space Number
   Named,     ///< [value], which users know as Text; Number is a Type::code
   Setting,   ///< [value] in this build, and perhaps another in others
+  Likely,    ///< [value, address, moment]: what the host reads there then
+  Written,   ///< [value] of the kernel's expression Trace::Formulas[Number]
+  Wrapped,   ///< [value, was it wider?] as the type Number holds it
   Quotient,  ///< [a, b] of constants, kept so that its rounding can be seen
   Divide,    ///< [a, b], toward zero; or downward, if Number is 1
   Less,      ///< [a, b]; Number holds the comparison's flags
@@ -109,6 +115,9 @@ enum class Kind : uint8_t {
 
 /// The flags of a comparison, which tell the type that it is made in.
 constexpr int64_t AsUnsigned = 1, As64Bits = 2;
+/// Two more, for an operand of an unsigned comparison that may be negative as a
+/// polynomial, and is then huge in the program.
+constexpr int64_t LeftMayWrap = 4, RightMayWrap = 8;
 
 struct AtomData {
   Kind Is;
@@ -125,6 +134,7 @@ struct AtomData {
     return Is == Kind::Less || Is == Kind::Equal || Is == Kind::Not ||
            Is == Kind::And;
   }
+  bool isHelperCall() const;
   bool applies(llvm::StringRef Name) const {
     return Is == Kind::Apply && Text == Name;
   }
@@ -134,6 +144,7 @@ struct AtomData {
 Atom internAtom(AtomData Data);
 /// Sym::atom(), if it is of this kind; else null.
 Atom atomOf(Sym Value, Kind Is);
+bool isCondition(Sym Value);
 
 Atom geometry(Builtin Variable, unsigned Dimension);
 Atom globalIndex(unsigned Dimension);
@@ -142,8 +153,13 @@ Atom freshUnknown(bool IsPointer = false);
 
 // These simplify. A condition is 0, 1, or a Less, Equal, Not, And or any atom.
 Sym divide(Sym A, Sym B, bool Downward = false);
+/// The same toward zero, but a Kind::Quotient if both are constants.
+Sym quotient(Sym A, Sym B);
 Sym less(Sym A, Sym B, int64_t Comparison = 0);
 Sym equal(Sym A, Sym B);
+/// Value modulo the range of an integer type. Narrows tells whether it may be
+/// too large for it, rather than just negative.
+Sym wrapped(Sym Value, Type To, bool Narrows);
 Sym negation(Sym Condition);
 Sym conjunction(Sym A, Sym B);
 Sym select(Sym Condition, Sym Then, Sym Else);
@@ -153,8 +169,13 @@ Sym apply(llvm::StringRef Name, llvm::ArrayRef<Sym> Operands,
           bool IsPointer = false);
 /// The function ceil((float)a / b), which is exact only for small enough a.
 inline constexpr llvm::StringLiteral FloatCeiling = "ceiling in float";
+/// What begins the name of an Apply that stands for a call to launchfix.cuh.
+inline constexpr llvm::StringLiteral HelperPrefix = "launchfix::";
 /// An atom like Like on other operands, simplified.
 Sym rebuild(Atom Like, llvm::ArrayRef<Sym> Operands);
+
+/// Value as a polynomial again, with the names of its constants.
+Sym unwritten(Sym Value);
 
 /// The conditions that all hold when each of Conditions does.
 std::vector<Sym> conjuncts(llvm::ArrayRef<Sym> Conditions);

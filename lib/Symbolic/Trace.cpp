@@ -5,10 +5,7 @@ namespace launchfix {
 bool Effect::cooperates() const {
   if (!accessesMemory())
     return Is == Barrier || Is == Shuffle || Is == Collective;
-  return Address.find([](Atom A) {
-    return A->Is == launchfix::Kind::Global &&
-           Space(A->Number) == Space::Shared;
-  });
+  return IsShared;
 }
 
 const Origin *Trace::originOf(Atom A) const {
@@ -42,7 +39,7 @@ Atom Trace::findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const {
 std::set<Atom> Trace::rootsOf(Sym Address) const {
   Sym Likely = Address.rewrite([&](Atom A) -> std::optional<Sym> {
     const Origin *From = originOf(A);
-    if (A->Is == Kind::Setting)
+    if (A->Is == Kind::Setting || A->Is == Kind::Likely)
       return (*A)[0];
     if (A->applies("load") && A->Operands.size() > 1)
       return apply("load", (*A)[0], A->IsPointer);
@@ -73,6 +70,18 @@ const Effect *Trace::findCooperation() const {
   auto It =
       llvm::find_if(Effects, [](const Effect &E) { return E.cooperates(); });
   return It == Effects.end() ? nullptr : &*It;
+}
+
+bool Trace::reads(llvm::ArrayRef<Builtin> Variables, unsigned D) const {
+  auto Reads = [&](Sym Value) {
+    return findSource(Value, [&](Atom A) {
+      return llvm::any_of(Variables,
+                          [&](Builtin B) { return A == geometry(B, D); });
+    });
+  };
+  return llvm::any_of(Effects, [&](const Effect &E) {
+    return Reads(E.Address) || llvm::any_of(E.Operands, Reads);
+  });
 }
 
 } // namespace launchfix

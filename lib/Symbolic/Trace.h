@@ -37,6 +37,8 @@ struct Effect {
   /// The name of the function, for one that is called.
   llvm::StringRef Operation;
   bool IsVolatile = false;
+  /// Whether Address may be in shared memory.
+  bool IsShared = false;
 
   /// Conditions that hold whenever it happens; perhaps not all of them.
   std::vector<Sym> Path;
@@ -97,6 +99,22 @@ struct Origin {
   LoopId Loop = NoLoop;
   Span Where;
   llvm::StringRef Message;
+  /// The operation that made it.
+  const Node *Source = nullptr;
+};
+
+/// One operation of a kernel on integers that all threads share. A polynomial
+/// forgets its types, so a fix copies these instead.
+struct Formula {
+  struct Operand {
+    /// A number, or a lone atom.
+    Sym Value;
+    Type Ty;
+  };
+  /// "+" and so on; empty for a conversion.
+  llvm::StringRef Operator;
+  Type Ty;
+  llvm::SmallVector<Operand, 2> Operands;
 };
 
 /// A launch that host code reaches.
@@ -104,8 +122,12 @@ struct LaunchValues {
   /// An index into Unit::Sites.
   size_t Site;
   std::array<Sym, 3> Grid, Block;
-  Sym Shared;
+  Sym Shared, Stream;
   std::vector<Sym> Arguments;
+  /// Whether the values between the chevrons, and each argument, are the same
+  /// before and after the launch's other side effects.
+  bool ChevronsAreStable = true;
+  std::vector<bool> IsStable;
   std::vector<Sym> Path;
   /// Whether it is in a callee of the traced function.
   bool IsInCallee = false;
@@ -115,6 +137,7 @@ struct Trace {
   std::vector<Effect> Effects;
   std::vector<Loop> Loops;
   std::map<Atom, Origin> Origins;
+  std::vector<Formula> Formulas;
   /// The first value given to each of the traced function's own variables.
   std::map<unsigned, Sym> FirstValues;
   /// The first thing in device code that the analysis cannot see through.
@@ -123,11 +146,15 @@ struct Trace {
   bool IsBroken = false;
 
   std::vector<LaunchValues> Launches;
+  /// The text of each call to launchfix.cuh.
+  std::map<Atom, Span> HelperCalls;
   /// The `a` of each `a % b` and `a & b` in host code.
   std::set<Sym> Dividends;
 
   /// The first effect that ties threads together; else null.
   const Effect *findCooperation() const;
+  /// Whether an effect depends on one of Variables along Dimension.
+  bool reads(llvm::ArrayRef<Builtin> Variables, unsigned Dimension) const;
   const Origin *originOf(Atom A) const;
   bool isWithin(LoopId Inner, LoopId Outer) const;
   /// The first atom that passes Test in Value or in what fed it; else null.

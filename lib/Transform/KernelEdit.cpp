@@ -1,6 +1,7 @@
 // The bookkeeping of a kernel edit: its tree, its new names and its text.
 
 #include "Transform/KernelEdit.h"
+#include "Source/Directives.h"
 #include "Source/Tokens.h"
 #include "Transform/Speller.h"
 
@@ -11,7 +12,7 @@ static constexpr Type Wide = Type::integer(8, true);
 
 static std::string widened(Builtin Variable, unsigned D, Type Ty) {
   Spelling Field{Geometry{Variable, D}.name(), Unsigned};
-  return Ty.Size > 4 ? Field.as(Ty).Text : Field.Text;
+  return Ty.Size > 4 ? Field.castTo(Ty).Text : Field.Text;
 }
 
 std::string positionText(unsigned D, Type Ty) {
@@ -78,10 +79,32 @@ void KernelEdit::replace(const Span &Where, const Node &With,
   Replacements.push_back({Where, std::move(Text)});
 }
 
+/// The words in a function, and in the bodies of the macros that it uses.
+static llvm::StringSet<> wordsReaching(const Function &Code, const Unit &Home,
+                                       SourceFiles &Sources) {
+  llvm::StringMap<std::vector<llvm::StringRef>> Macros;
+  for (const SourceDigest &File : Home.Files)
+    for (const DirectiveLine &Line :
+         outline(Sources.text(File.Path)).Directives)
+      if (Line.Name == "define")
+        Macros[Line.Operand].push_back(Line.Rest);
+
+  llvm::StringSet<> Words;
+  for (std::vector Pending{Sources.text(Code.Where)}; !Pending.empty();) {
+    std::vector<Token> Tokens = tokenize(Pending.back());
+    Pending.pop_back();
+    for (const Token &T : Tokens)
+      if (T.Is == Token::Word && Words.insert(T.Text).second)
+        llvm::append_range(Pending, Macros.lookup(T.Text));
+  }
+  return Words;
+}
+
 std::string KernelEdit::fresh(llvm::ArrayRef<std::string> Candidates) {
+  const llvm::StringSet<> Words =
+      wordsReaching(Edited, Original.Code->unitOf(*Original.Kernel), *Sources);
   auto IsTaken = [&](const std::string &Name) {
-    bool Taken = llvm::is_contained(NewNames, Name) ||
-                 mentions(Sources->text(Edited.Where), Name) ||
+    bool Taken = llvm::is_contained(NewNames, Name) || Words.contains(Name) ||
                  llvm::is_contained(
                      Original.Code->unitOf(*Original.Kernel).Macros, Name);
     for (const Declaration &Each : Edited.Declarations)
@@ -113,11 +136,20 @@ unsigned KernelEdit::declareIndex(unsigned D) {
                  Wide};
   Index.IsWritten = false;
   Index.IsFixed = true;
+  Index.Escapes = false;
   Edited.Variables.push_back(Index);
   Edited.Body.Kids.insert(Edited.Body.Kids.begin() + Indexes.size() - 1,
                           Node::store(Node::local(It->second),
                                       Node::convert(positionNode(D), Wide)));
   return It->second;
+}
+
+void KernelEdit::replaceWithIndex(const Span &Where, unsigned D,
+                                  std::optional<Type> As) {
+  unsigned Local = declareIndex(D);
+  Spelling Name{Edited.Variables[Local].Name, Wide};
+  replace(Where, Node::load(Node::local(Local), Wide),
+          Name.castTo(As.value_or(Wide)).Text);
 }
 
 Node KernelEdit::bound(unsigned D, const Variable *Like) {

@@ -52,6 +52,9 @@ public:
   // The rest is for the steps of Steps/Steps.h.
 
   void replace(const Span &Where, const Node &With, std::string Text);
+  /// With the declared index, cast to As if that is given.
+  void replaceWithIndex(const Span &Where, unsigned Dimension,
+                        std::optional<Type> As);
   std::string fresh(llvm::ArrayRef<std::string> Candidates);
   unsigned declareIndex(unsigned Dimension);
   Node bound(unsigned Dimension, const Variable *Like = nullptr);
@@ -71,6 +74,7 @@ public:
   std::vector<std::pair<Sym, Sym>> Equalities;
   /// The dimensions in which every launch has one block, or one thread a block.
   std::set<unsigned> Reindexed;
+  bool HasInlineIndex = false;
   std::vector<Edit> Replacements;
   std::vector<AddedParameter> Parameters;
   /// By dimension, the variables added at the top of the body.

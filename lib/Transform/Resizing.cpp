@@ -31,14 +31,15 @@ public:
     if (!Best.Flaw || Launch.Device->Obstacle ||
         Launch.Device->findCooperation() || !isEditable(*Launch.Kernel))
       return Best;
-    for (Sizes Keep : {Sizes::FollowLaunch, Sizes::KeepValue}) {
-      KernelEdit Edit = Blank;
-      useGlobalIndex(Edit, Keep);
-      useBlockDim(Edit);
-      useGridStride(Edit);
-      if (attemptWithGuards(Edit))
-        return Best;
-    }
+    for (Sizes Keep : {Sizes::FollowLaunch, Sizes::KeepValue})
+      for (bool MayInline : {true, false}) {
+        KernelEdit Edit = Blank;
+        useGlobalIndex(Edit, Keep, MayInline);
+        useBlockDim(Edit);
+        useGridStride(Edit);
+        if (attemptWithGuards(Edit))
+          return Best;
+      }
     if (Launch.isOneThread())
       for (const std::vector<unsigned> &Depths :
            {std::vector{0U, 1U}, {0U}, {1U}})
@@ -51,8 +52,9 @@ private:
   bool attemptWithGuards(KernelEdit Edit) {
     if (!Edit.isEmpty() && attempt(Edit))
       return true;
-    Instance Launch = Edit.apply();
-    Mapping Shape = findMapping(Launch);
+    const Proof Unbounded = proveAnyShape(Edit.apply(), Allowed);
+    const Instance &Launch = Unbounded.Launch;
+    const Mapping &Shape = Unbounded.Shape;
     Leaks Found = findLeaks(Launch, Shape);
     // A bound adds no threads, so one small block would stay one.
     if (known(Launch.blocks()) == 1 &&
@@ -100,9 +102,9 @@ Resizing findResizing(const Instance &Launch, Coverage Allowed,
 }
 
 void useStrideLoops(Resizing &Found, SourceFiles &Sources) {
-  // The old shape, as a fallback, could wrap the counter of the new loop.
+  // The old shape, as a fallback, would no longer limit the items.
   if (Found.Flaw || !Found.Shape.hasGuard() ||
-      !isEditable(*Found.Launch.Kernel) || !Found.Launch.CountsInFloat.empty())
+      !isEditable(*Found.Launch.Kernel) || !Found.Predicates.empty())
     return;
   KernelEdit Edit = Found.Edit.value_or(KernelEdit(Found.Launch, Sources));
   Mapping Shape = Found.Shape;

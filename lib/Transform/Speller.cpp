@@ -19,14 +19,21 @@ llvm::StringRef nameOfInteger(Type Ty) {
   }
 }
 
-Spelling Spelling::as(Type Wanted) const {
-  if (Ty.isInteger() && Ty.Size == Wanted.Size &&
-      Ty.IsSigned == Wanted.IsSigned)
+Spelling Spelling::castTo(Type Wanted) const {
+  if (Ty.isInteger() && Ty.code() == Wanted.code())
     return *this;
-  std::string Name = nameOfInteger(Wanted).str();
-  return {Name.find(' ') == std::string::npos ? Name + "(" + Text + ")"
-                                              : "(" + Name + ")" + operand(),
-          Wanted};
+  return {("(" + nameOfInteger(Wanted) + ")" + operand()).str(), Wanted};
+}
+
+Spelling Spelling::as(Type Wanted) const {
+  llvm::StringRef Name = nameOfInteger(Wanted);
+  if (Name.contains(' ') || (Ty.isInteger() && Ty.code() == Wanted.code()))
+    return castTo(Wanted);
+  return {(Name + "(" + Text + ")").str(), Wanted};
+}
+
+Type comparedType(int64_t Flags) {
+  return Type::integer(Flags & As64Bits ? 8 : 4, !(Flags & AsUnsigned));
 }
 
 Type commonType(Type A, Type B) {
@@ -39,94 +46,173 @@ static Spelling number(int64_t Value) {
           llvm::isInt<32>(Value) ? Int : Type::integer(8, true), Value >= 0};
 }
 
-static std::optional<Spelling> spellAtom(Atom A, const NameAtom &Name,
-                                         bool IsAlone) {
-  if (std::optional<Spelling> Named = Name(A, IsAlone))
+/// Higher binds tighter. The rest always get parentheses, for the reader's
+/// sake.
+static int precedence(llvm::StringRef Operator) {
+  if (llvm::is_contained({"*", "/", "%"}, Operator))
+    return 2;
+  return Operator == "+" || Operator == "-";
+}
+
+static Spelling join(const Spelling &Left, llvm::StringRef Operator,
+                     const Spelling &Right, Type Ty) {
+  int Own = precedence(Operator);
+  auto Side = [&](const Spelling &Each, int Least) {
+    return Own && precedence(Each.Operator) >= Least ? Each.Text
+                                                     : Each.operand();
+  };
+  return {(Side(Left, Own) + " " + Operator + " " + Side(Right, Own + 1)).str(),
+          Ty, false, Operator};
+}
+
+const Formula *Speller::formulaOf(Sym Value) const {
+  Atom A = atomOf(Value, Kind::Written);
+  return A ? &Device.Formulas[A->Number] : nullptr;
+}
+
+Sym Speller::unconverted(Sym Value) const {
+  if (Atom Huge = atomOf(Value, Kind::Wrapped))
+    return unconverted((*Huge)[0]);
+  const Formula *How = formulaOf(Value);
+  if (How && How->Operator.empty() &&
+      How->Ty.valueBits() >= How->Operands[0].Ty.valueBits())
+    return unconverted(How->Operands[0].Value);
+  return Value;
+}
+
+bool Speller::uses(Sym Value, llvm::function_ref<bool(Atom)> Test) const {
+  return Value.find([&](Atom A) {
+    const Formula *How = formulaOf(A);
+    return Test(A) || (How && llvm::any_of(How->Operands,
+                                           [&](const Formula::Operand &Each) {
+                                             return uses(Each.Value, Test);
+                                           }));
+  });
+}
+
+std::optional<Spelling> Speller::operation(const Formula &How) const {
+  if (How.Operator == "-" && How.Operands[0].Value == 0)
+    if (std::optional<Spelling> Text = part(How.Operands[1].Value))
+      return Spelling{"-" + Text->as(How.Ty).operand(), How.Ty, false, "-"};
+  // Each operand with its conversion, and without.
+  llvm::SmallVector<Spelling, 2> Converted, Bare;
+  for (const auto &[Value, Ty] : How.Operands) {
+    const Formula *Inner = formulaOf(Value);
+    std::optional<Spelling> Text = part(Value);
+    if (!Text)
+      return std::nullopt;
+    Converted.push_back(Text->as(Ty));
+    if (Inner && Inner->Operator.empty())
+      Bare.push_back(part(Inner->Operands[0].Value)->as(Inner->Operands[0].Ty));
+    else
+      Bare.push_back(Value.constant() || Ty.holds(Text->Ty) ? *Text
+                                                            : Converted.back());
+  }
+  if (How.Operator.empty())
+    return Converted[0].as(How.Ty);
+
+  // What C++ converts by itself need not be said.
+  Type Common = How.Operands[0].Ty;
+  bool IsShift = How.Operator == "<<" || How.Operator == ">>";
+  for (auto [Left, Right] :
+       {std::pair(&Bare, &Bare), {&Converted, &Bare}, {&Bare, &Converted}})
+    if (!IsShift &&
+        commonType((*Left)[0].Ty, (*Right)[1].Ty).code() == Common.code())
+      return join((*Left)[0], How.Operator, (*Right)[1], How.Ty);
+  return join(Converted[0], How.Operator, Converted[1], How.Ty);
+}
+
+std::optional<Spelling> Speller::atom(Atom A) const {
+  if (std::optional<Spelling> Named = Name(A, /*IsAlone=*/false))
     return Named;
-  if (A->Is == Kind::Named)
-    return spell((*A)[0], Name);
-
-  Atom Less = A->Is == Kind::Select ? atomOf((*A)[0], Kind::Less) : nullptr;
-  bool IsQuotient =
-      A->Is == Kind::Quotient || (A->Is == Kind::Divide && !A->Number);
-  if (!Less && !IsQuotient)
+  if (const Formula *How = formulaOf(A))
+    return operation(*How);
+  if (A->Is == Kind::Less) {
+    Type Ty = comparedType(A->Number);
+    return operation({"<", Int, {{(*A)[0], Ty}, {(*A)[1], Ty}}});
+  }
+  if (!llvm::is_contained({Kind::Named, Kind::Wrapped, Kind::Select, Kind::Not,
+                           Kind::And, Kind::Equal},
+                          A->Is))
     return std::nullopt;
-  llvm::SmallVector<Sym, 2> Operands((Less ? Less : A)->Operands);
-  if (Less)
-    Operands.append({(*A)[1], (*A)[2]});
-  llvm::SmallVector<std::string, 4> Texts;
-  Type Ty = Int;
-  for (Sym Operand : Operands) {
-    std::optional<Spelling> Part = spell(Operand, Name);
-    if (!Part)
+
+  llvm::SmallVector<Spelling, 3> Parts;
+  for (Sym Operand : A->Operands) {
+    std::optional<Spelling> Text = part(Operand);
+    if (!Text)
       return std::nullopt;
-    Texts.push_back(Part->operand());
-    Ty = commonType(Ty, Part->Ty);
+    Parts.push_back(*Text);
   }
-  return Spelling{Less ? Texts[0] + " < " + Texts[1] + " ? " + Texts[2] +
-                             " : " + Texts[3]
-                       : Texts[0] + " / " + Texts[1],
-                  Ty, false};
+  switch (A->Is) {
+  case Kind::Select:
+    return Spelling{Parts[0].Text + " ? " + Parts[1].operand() + " : " +
+                        Parts[2].operand(),
+                    commonType(Parts[1].Ty, Parts[2].Ty), false};
+  case Kind::Not:
+    return Spelling{"!" + Parts[0].operand(), Int};
+  case Kind::And:
+  case Kind::Equal:
+    return join(Parts[0], A->Is == Kind::And ? "&&" : "==", Parts[1], Int);
+  default:
+    return Parts[0].as(Type::fromCode(A->Number));
+  }
 }
 
-/// Without its sign.
-static std::optional<Spelling> spellTerm(const Term &T, const NameAtom &Name,
-                                         std::optional<Type> AtLeast,
-                                         bool Subtracts) {
-  std::vector<Spelling> Factors;
-  for (Atom Factor : T.Factors) {
-    std::optional<Spelling> Part = spellAtom(Factor, Name, /*IsAlone=*/false);
-    if (!Part)
-      return std::nullopt;
-    // Unsigned `n - 4` is not negative where the kernel's is.
-    if (Subtracts && Part->Ty.isUnsigned() && (!AtLeast || AtLeast->IsSigned))
-      Part = Part->as(commonType(Type::integer(Part->Ty.Size, true),
-                                 AtLeast.value_or(Int)));
-    Factors.push_back(*Part);
-  }
-  if (AtLeast && !Factors.empty() &&
-      Factors[0].Ty.valueBits() < AtLeast->valueBits())
-    Factors[0] = Factors[0].as(*AtLeast);
-  if (std::abs(T.Coefficient) != 1 || Factors.empty())
-    Factors.push_back(number(std::abs(T.Coefficient)));
-  Spelling Product{Factors[0].operand(), Factors[0].Ty, Factors.size() == 1};
-  for (const Spelling &Factor : llvm::drop_begin(Factors)) {
-    Product.Text += " * " + Factor.operand();
-    Product.Ty = commonType(Product.Ty, Factor.Ty);
-  }
-  return Product;
-}
-
-std::optional<Spelling> spell(Sym Value, const NameAtom &Name,
-                              std::optional<Type> AtLeast) {
-  if (std::optional<int64_t> Constant = Value.constant())
-    return number(*Constant);
-  if (Atom Alone = Value.atom())
-    return spellAtom(Alone, Name, /*IsAlone=*/true);
-
+std::optional<Spelling> Speller::sum(Sym Value) const {
+  constexpr Type Wide = Type::integer(8, true);
   // What is added comes before what is subtracted, and names before numbers.
-  std::vector<Term> Terms;
-  for (bool IsNegative : {false, true})
-    for (bool IsNumber : {false, true})
-      llvm::copy_if(Value.terms(), std::back_inserter(Terms),
-                    [&](const Term &T) {
-                      return (T.Coefficient < 0) == IsNegative &&
-                             T.Factors.empty() == IsNumber;
-                    });
-  Spelling Sum{"", Int, false};
+  std::vector<Term> Terms = Value.terms();
+  llvm::stable_sort(Terms, [](const Term &A, const Term &B) {
+    return std::pair(A.Coefficient < 0, A.Factors.empty()) <
+           std::pair(B.Coefficient < 0, B.Factors.empty());
+  });
+
+  std::optional<Spelling> Sum;
   for (const Term &T : Terms) {
-    std::optional<Spelling> Product =
-        spellTerm(T, Name, AtLeast, Terms.back().Coefficient < 0);
-    if (!Product)
-      return std::nullopt;
-    if (!Sum.Text.empty())
-      Sum.Text += T.Coefficient < 0 ? " - " : " + ";
-    else if (T.Coefficient < 0)
-      Sum.Text = "-";
-    Sum.Text += Product->Text;
-    Sum.Ty = commonType(Sum.Ty, Product->Ty);
+    std::vector<Spelling> Factors;
+    for (Atom Factor : T.Factors) {
+      std::optional<Spelling> Text = atom(Factor);
+      if (!Text)
+        return std::nullopt;
+      Factors.push_back(Text->Ty.Size == 8 ? Text->as(Wide) : *Text);
+    }
+    if (std::abs(T.Coefficient) != 1 || Factors.empty())
+      Factors.push_back(number(std::abs(T.Coefficient)));
+    Spelling Product =
+        !Sum || Factors.size() > 1 ? Factors[0].as(Wide) : Factors[0];
+    for (const Spelling &Factor : llvm::drop_begin(Factors))
+      Product = join(Product, "*", Factor, Wide);
+    if (Sum)
+      Sum = join(*Sum, T.Coefficient < 0 ? "-" : "+", Product, Wide);
+    else
+      Sum =
+          T.Coefficient < 0 ? Spelling{"-" + Product.operand(), Wide} : Product;
   }
   return Sum;
+}
+
+std::optional<Spelling> Speller::part(Sym Value) const {
+  if (std::optional<int64_t> Constant = Value.constant())
+    return number(*Constant);
+  return Value.atom() ? atom(Value.atom()) : sum(Value);
+}
+
+std::optional<Spelling> Speller::spell(Sym Value) const {
+  const Formula *How = formulaOf(Value);
+  if (How && How->Operator.empty()) {
+    const auto &[Inner, From] = How->Operands[0];
+    if (How->Ty.holds(From) || (How->Ty.valueBits() >= From.valueBits() &&
+                                Inner.resolved().constant() >= 0))
+      return spell(Inner);
+  }
+  // As the count of a loop from `n - 1` down to 0 is n.
+  Atom Alone = atomOf(unwritten(Value), Kind::Parameter);
+  if (!Alone || Value.atom())
+    Alone = Value.atom();
+  if (Alone)
+    if (std::optional<Spelling> Named = Name(Alone, /*IsAlone=*/true))
+      return Named;
+  return part(Value);
 }
 
 } // namespace launchfix

@@ -18,14 +18,18 @@ ItemAxis recogniseGuard(const Instance &Launch, const Mapping &Shape,
     }
 
   ItemAxis Along = ItemAxis::global(D);
+  // Of several bounds, the one that the launch was sized for.
+  int Best = 0;
   for (const Range &Items : Candidates) {
     if (!llvm::all_of(Results, [&](const Effect *E) {
           return isGuarded(Launch, Shape, *E, D, Items);
         }))
       continue;
     bool IsCovered = covers(Launch, D, Items);
-    if (!Along.Items || (IsCovered && !Along.IsCovered))
-      std::tie(Along.Items, Along.IsCovered) = std::tie(Items, IsCovered);
+    int Rank = IsCovered ? 3 : covers(Launch.believed(), D, Items) ? 2 : 1;
+    if (Rank > Best)
+      std::tie(Best, Along.Items, Along.IsCovered) =
+          std::tie(Rank, Items, IsCovered);
   }
   for (const Effect &E : Launch.Device->Effects)
     if (E.Is == Effect::Branch && !Along.Where &&

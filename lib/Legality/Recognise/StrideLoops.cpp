@@ -31,7 +31,7 @@ static std::optional<Range> strideOf(const Mapping &Shape, const Loop &L,
     if (Size < 0)
       return countdown(Condition, Counter, First);
     if (std::optional<Range> Bound = upperBound(Condition, Counter.Head))
-      if (Bound->Step.resolved() == 1)
+      if (Bound->Step.resolved() == 1 && Bound->Divisors.empty())
         return Range{First + Bound->First, Bound->End, Step, Bound->Comparison};
   }
   return std::nullopt;

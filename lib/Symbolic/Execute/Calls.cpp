@@ -28,15 +28,24 @@ Trace Executor::run(const Function &Root) {
   if (Side == Host) {
     Globals = freshUnknown();
     Heap = freshUnknown();
-    Now.Objects = {{Globals, freshUnknown()}, {Heap, freshUnknown()}};
+    Moment = freshUnknown();
+    for (Atom Object : {Globals, Heap, Moment})
+      Now.Objects[Object] = freshUnknown();
   }
   std::vector<Sym> Arguments;
   for (unsigned Index = 0; Index < Root.ParameterCount; ++Index) {
     bool IsPointer = Root.Variables[Index].Ty.isPointer();
     Arguments.emplace_back(Side == Host ? freshUnknown(IsPointer)
                                         : parameter(Index, IsPointer));
+    if (Root.Variables[Index].Ty.isUnsigned())
+      Unsigned.insert(Arguments.back().atom());
+    for (const Field &Each : Root.Variables[Index].Fields)
+      if (Each.Ty.isUnsigned())
+        Unsigned.insert(
+            part(Arguments.back(), Each.Offset, Each.Ty.Size).atom());
   }
   enter(Root, Arguments);
+  findSharedEffects();
   return std::move(Result);
 }
 
@@ -102,7 +111,7 @@ Sym Executor::library(const Node &N) {
   Role Is = Role(N.Number);
   if ((Is == Role::Minimum || Is == Role::Maximum) && N.Ty.isInteger()) {
     Sym A = Arguments[0], B = Arguments[1];
-    Sym IsLess = less(A, B, N.Ty.isUnsigned() ? AsUnsigned : 0);
+    Sym IsLess = compare(A, B, N.Ty);
     return Is == Role::Minimum ? select(IsLess, A, B) : select(IsLess, B, A);
   }
   // The helper keeps the built-in variables within 24 bits.
@@ -124,23 +133,61 @@ static bool holds(Sym Value, Atom Pointer) {
                      (Pointer->Is == Kind::Part && (*Pointer)[0] == Value));
 }
 
-static bool isPlainRead(const Node &N) {
-  return (isAccess(N.Is) || isOperator(N.Is)) &&
-         !llvm::is_contained({Op::Not, Op::And, Op::Or, Op::Compute}, N.Is) &&
-         !N.Ty.isReal() && llvm::all_of(N.Kids, isPlainRead);
+Sym Executor::helper(const Node &N) {
+  std::vector<Sym> Arguments = evaluateKids(N);
+  for (auto [Value, Kid] : llvm::zip(Arguments, N.Kids))
+    Value = exact(Value, Kid.Ty);
+  obstruct("the helper is for host code");
+  Sym Call = launchfix::apply((HelperPrefix + N.Text).str(), Arguments);
+  Result.HelperCalls[Call.atom()] = Here;
+  return Call;
+}
+
+/// Whether running N twice is the same as running it once.
+static bool isRepeatable(const Node &N) {
+  bool IsPure =
+      N.Is == Op::Library &&
+      llvm::is_contained({Role::Minimum, Role::Maximum, Role::Observer},
+                         Role(N.Number));
+  return (isAccess(N.Is) || isOperator(N.Is) || IsPure || N.Is == Op::Choose ||
+          N.Is == Op::Pass) &&
+         llvm::all_of(N.Kids, isRepeatable);
+}
+
+/// Whether what N has read, to give Value, is still as it was in Entry.
+bool Executor::isUnchanged(const Node &N, Sym Value, const State &Entry) {
+  if (Side != Host || !Now.IsReached)
+    return false;
+  bool Same = Entry.Objects.at(Moment) == Now.Objects.at(Moment) ||
+              !Value.find([](Atom A) { return A->Is == Kind::Likely; });
+  forEachNode(N, [&](const Node &Part) {
+    Atom Object = Part.Is == Op::Local ? local(Part.Number) : nullptr;
+    if (!Object || Object->Text.empty())
+      return;
+    if (auto Old = Entry.Objects.find(Object); Old != Entry.Objects.end())
+      Same &= Old->second == content(Now, Object);
+  });
+  return Same;
 }
 
 void Executor::launch(const Node &N) {
   assert(N.Kids.size() >= 4 && "all four values between the chevrons");
-  // Arguments run in any order, so one that another may change is not known.
-  std::map<size_t, Sym> Before;
-  for (auto [Index, Kid] : llvm::enumerate(N.Kids))
-    if (isPlainRead(Kid))
-      Before[Index] = evaluate(Kid);
+  // The values run in any order, so one that another may change is not known.
+  std::vector<std::optional<Sym>> Before;
+  Before.reserve(N.Kids.size());
+  for (const Node &Kid : N.Kids)
+    Before.push_back(isRepeatable(Kid) ? std::optional(evaluate(Kid))
+                                       : std::nullopt);
+  const State Entry = Now;
   std::vector<Sym> Values = evaluateKids(N);
-  for (auto [Index, Value] : Before)
-    if (Value != Values[Index] || Value != evaluate(N[Index]))
-      Values[Index] = opaque({Value}, N[Index].Ty);
+  std::vector<bool> IsStable;
+  for (auto [Kid, Early, Value] : llvm::zip(N.Kids, Before, Values)) {
+    IsStable.push_back(Early ? *Early == Value && Value == evaluate(Kid)
+                             : isUnchanged(Kid, Value, Entry));
+    if (!IsStable.back() && Side == Host)
+      Value = likely(Value, freshUnknown(), Kid.Ty);
+    Value = exact(Value, Kid.Ty);
+  }
   obstruct("the kernel launches another");
   if (Side != Host || !Now.IsReached)
     return;
@@ -151,13 +198,19 @@ void Executor::launch(const Node &N) {
     Launch.Block[Dimension] = part(Values[1], Dimension * int64_t(4), 4);
   }
   Launch.Shared = Values[2];
+  Launch.Stream = Values[3];
+  Launch.ChevronsAreStable =
+      std::count(IsStable.begin(), IsStable.begin() + 4, true) == 4;
+  Launch.IsStable.assign(IsStable.begin() + 4, IsStable.end());
   Launch.Arguments.assign(Values.begin() + 4, Values.end());
   Launch.Path = Now.Path;
   Launch.IsInCallee = Frames.size() > 1;
   // The kernel may write to managed memory that the host reads.
+  passTime();
   for (Sym Argument : Launch.Arguments)
-    if (llvm::any_of(HostReads,
-                     [&](Atom Base) { return holds(Argument, Base); }))
+    if (llvm::any_of(HostReads, [&](Atom Base) {
+          return holds(Argument.believed(), Base);
+        }))
       Now.Objects[Heap] = freshUnknown();
 }
 

@@ -34,7 +34,15 @@ void Executor::join(State Other) {
   if (Mine != Now.Path.end() && Theirs != Other.Path.end() &&
       *Mine == negation(*Theirs))
     IsMine = *Mine;
+  // A reduction rests on every thread's coming to its end.
+  bool IsWhole =
+      Mine == Now.Path.end() || Theirs == Other.Path.end() ||
+      (IsMine && Mine + 1 == Now.Path.end() && Theirs + 1 == Other.Path.end());
   Now.Path.erase(Mine, Now.Path.end());
+  if (Side == OneThread && !IsWhole && CurrentLoop == NoLoop)
+    Now.Path.emplace_back(opaque({}, Type::boolean()));
+  if (Side == Host && Now.Objects[Moment] != Other.Objects[Moment])
+    Now.Objects[Moment] = Other.Objects[Moment] = freshUnknown();
 
   auto Merge = [&](Sym &Kept, Sym Arriving) {
     if (Kept == Arriving)
@@ -130,6 +138,8 @@ void Executor::runSwitch(const Node &N) {
   Sym Value = evaluate(N[0]);
   if (Side != Host)
     record(Effect::Branch, {Value});
+  if (Side == OneThread && CurrentLoop == NoLoop)
+    obstruct("which threads take this case is not known");
   Frames.back().Enclosing.push_back({NoLoop, Now, {Now}});
   Now.IsReached = false;
   evaluate(N[1]);

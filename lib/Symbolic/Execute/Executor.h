@@ -61,17 +61,36 @@ private:
   // Values.cpp
   Sym evaluate(const Node &N);
   Sym evaluateBare(const Node &N);
-  Sym convert(Sym Value, Type From, Type To);
-  Sym arithmetic(const Node &N);
-  Sym integerArithmetic(const Node &N, Sym A, Sym B);
-  Sym realArithmetic(const Node &N, Sym A, Sym B);
-  Sym real(Sym Numerator, Sym Denominator, bool IsSingle);
-  Sym round(Sym Real, Role Direction);
   std::vector<Sym> evaluateKids(const Node &N);
   Atom opaque(std::vector<Sym> Inputs, Type Ty,
               Origin::Kind Is = Origin::Computed);
+  Sym computed(std::vector<Sym> Inputs, Type Ty);
   void obstruct(const llvm::Twine &Why);
   Effect &record(Effect::Kind Is, std::vector<Sym> Operands = {});
+
+  // Integers.cpp
+  bool isNatural(Sym Value) const;
+  bool isUniform(Sym Value) const;
+  Sym exact(Sym Value, Type Ty);
+  Sym convertInteger(Sym Value, Type From, Type To);
+  Sym compare(Sym A, Sym B, Type Ty);
+  Sym integerArithmetic(const Node &N, Sym A, Sym B);
+  Sym written(Sym Value, Formula How);
+
+  // Arithmetic.cpp
+  Sym convert(Sym Value, Type From, Type To);
+  Sym arithmetic(const Node &N);
+  Sym realArithmetic(const Node &N, Sym A, Sym B);
+  Sym real(Sym Numerator, Sym Denominator, bool IsSingle);
+  Sym round(Sym Real, Role Direction);
+
+  // Trust.cpp
+  bool isEvident(Atom Object) const;
+  Sym likely(Sym Value, Sym Address, Type Ty);
+  Sym loadOnHost(Sym Address, Type Ty, bool IsVolatile);
+  void storeOnHost(Sym Address, Sym Value, Type Ty);
+  void passTime();
+  void doubt(Atom Object);
 
   // Memory.cpp
   Atom local(int64_t Index);
@@ -85,8 +104,9 @@ private:
   void forget(Atom Object, std::vector<Sym> Inputs = {});
   void escape(Sym Value);
   void clobber();
-  void doubt(Atom Object);
   bool isAllocation(Atom Base) const;
+  bool mayBeShared(Sym Value) const;
+  void findSharedEffects();
 
   // Control.cpp
   Sym choose(Sym Condition, llvm::function_ref<Sym()> Then,
@@ -111,6 +131,8 @@ private:
   Sym call(const Node &N);
   Sym unknown(const Node &N, std::vector<Sym> Arguments);
   Sym library(const Node &N);
+  Sym helper(const Node &N);
+  bool isUnchanged(const Node &N, Sym Value, const State &Entry);
   void launch(const Node &N);
 
   // DeviceLibrary.cpp and HostLibrary.cpp
@@ -127,6 +149,7 @@ private:
   std::vector<Frame> Frames;
   LoopId CurrentLoop = NoLoop;
   Span Here;
+  const Node *Running = nullptr;
   /// Nodes run so far, and the count at which the root's last call began.
   size_t Steps = 0, StepsBeforeCall = 0;
 
@@ -136,6 +159,13 @@ private:
   /// On the host, two more objects: a record of all global variables, and a
   /// token that changes whenever any other memory may have.
   Atom Globals = nullptr, Heap = nullptr;
+  /// And a third, which changes whenever code runs that might write to anything
+  /// but an evident variable.
+  Atom Moment = nullptr;
+  /// The atoms that stand for values of an unsigned type.
+  std::set<Atom> Unsigned;
+  /// The index in Trace::Formulas of each operation.
+  std::map<std::pair<llvm::StringRef, std::vector<Sym>>, size_t> FormulaIds;
   /// The pointers through which the host has read integers.
   std::set<Atom> HostReads;
   /// For OneThread: what was read from global memory, by address and size.

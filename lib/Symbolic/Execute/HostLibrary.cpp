@@ -10,13 +10,24 @@ Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
     return real(N[0].Ty.isInteger() ? Arguments[0] : round(Arguments[0], Is), 1,
                 /*IsSingle=*/false);
   if (Is == Role::Observer) {
+    Sym Asked = launchfix::apply(N.Text, Arguments);
+    Arguments[0] = Arguments[0].believed();
     Atom Base = Arguments[0].base();
     Sym Object = Base && Base->Is == Kind::Local
                      ? apply("in", {content(Now, Base), Arguments[0] - Base})
                      : apply("load", {Arguments[0], Now.Objects[Heap]});
     Arguments[0] = Object;
-    return launchfix::apply(N.Text, Arguments, N.Ty.isPointer());
+    return likely(launchfix::apply(N.Text, Arguments, N.Ty.isPointer()), Asked,
+                  N.Ty);
   }
+  if (llvm::is_contained({Role::Pure, Role::Minimum, Role::Maximum}, Is) &&
+      llvm::none_of(N.Kids, [](const Node &Kid) { return Kid.Is == Op::Pass; }))
+    return computed(std::move(Arguments), N.Ty);
+
+  // The rest follows values for findings. Proofs know that time has passed.
+  passTime();
+  for (Sym &Argument : Arguments)
+    Argument = Argument.believed();
   // A std::function may hold any code at all.
   if (Is == Role::Collective || Is == Role::Atomic || N.Text == "operator()")
     return unknown(N, std::move(Arguments));

@@ -92,6 +92,7 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
   Result.Origins[Value].Resembles = apply("load", Address, Ty.isPointer());
   Effect &Read = record(Effect::Read);
   Read.Address = Address;
+  Read.IsShared = Side == OneThread && mayBeShared(Address);
   // A reduction does not write to its input, as in `if (x[i] > m) m = x[i]`.
   if (Side == OneThread && !Read.cooperates())
     Value = GlobalReads.try_emplace({Address, Ty.code()}, Value).first->second;
@@ -133,6 +134,38 @@ void Executor::store(Sym Address, Sym Value, Type Ty, bool IsVolatile) {
   }
 }
 
+/// Whether Value may be made from an address in shared memory.
+bool Executor::mayBeShared(Sym Value) const {
+  std::vector<Sym> Pending{Value};
+  std::set<Atom> Seen;
+  while (!Pending.empty()) {
+    Sym Next = Pending.back();
+    Pending.pop_back();
+    if (Next.find([&](Atom A) {
+          const Origin *From = Result.originOf(A);
+          if (From && From->Is != Origin::Loaded && Seen.insert(A).second)
+            llvm::append_range(Pending, From->Inputs);
+          return A->Is == Kind::Global && Space(A->Number) == Space::Shared;
+        }))
+      return true;
+  }
+  return false;
+}
+
+/// Only now is it known what each loop makes of its pointers. One that is put
+/// into memory could come back from any read, which is then shared no less.
+void Executor::findSharedEffects() {
+  for (Effect &E : Result.Effects) {
+    E.IsShared = E.accessesMemory() && mayBeShared(E.Address);
+    if (E.writes() && llvm::any_of(E.Operands, [&](Sym Value) {
+          return mayBeShared(Value);
+        })) {
+      Here = E.Where;
+      obstruct("an address in shared memory goes where it cannot be followed");
+    }
+  }
+}
+
 bool Executor::isAllocation(Atom Base) const {
   const Origin *From = Result.originOf(Base);
   return From && From->Is == Origin::Allocated;
@@ -164,21 +197,12 @@ void Executor::escape(Sym Value) {
 void Executor::clobber() {
   if (Side != Host)
     return;
+  passTime();
   Now.Objects[Heap] = freshUnknown();
   forget(Globals);
   for (Atom Object : std::vector(Escaped.begin(), Escaped.end()))
     if (Now.Objects.count(Object) && !Infos.at(Object).Declared->IsFixed)
       forget(Object);
-}
-
-/// Keeps the value for findings, and takes it away from proofs.
-void Executor::doubt(Atom Object) {
-  if (auto It = Now.Objects.find(Object); It != Now.Objects.end())
-    It->second = internAtom({Kind::Setting,
-                             Infos.at(Object).Declared->Ty.isPointer(),
-                             freshUnknown()->Number,
-                             Object->Text,
-                             {It->second}});
 }
 
 } // namespace launchfix

@@ -83,7 +83,7 @@ bool replaceStart(KernelEdit &Change, const Loop &L, unsigned Counter,
     Text = (BindsTightly ? Old : "(" + Old + ")") + (Step > 0 ? " + " : " - ") +
            Text;
   if (Change.Edited.Variables[Counter].NeedsExactType)
-    Text = Spelling{Text, {}, false}.as(Ty).Text;
+    Text = Spelling{Text, {}, false}.castTo(Ty).Text;
   Change.replace(Start->Where,
                  Node::binary(Op::Add, Node::convert(*Start, Ty),
                               times(Step, positionNode(D), Ty)),

@@ -11,8 +11,9 @@ namespace launchfix {
 /// What stands in for a size, such as gridDim.x under one-thread blocks.
 enum class Sizes { FollowLaunch, KeepValue };
 
-/// Turns a lone threadIdx or blockIdx into the global index.
-bool useGlobalIndex(KernelEdit &Change, Sizes Keep);
+/// Turns a lone threadIdx or blockIdx into the global index. With MayInline, a
+/// single use gets the formula itself, and no variable.
+bool useGlobalIndex(KernelEdit &Change, Sizes Keep, bool MayInline);
 
 /// Turns a constant that stands for blockDim into blockDim.
 bool useBlockDim(KernelEdit &Change);

@@ -50,7 +50,7 @@ bool useBlockDim(KernelEdit &Change) {
     Change.replace(
         Where, Node::geometry(Builtin::BlockDim, Use.first),
         Spelling{Geometry{Builtin::BlockDim, Use.first}.name(), Unsigned}
-            .as(Use.second)
+            .castTo(Use.second)
             .Text);
   return !Factors.empty();
 }

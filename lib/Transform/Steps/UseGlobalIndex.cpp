@@ -19,8 +19,8 @@ static void forEachUse(
   }
 }
 
-static bool reindex(KernelEdit &Change, unsigned D, bool IsOneBlock,
-                    Sizes Keep) {
+static bool reindex(KernelEdit &Change, unsigned D, bool IsOneBlock, Sizes Keep,
+                    bool MayInline) {
   Builtin Position = IsOneBlock ? Builtin::ThreadIdx : Builtin::BlockIdx;
   Builtin Size = IsOneBlock ? Builtin::BlockDim : Builtin::GridDim;
   Builtin Unused = IsOneBlock ? Builtin::BlockIdx : Builtin::ThreadIdx;
@@ -48,31 +48,37 @@ static bool reindex(KernelEdit &Change, unsigned D, bool IsOneBlock,
   bool IsUsedOnce = llvm::count_if(Uses, [](const auto &Entry) {
                       return Entry.second.IsPosition;
                     }) == 1;
-  // What stands for a built-in has its type, or the one it is converted to.
+  // What stands for a built-in has its type. Only a value that is stored at
+  // once may be widened, since no overload or template then sees the
+  // difference.
   for (const auto &[Where, Is] : Uses) {
-    Type Ty = Is.As.isInteger() && Is.User != Op::Offset ? Is.As : Unsigned;
+    bool IsStored = Is.User == Op::Store && Is.As.isInteger();
+    Type Ty = IsStored ? Is.As : Unsigned;
+    // Sums of 32-bit integers may be regrouped, and no others.
+    auto Fit = [&, &Where = Where, &Is = Is](const std::string &Text,
+                                             bool IsSum) {
+      bool MayRegroup =
+          Is.User == Op::Store || (Is.As.isInteger() && Is.As.Size == 4);
+      return MayRegroup ? Change.fit(Where, Text, IsSum) : "(" + Text + ")";
+    };
     if (!Is.IsPosition && Keep == Sizes::FollowLaunch) {
-      Change.replace(Where, totalNode(D),
-                     Change.fit(Where, totalText(D, Ty), false));
+      Change.replace(Where, totalNode(D), Fit(totalText(D, Ty), false));
     } else if (!Is.IsPosition) {
       Node Old = Change.bound(D);
-      Change.replace(Where, Old, Spelling{Old.Text.str(), Old.Ty}.as(Ty).Text);
-    } else if (Is.User == Op::Store || (IsUsedOnce && Is.User != Op::Offset)) {
-      Change.replace(Where, positionNode(D),
-                     Change.fit(Where, positionText(D, Ty), true));
+      Change.replace(Where, Old,
+                     Spelling{Old.Text.str(), Old.Ty}.castTo(Ty).Text);
+    } else if (MayInline && IsUsedOnce && Is.User != Op::Offset) {
+      Change.HasInlineIndex = true;
+      Change.replace(Where, positionNode(D), Fit(positionText(D, Ty), true));
     } else {
-      unsigned Local = Change.declareIndex(D);
-      Spelling Name{Change.Edited.Variables[Local].Name,
-                    Change.Edited.Variables[Local].Ty};
-      Change.replace(Where, Node::load(Node::local(Local), Name.Ty),
-                     Is.User == Op::Offset ? Name.Text
-                                           : Name.as(Unsigned).Text);
+      Change.replaceWithIndex(
+          Where, D, Is.User == Op::Offset ? std::nullopt : std::optional(Ty));
     }
   }
   return true;
 }
 
-bool useGlobalIndex(KernelEdit &Change, Sizes Keep) {
+bool useGlobalIndex(KernelEdit &Change, Sizes Keep, bool MayInline) {
   bool HasOneThreadBlocks = Change.Original.threadsPerBlock().resolved() == 1;
   bool Changed = false;
   for (unsigned D : Dimensions) {
@@ -80,7 +86,7 @@ bool useGlobalIndex(KernelEdit &Change, Sizes Keep) {
     if (IsOneBlock ? Change.Original.Block[D].resolved() != 1 ||
                          Change.Original.isOneThread()
                    : HasOneThreadBlocks)
-      Changed |= reindex(Change, D, IsOneBlock, Keep);
+      Changed |= reindex(Change, D, IsOneBlock, Keep, MayInline);
   }
   return Changed;
 }

@@ -38,7 +38,7 @@ static bool readsGeometry(const Function &In, const Node &Root,
 static bool isSelfContained(KernelEdit &Change, size_t First, size_t Last) {
   const Trace &Device = Change.Traced->second;
   llvm::ArrayRef<Node> Statements = Change.Edited.Body.Kids;
-  std::set<int64_t> PerThread;
+  std::set<int64_t> PerThread, Bare;
   bool IsPlain = true;
   for (const Node &Before : Statements.take_front(First)) {
     IsPlain &= isDeclaration(Before);
@@ -49,8 +49,10 @@ static bool isSelfContained(KernelEdit &Change, size_t First, size_t Last) {
       auto IsBare = [&](const Node &Each) {
         return Each.Kids.size() == 1 && &Each[0] == &N;
       };
-      if (llvm::any_of(Before.Kids, IsBare))
+      if (llvm::any_of(Before.Kids, IsBare)) {
+        Bare.insert(N.Number);
         return;
+      }
       auto Value = Device.FirstValues.find(N.Number);
       IsPlain &= Change.Edited.Variables[N.Number].IsFixed;
       if (Value == Device.FirstValues.end() ||
@@ -62,6 +64,7 @@ static bool isSelfContained(KernelEdit &Change, size_t First, size_t Last) {
   // Nor may the code before the loops write anything.
   for (const Node &Before : Statements.take_front(Last + 1))
     forEachNode(Before, [&](const Node &N) {
+      IsPlain &= N.Is != Op::Local || !Bare.count(N.Number);
       IsPlain &= N.Is != Op::Store || N[0].Is != Op::Local ||
                  N[0].Number >= Change.Edited.ParameterCount;
     });
@@ -108,9 +111,13 @@ static std::optional<std::vector<Span>> findReturns(const Node &N,
 
 /// Whether Condition says no more than that the item is within the loops.
 static bool isImplied(Sym Condition, const Mapping &Shape) {
+  auto MayWrap = [](Atom A) {
+    return A->Is == Kind::Less && (A->Number & (LeftMayWrap | RightMayWrap));
+  };
   return llvm::all_of(conjuncts(Shape.normal(Condition)), [&](Sym Each) {
     std::optional<Inequality> Order = asInequality(Each.resolved());
-    return Order && llvm::any_of(Shape.axes(), [&](const ItemAxis &Along) {
+    return Order && !(Each.resolved().find(MayWrap)) &&
+           llvm::any_of(Shape.axes(), [&](const ItemAxis &Along) {
              return Along.isResized() &&
                     Order->Smaller ==
                         Along.Items->at(globalIndex(Along.Dimension))
@@ -157,19 +164,19 @@ static std::optional<std::string> loopHeader(KernelEdit &Change,
     return Own.IsFixed ? std::optional(Spelling{Own.Name, Own.Ty})
                        : std::nullopt;
   };
-  std::optional<Spelling> End = spell(Items.End, Name, Items.narrowest());
+  std::optional<Spelling> End =
+      Speller(Change.Traced->second, Name).spell(Items.End);
   const Node &Statement = Change.Edited.Body[Index.Statement];
   if (!End || (Statement.Where && Statement.Kids.size() != 1))
     return std::nullopt;
-  // An unsigned test admits every item when the count is negative, where the
-  // old launch had no threads.
-  Atom Passed = atomOf(Items.End, Kind::Parameter);
-  bool IsNatural =
-      known(Change.Original.bind(Items.End)).value_or(-1) >= 0 ||
-      (Passed && Passed->Number < Change.Edited.ParameterCount &&
-       Change.Original.site().Arguments[Passed->Number].Ty.isUnsigned());
+  // The loop's test has to be the guard's.
+  bool IsAdded = !Change.Guards.empty();
+  if (!Items.Divisors.empty() ||
+      (!IsAdded && commonType(Counter.Ty, End->Ty).IsSigned !=
+                       comparedType(Items.Comparison).IsSigned))
+    return std::nullopt;
   if (commonType(Counter.Ty, End->Ty).isUnsigned() &&
-      (!IsNatural || Items.First.resolved() != 0))
+      Items.First.resolved() != 0)
     return std::nullopt;
 
   std::string Start = Statement.Where ? editedText(Change, Statement.Where)
@@ -191,54 +198,72 @@ static std::optional<std::string> loopHeader(KernelEdit &Change,
   }
   int64_t Step = *Items.Step.resolved().constant();
   return "for (" + Start + " " + Counter.Name + " < " +
-         (End->Text.find('?') == std::string::npos ? End->Text
-                                                   : End->operand()) +
+         (llvm::is_contained({"+", "-", "*", "/"}, End->Operator)
+              ? End->Text
+              : End->operand()) +
          "; " + Counter.Name +
          " += " + (Step == 1 ? "" : std::to_string(Step) + " * ") +
          totalText(D, Counter.Ty) + ")";
 }
 
-/// Takes the guard at Position out of Rest, if the loops make it needless. True
-/// if it held all the rest, which is then ready to be the loop's body.
-static bool dropGuard(KernelEdit &Change, const Mapping &Shape, size_t Position,
-                      Span &Rest) {
-  if (Position >= Change.Edited.Body.Kids.size())
-    return false;
-  const Node &Guard = Change.Edited.Body[Position];
+/// The condition of an `if` with no `else`, where testing it has no effect.
+static std::optional<Sym> plainTest(const KernelEdit &Change,
+                                    const Node &Guard) {
   if (Guard.Is != Op::Choose || !Guard.IsWritten || !Guard[2].Kids.empty() ||
-      Guard[2].Where || !Guard[0].Where)
-    return false;
+      Guard[2].Where || !Guard[0].Where ||
+      !Change.Sources->text(Guard.Where).starts_with("if"))
+    return std::nullopt;
   bool IsPlain = true;
   forEachNode(Guard[0], [&](const Node &N) {
-    IsPlain &= isAccess(N.Is) || (isOperator(N.Is) && N.Is != Op::Compute);
+    IsPlain &= isAccess(N.Is) || isOperator(N.Is);
   });
-  auto Branch =
-      llvm::find_if(Change.Traced->second.Effects, [&](const Effect &E) {
-        return E.Is == Effect::Branch && E.Where == Guard.Where;
-      });
-  if (!IsPlain || Branch == Change.Traced->second.Effects.end() ||
-      !Change.Sources->text({Rest.File, Rest.Begin, Guard.Where.Begin})
-           .trim()
-           .empty())
-    return false;
+  for (const Effect &E : Change.Traced->second.Effects)
+    if (IsPlain && E.Is == Effect::Branch && E.Where == Guard.Where)
+      return E.Operands[0];
+  return std::nullopt;
+}
 
-  std::vector<Token> Tokens =
-      tokenize(Change.Sources->text({Rest.File, Guard.Where.Begin, Rest.End}),
-               Guard.Where.Begin);
-  if (Tokens[0] != "if" || Tokens[1] != "(")
-    return false;
-  if (onlyReturns(Guard[1]) &&
-      isImplied(negation(Branch->Operands[0]), Shape)) {
-    auto End = llvm::find_if(
-        Tokens, [&](const Token &T) { return T.end() >= Guard.Where.End; });
-    Rest.Begin = (*End == "}" ? End : std::next(End))->end();
-    return false;
+/// Takes the guards from Position on out of Rest, where the loops make them
+/// needless. True if one held all the rest, which is then the loop's body.
+static bool dropGuards(KernelEdit &Change, const Mapping &Shape,
+                       size_t Position, Span &Rest) {
+  SourceFiles &Sources = *Change.Sources;
+  llvm::ArrayRef<Node> Statements =
+      llvm::ArrayRef(Change.Edited.Body.Kids).drop_front(Position);
+  for (const Node &Guard : Statements) {
+    std::optional<Sym> Test = plainTest(Change, Guard);
+    if (!Test)
+      continue;
+    llvm::StringRef Before =
+        Sources.text({Rest.File, Rest.Begin, Guard.Where.Begin});
+    std::vector<Token> Tokens =
+        tokenize(Sources.text({Rest.File, Guard.Where.Begin, Rest.End}),
+                 Guard.Where.Begin);
+    if (onlyReturns(Guard[1]) && isImplied(negation(*Test), Shape)) {
+      auto Last = llvm::find_if(
+          Tokens, [&](const Token &T) { return T.end() >= Guard.Where.End; });
+      Span Whole{Rest.File, Rest.Begin + unsigned(Before.rtrim().size()),
+                 (*Last == "}" ? Last : std::next(Last))->end()};
+      // A comment on the line before must not swallow what follows the guard.
+      if (!Sources
+               .text({Rest.File, Whole.End, Sources.lineOf(Whole.atEnd()).End})
+               .trim()
+               .empty())
+        Whole.Begin = Guard.Where.Begin;
+      llvm::erase_if(Change.Replacements, [&](const Edit &Inner) {
+        return Whole.contains(Inner.Range);
+      });
+      if (Whole.Begin == Rest.Begin)
+        Rest.Begin = Whole.End;
+      else
+        Change.Replacements.push_back({Whole, ""});
+    } else if (&Guard == &Statements.back() && Before.trim().empty() &&
+               isImplied(*Test, Shape)) {
+      Rest.Begin = Tokens[closingBracket(Tokens, 1)].end();
+      return true;
+    }
   }
-  if (Position + 1 < Change.Edited.Body.Kids.size() ||
-      !isImplied(Branch->Operands[0], Shape))
-    return false;
-  Rest.Begin = Tokens[closingBracket(Tokens, 1)].end();
-  return true;
+  return false;
 }
 
 static std::string loopText(KernelEdit &Change,
@@ -339,7 +364,7 @@ bool wrapInLoops(KernelEdit &Change, Mapping &Shape) {
   KernelEdit Worded = Change;
   for (const Span &Return : *Returns)
     Worded.Replacements.push_back({Return, "continue"});
-  bool IsWholeBody = dropGuard(Worded, Shape, Last + 1, Rest);
+  bool IsWholeBody = dropGuards(Worded, Shape, Last + 1, Rest);
   Change.Wrapped = {{{Body.File, Declarations.Begin, Rest.End},
                      loopText(Worded, Headers, Rest, IsWholeBody, IsOwn)}};
   Shape = Looped;

@@ -1,0 +1,234 @@
+#include "Driver/Verify.h"
+#include "Legality/Conditions.h"
+#include "Legality/SameWork.h"
+#include "Legality/SizedLaunch.h"
+#include "Program/LoadProgram.h"
+#include "Source/Tokens.h"
+
+namespace launchfix {
+
+namespace {
+
+using Failures = std::map<size_t, Refusal>;
+
+/// One parse of the files with some fixes applied.
+class Trial {
+public:
+  Trial(llvm::ArrayRef<FileChange> Changes, Program &Old,
+        const ParseOptions &Options, SourceFiles &Sources)
+      : Old(Old), Sources(Sources),
+        Patched(Sources.overlaidWith(textsOf(Changes))), New(Options, Patched) {
+    for (const FileChange &Each : Changes)
+      if (!Each.IsHelper)
+        Changed[Each.File] = &Each;
+    // A header means something in each file that includes it.
+    for (const auto &[File, Change] : Changed)
+      Old.loadIncluders(File);
+    for (const Unit *Each : Old.units())
+      if (Changed.count(Each->MainFile) ||
+          llvm::any_of(Each->Files, [&](const SourceDigest &File) {
+            return Changed.count(File.Path);
+          }))
+        Affected.push_back(Each);
+    Counterparts = New.loadLike(Affected);
+  }
+
+  void check(const Plan &Result, const std::set<size_t> &Chosen,
+             Failures &Failed) {
+    for (auto [Before, After] : llvm::zip(Affected, Counterparts))
+      for (const Refusal &Error : newErrors(*Before, *After))
+        for (size_t Index : blame(Error.Where, *Before, Result, Chosen))
+          Failed.try_emplace(
+              Index, Refusal{"its text would not compile: " + Error.Message,
+                             Error.Where});
+    // An error can make other launches of its file look wrong.
+    if (!Failed.empty())
+      return;
+    for (const Verdict &Launch : Result.Verdicts)
+      if (Launch.FixIndex && Chosen.count(*Launch.FixIndex) &&
+          llvm::is_contained(Result.Fixes[*Launch.FixIndex].HelperUses,
+                             Launch.Launch))
+        if (Objection Flaw = checkLaunch(Launch.Chevrons.atBegin(), checkCall))
+          Failed.try_emplace(*Launch.FixIndex, *Flaw);
+    for (size_t Index : Chosen)
+      for (const auto &Entry : Result.Fixes[Index].EditedKernels)
+        if (Objection Flaw =
+                checkLaunch(Entry.first,
+                            [&](const Instance &Before, const Instance &After) {
+                              return checkKernel(Before, After, Entry.second);
+                            }))
+          Failed.try_emplace(Index, *Flaw);
+  }
+
+private:
+  static FileTexts textsOf(llvm::ArrayRef<FileChange> Changes) {
+    FileTexts Texts;
+    for (const FileChange &Each : Changes)
+      Texts[Each.File.str()] = Each.After;
+    return Texts;
+  }
+
+  /// The place in the text as it is, for one in the patched text.
+  Span original(Span Place) const {
+    auto Change = Changed.find(Place.File);
+    if (Change == Changed.end())
+      return Old.hasRead(Place.File) ? Place : Span();
+    for (const Edit &Each : Change->second->Edits) {
+      if (Place.Begin < Each.Range.Begin)
+        break;
+      if (Place.Begin < Each.Range.Begin + Each.Text.size())
+        return Each.Range.atBegin();
+      Place.Begin += Each.Range.End - Each.Range.Begin - Each.Text.size();
+    }
+    return Place.atBegin();
+  }
+
+  /// No fix adds or removes a launch, so the nth stays the nth.
+  Span patched(const Span &Chevrons) {
+    auto [It, IsNew] = Moved.try_emplace(Chevrons.File);
+    if (IsNew) {
+      std::vector<Token> Before = tokenize(Sources.text(Chevrons.File)),
+                         After = tokenize(Patched.text(Chevrons.File));
+      for (auto [From, To] :
+           llvm::zip(findChevrons(Before), findChevrons(After)))
+        It->second[Before[From].Offset] = After[To].Offset;
+    }
+    unsigned Offset = It->second.lookup(Chevrons.Begin);
+    return {Chevrons.File, Offset, Offset};
+  }
+
+  std::vector<Refusal> newErrors(const Unit &Before, const Unit &After) const {
+    llvm::StringMap<int> Known;
+    for (const Refusal &Error : Before.Errors)
+      ++Known[Error.Message];
+    std::vector<Refusal> Errors;
+    for (const Refusal &Error : After.Errors)
+      if (--Known[Error.Message] < 0)
+        Errors.push_back({Error.Message, original(Error.Where)});
+    return Errors;
+  }
+
+  /// The fixes that edit the line of an error; else its function; else its
+  /// unit.
+  std::vector<size_t> blame(const Span &Error, const Unit &In,
+                            const Plan &Result,
+                            const std::set<size_t> &Chosen) const {
+    std::array<std::vector<Span>, 3> Circles;
+    if (Error)
+      Circles[0].push_back(Sources.lineOf(Error));
+    for (const Function &Each : In.Functions)
+      if (Each.Where.contains(Error))
+        Circles[1].push_back(Each.Where);
+    for (const SourceDigest &File : In.Files)
+      Circles[2].push_back({File.Path, 0, UINT_MAX});
+
+    std::vector<size_t> Blamed;
+    for (const std::vector<Span> &Circle : Circles) {
+      llvm::copy_if(Chosen, std::back_inserter(Blamed), [&](size_t Index) {
+        return llvm::any_of(Result.Fixes[Index].Edits, [&](const Edit &Each) {
+          return llvm::any_of(Circle, [&](const Span &Around) {
+            return Around.contains(Each.Range.atBegin());
+          });
+        });
+      });
+      if (!Blamed.empty())
+        break;
+    }
+    return Blamed;
+  }
+
+  /// Applies Check to each instance of a launch, before and after.
+  Objection checkLaunch(
+      const Span &Place,
+      llvm::function_ref<Objection(const Instance &, const Instance &)> Check) {
+    auto InstancesIn = [](const Unit *Home, Program &Code, const Span &At) {
+      WrittenLaunch All;
+      llvm::copy_if(
+          Code.launchAt(At), std::back_inserter(All),
+          [&](const Launch *L) { return L->In == Home && L->Values; });
+      return All;
+    };
+    const Refusal Lost{"its launch could not be analysed afterwards", Place};
+    for (auto [Before, After] : llvm::zip(Affected, Counterparts)) {
+      WrittenLaunch Olds = InstancesIn(Before, Old, Place),
+                    News = InstancesIn(After, New, patched(Place));
+      if (Olds.size() != News.size())
+        return Lost;
+      for (auto [From, To] : llvm::zip(Olds, News)) {
+        Instance Was(Old, *From), Is(New, *To);
+        if (!Is.Kernel || !Was.Kernel || !Is.site().Problem.empty())
+          return Lost;
+        if (Objection Flaw = Check(Was, Is))
+          return Flaw;
+      }
+    }
+    return std::nullopt;
+  }
+
+  static Objection checkCall(const Instance &Before, const Instance &After) {
+    std::optional<OrRefusal<Contract>> Terms = readContract(After);
+    std::string Why = "its call to the helper could not be read back";
+    if (Terms && *Terms) {
+      std::optional<Breach> Fault = checkContract(After, **Terms);
+      if (!Fault)
+        return std::nullopt;
+      Why = Fault->Why.Message;
+    }
+    return Refusal{Why, Before.site().Chevrons};
+  }
+
+  static Objection checkKernel(const Instance &Before, const Instance &After,
+                               llvm::ArrayRef<unsigned> Bounds) {
+    Instance Edited = Before;
+    Edited.Kernel = After.Kernel;
+    Edited.Device = After.Device;
+    for (unsigned D : Bounds)
+      Edited.Arguments.push_back(Before.total(D));
+    if (Edited.Arguments.size() != After.Arguments.size())
+      return Refusal{"its launch would reach another kernel",
+                     Before.site().Where};
+    return checkSameWork(Before, Edited);
+  }
+
+  Program &Old;
+  SourceFiles &Sources;
+  SourceFiles Patched;
+  Program New;
+  std::map<llvm::StringRef, const FileChange *> Changed;
+  std::vector<const Unit *> Affected, Counterparts;
+  llvm::StringMap<llvm::DenseMap<unsigned, unsigned>> Moved;
+};
+
+} // namespace
+
+llvm::Error verifyFixes(Plan &Result, llvm::ArrayRef<Patch> Patches,
+                        std::set<size_t> &Chosen, Program &Code,
+                        const ParseOptions &Options, SourceFiles &Sources) {
+  while (SkippedCondition == Condition::None) {
+    std::set<size_t> Fixes(Chosen.begin(),
+                           Chosen.lower_bound(Result.Fixes.size()));
+    if (Fixes.empty())
+      break;
+    auto Changes = mergePatches(Patches, Chosen, Sources);
+    if (!Changes)
+      return Changes.takeError();
+    Failures Failed;
+    Trial(*Changes, Code, Options, Sources).check(Result, Fixes, Failed);
+    if (Failed.empty())
+      break;
+
+    for (Verdict &Launch : Result.Verdicts)
+      if (auto Why = Failed.find(Launch.FixIndex.value_or(-1));
+          Why != Failed.end()) {
+        Launch.Refused = {
+            "the fix was withdrawn when it was checked: " + Why->second.Message,
+            Why->second.Where ? Why->second.Where : Launch.Launch};
+        Launch.FixIndex.reset();
+      }
+    for (const auto &[Index, Why] : Failed)
+      Chosen.erase(Index);
+  }
+  return llvm::Error::success();
+}
+
+} // namespace launchfix

@@ -1,0 +1,225 @@
+// Judges a call to launchfix.cuh against its kernel, like any other shape.
+
+#include "Legality/Conditions.h"
+#include "Legality/Leaks.h"
+#include "Legality/SizedLaunch.h"
+#include "Symbolic/PrintTrace.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace launchfix {
+
+using Extent = Contract::Extent;
+
+Instance underContract(const Instance &Launch, const Contract &Terms) {
+  Instance Any = Launch;
+  for (unsigned D : Dimensions) {
+    Extent Told = D < Terms.Extents.size() ? Terms.Extents[D] : Extent();
+    Any.Grid[D] = Any.Block[D] = 1;
+    if (Told.Is == Extent::Blocks)
+      Any.Grid[D] = Told.Values.End;
+    if (Told.Is == Extent::Items)
+      std::tie(Any.Grid[D], Any.Block[D]) =
+          std::pair(freshUnknown(), freshUnknown());
+    if (Terms.Block)
+      Any.Block[D] = part(*Terms.Block, D * int64_t(4), 4);
+    if (Told.Is == Extent::Items && !Terms.IsStrided)
+      Any.Conditions.push_back(
+          negation(less(Told.Values.at(Any.total(D)), Told.Values.End)));
+  }
+  return Launch.IsBelieved ? Any.believed() : Any;
+}
+
+namespace {
+
+class Checker {
+public:
+  Checker(const Instance &Launch, const Contract &Terms)
+      : Launch(Launch), Terms(Terms), Any(underContract(Launch, Terms)),
+        Shape(findMapping(Any)) {}
+
+  std::optional<Breach> run() {
+    Atom Named = atomOf(Terms.Kernel.current(), Kind::Global);
+    if (!Named)
+      return doubt(
+          "the kernel that the helper is asked about is chosen at run time");
+    if (Named->Text != Launch.site().Callee)
+      return breach("the helper is asked about another kernel than the one "
+                    "that is launched");
+    if (Launch.Device->Obstacle)
+      return Breach{*Launch.Device->Obstacle, false};
+    if (Objection Flaw = checkKernel())
+      return Breach{{"the helper may choose any " +
+                         std::string(Terms.Block ? "grid" : "shape") +
+                         ", but " + Flaw->Message,
+                     Flaw->Where}};
+    for (unsigned D : Dimensions)
+      if (std::optional<Breach> Found = checkExtent(D))
+        return Found;
+    if (std::optional<Breach> Found = checkOption(
+            Terms.Stream, Launch.Source->Values->Stream, "another stream"))
+      return Found;
+    return checkOption(Terms.Shared, Launch.Source->Values->Shared,
+                       "another size of shared memory");
+  }
+
+private:
+  Breach breach(const llvm::Twine &Why) const {
+    return {{Why.str(), Launch.site().Chevrons}};
+  }
+  Breach doubt(const llvm::Twine &Why) const {
+    return {breach(Why).Why, false};
+  }
+
+  Sym seen(Sym Value) const {
+    return Launch.IsBelieved ? Value.current() : Value.resolved();
+  }
+
+  /// Two values that differ only in what was not followed may well be equal.
+  Breach differ(Sym Difference, const llvm::Twine &Why) const {
+    bool IsOpaque = Difference.current().find([&](Atom A) {
+      const Origin *From = Launch.Source->Host->originOf(A);
+      return A->Is == Kind::Apply ||
+             (From && From->Is == Origin::Computed && From->Source &&
+              From->Source->Is != Op::Declare);
+    });
+    return IsOpaque ? doubt("it is not known whether " + Why) : breach(Why);
+  }
+
+  Objection checkKernel() const {
+    // With one item in all, nothing is left to choose.
+    if (Shape.axes().empty())
+      return std::nullopt;
+    Objection Flaw = checkWork(Any, Shape);
+    if (Flaw && Terms.Block && Shape.strides()) {
+      Proof Reduction{Any, Shape};
+      checkReduction(Reduction);
+      return Reduction.Flaw;
+    }
+    if (!Flaw)
+      Flaw = checkNoPlainRace(Any, Shape);
+    return Flaw ? Flaw : checkPointers();
+  }
+
+  /// A launch that tests some pointers for overlap has to test them all.
+  Objection checkPointers() const {
+    auto IsTest = [](Sym Condition) {
+      return Condition.atom() && Condition.atom()->applies("launchfix::apart");
+    };
+    if (llvm::none_of(Terms.Conditions, IsTest))
+      return std::nullopt;
+    Proof Serial{Any, Shape};
+    Serial.Launch.Grid = Serial.Launch.Block = {1, 1, 1};
+    checkIndependence(Serial);
+    if (Serial.Flaw)
+      return Serial.Flaw;
+    for (const Predicate &Needed : Serial.Predicates)
+      for (Sym Other : llvm::drop_begin(
+               Needed.Operands, std::min<size_t>(2, Needed.Operands.size()))) {
+        Sym A = seen(Any.bind(Needed.Operands[1])), B = seen(Any.bind(Other));
+        auto Covers = [&](Sym Test) {
+          if (!IsTest(Test))
+            return false;
+          Atom Given = seen(Test).atom();
+          auto Others = llvm::drop_begin(Given->Operands, 2);
+          return Any.facts().provesAtLeast(
+                     (*Given)[0].believed(),
+                     seen(Any.bind(Needed.Operands[0])).believed()) &&
+                 (((*Given)[1] == A && llvm::is_contained(Others, B)) ||
+                  ((*Given)[1] == B && llvm::is_contained(Others, A)));
+        };
+        if (llvm::none_of(Terms.Conditions, Covers)) {
+          TracePrinter Print(*Launch.Kernel, *Launch.Device);
+          return Refusal{"launchfix::apart does not test '" +
+                             Print.text(Needed.Operands[1]) + "' against '" +
+                             Print.text(Other) + "'",
+                         Launch.site().Chevrons};
+        }
+      }
+    return std::nullopt;
+  }
+
+  /// Whether the kernel has items along an axis that the call leaves out.
+  std::optional<Breach> checkUnnamed(unsigned D) const {
+    Span Guard = findUnsizedGuard(Any, D);
+    if (!Guard)
+      return std::nullopt;
+    return Breach{{llvm::formatv("the kernel has items along {0}, and the "
+                                 "helper is given no extent for it",
+                                 "xyz"[D]),
+                   Guard}};
+  }
+
+  std::optional<Breach> checkExtent(unsigned D) const {
+    if (D >= Terms.Extents.size())
+      return checkUnnamed(D);
+    const ItemAxis *Along = Shape.along(D);
+    const Range &Told = Terms.Extents[D].Values;
+    if (Terms.Extents[D].Is != Extent::Items || !Along || !Along->Items)
+      return std::nullopt;
+    if (!Along->strides() && Terms.IsStrided)
+      return Breach{
+          {llvm::formatv("the helper makes a grid for a stride loop, and the "
+                         "kernel handles one item a thread along {0}",
+                         "xyz"[D]),
+           Along->Where}};
+
+    // A stride loop is right under any grid, whatever its count wraps to.
+    auto Seen = [&](Sym Value) {
+      return seen(Along->strides() ? withoutWrapping(Value) : Value);
+    };
+    const Range &Items = *Along->Items;
+    Sym Spare = Seen(Told.End - Told.First) * Seen(Any.bind(Items.Step)) -
+                Seen(Any.bind(Items.End - Items.First)) * Seen(Told.Step);
+    if (Spare == 0 ||
+        (Launch.IsBelieved && Any.facts().provesAtLeast(Spare, 0)))
+      return std::nullopt;
+    return differ(Spare,
+                  llvm::formatv("the helper is given another number of items "
+                                "along {0} than the kernel's bound, '{1}'",
+                                "xyz"[D],
+                                TracePrinter(*Launch.Kernel, *Launch.Device)
+                                    .text(Items.End.believed())));
+  }
+
+  static Sym withoutWrapping(Sym Value) {
+    return Value.resolved().rewrite([](Atom A) -> std::optional<Sym> {
+      return A->Is == Kind::Wrapped ? withoutWrapping((*A)[0]) : A;
+    });
+  }
+
+  /// These bear on speed alone, so one that is in doubt is let pass.
+  std::optional<Breach> checkOption(std::optional<Sym> Told, Sym Actual,
+                                    const char *What) const {
+    if (!Told || Told->current() == Actual.current())
+      return std::nullopt;
+    Breach Found =
+        differ(*Told - Actual, llvm::Twine("the helper is told of ") + What +
+                                   " than the launch has");
+    return Found.IsEstablished ? std::optional(Found) : std::nullopt;
+  }
+
+  const Instance &Launch;
+  const Contract &Terms;
+  const Instance Any;
+  const Mapping Shape;
+};
+
+} // namespace
+
+std::optional<Breach> checkContract(const Instance &Launch,
+                                    const Contract &Terms) {
+  return Checker(Launch, Terms).run();
+}
+
+Span findUnsizedGuard(const Instance &Launch, unsigned D) {
+  Instance Spread = Launch.believed();
+  Spread.Grid[D] = Spread.Block[D] = freshUnknown();
+  const Mapping Whole = findMapping(Spread);
+  const ItemAxis &Along = *Whole.along(D);
+  if (!Along.isGuarded() ||
+      Spread.bind(Along.Items->count()).resolved().constant().value_or(2) <= 1)
+    return {};
+  return Along.Where;
+}
+
+} // namespace launchfix

@@ -1,0 +1,118 @@
+// Conditions 4 and 9: the old shape ran the items that a new one will. What the
+// host does not make evident is left for the helper to test.
+
+#include "Legality/Conditions.h"
+#include "Legality/Guards.h"
+#include "Symbolic/PrintTrace.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace launchfix {
+
+void assumeSingleAxes(Proof &Result) {
+  using B = Builtin;
+  Instance &Launch = Result.Launch;
+  if (Launch.IsBelieved)
+    return;
+  auto Assume = [&](Sym &Size) {
+    if (Size.resolved() != 1)
+      Result.require(Predicate::SameItems);
+    Size = 1;
+  };
+  for (unsigned D : Dimensions) {
+    Sym &Blocks = Launch.Grid[D], &Threads = Launch.Block[D];
+    if (known(Threads).value_or(1) != 1 ||
+        (!known(Threads) &&
+         Launch.Device->reads({B::ThreadIdx, B::BlockDim}, D)))
+      continue;
+    bool IsNumbered = Launch.Device->reads({B::BlockIdx, B::GridDim}, D);
+    if (known(Blocks) ? known(Blocks) == 1 : !IsNumbered)
+      Assume(Blocks);
+    if (Blocks == 1 || !Launch.Device->reads({B::ThreadIdx, B::BlockDim}, D))
+      Assume(Threads);
+  }
+}
+
+static void requireAtLeast(Proof &Result, Sym Value, int Least) {
+  if (enforces(Condition::NothingWraps) &&
+      !Result.Launch.facts().provesAtLeast(Result.Launch.bind(Value), Least))
+    Result.require(Predicate::AtLeast, {Value, Least});
+}
+
+/// A test that can never pass would be no fix.
+static Objection findShortfall(const Instance &Launch, const ItemAxis &Along) {
+  const Instance Likely = Launch.believed();
+  const Range &Items = *Along.Items;
+  const unsigned D = Along.Dimension;
+  Facts Known = Likely.facts();
+  Known.assumeAtLeast(Likely.Grid[D], 1);
+  Sym Missed = Likely.bind(Items.End - Items.at(threadTotal(D)));
+  if (known(Missed).value_or(0) <= 0 && !Known.provesAtLeast(Missed, 1))
+    return std::nullopt;
+  return Refusal{
+      llvm::formatv("along {0}, this guard admits items below '{1}', and the "
+                    "launch has no thread for some of them; "
+                    "a shape that fits the guard would process more",
+                    "xyz"[D],
+                    TracePrinter(*Launch.Kernel, *Launch.Device)
+                        .text(Items.End.believed())),
+      Along.Where};
+}
+
+/// Whether the launch has a block along an axis whenever that has items.
+static bool runsItsItems(const Instance &Launch, const ItemAxis &Along) {
+  Facts Known = Launch.facts();
+  Known.assumeAtLeast(Launch.bind(Along.Items->End),
+                      Launch.bind(Along.Items->First) + 1);
+  return Known.provesAtLeast(Launch.Grid[Along.Dimension], 1);
+}
+
+/// With no items the old launch may have had no thread, and the new one has
+/// one.
+static bool isIdleWithoutItems(const Proof &Result, const ItemAxis &Along) {
+  const Instance &Launch = Result.Launch;
+  const unsigned D = Along.Dimension;
+  return Launch.facts().provesAtLeast(Launch.Grid[D], 1) ||
+         llvm::all_of(Launch.Device->Effects, [&](const Effect &E) {
+           if (E.Is == Effect::Branch ||
+               (E.Is == Effect::Repeat && Result.Shape.Loops.count(E.Loop)))
+             return true;
+           if (!Along.strides())
+             return isWithin(Launch, Result.Shape, E, D, *Along.Items);
+           return llvm::any_of(Result.Shape.Loops, [&](const auto &Entry) {
+             return Entry.second.Dimension == D &&
+                    Launch.Device->isWithin(E.Loop, Entry.first);
+           });
+         });
+}
+
+void checkSameItems(Proof &Result) {
+  const Instance &Launch = Result.Launch;
+  for (const ItemAxis &Along : Result.Shape.axes()) {
+    if (!Along.isResized() || !Along.Items)
+      continue;
+    const Range &Items = *Along.Items;
+    for (Sym Divisor : Items.Divisors)
+      requireAtLeast(Result, Divisor, 1);
+    // A negative start is huge in an unsigned test, and ends the loop at once.
+    if (Along.strides() && (Items.Comparison & AsUnsigned))
+      requireAtLeast(Result, Items.First, 0);
+    if (!enforces(Condition::SameIndices))
+      continue;
+    if (!Along.strides() && !Along.IsCovered &&
+        (Result.Flaw = findShortfall(Launch, Along)))
+      return;
+
+    // A count that has wrapped may have overflowed in the grid's arithmetic.
+    bool MayBeHuge =
+        Launch.bind(Items.End - Items.First).resolved().find([](Atom A) {
+          return A->Is == Kind::Wrapped &&
+                 Type::fromCode(A->Number).isUnsigned();
+        });
+    bool IsEvident = Along.strides() ? runsItsItems(Launch, Along)
+                                     : Along.IsCovered && !MayBeHuge;
+    if (!IsEvident || !isIdleWithoutItems(Result, Along))
+      Result.require(Predicate::SameItems);
+  }
+}
+
+} // namespace launchfix

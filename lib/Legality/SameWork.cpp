@@ -1,0 +1,193 @@
+// Each trace is written out in a form that names no unknown by its age, under
+// the old shape. The two forms must be equal.
+
+#include "Legality/SameWork.h"
+#include "Legality/Mapping.h"
+
+namespace launchfix {
+
+namespace {
+
+/// What a thread does, and where.
+using Steps = std::vector<std::pair<Sym, Span>>;
+
+class Canon {
+public:
+  /// Each iteration of the Added loops stands for a thread of its own.
+  Canon(const Instance &Launch, std::set<LoopId> Added)
+      : Launch(Launch), Device(*Launch.Device), Added(std::move(Added)) {}
+
+  /// The tests that the added loops make.
+  std::set<Sym> loopTests() {
+    std::set<Sym> Tests;
+    for (LoopId Id : Added)
+      Tests.insert(value(Device.Loops[Id].Condition));
+    Known.clear();
+    return Tests;
+  }
+
+  std::vector<Sym> path(const Effect &E) {
+    std::set<Sym> Conditions;
+    for (Sym Condition : E.Path)
+      for (Sym Part : conjuncts(value(Condition)))
+        Conditions.insert(Part);
+    Conditions.erase(1);
+    return {Conditions.begin(), Conditions.end()};
+  }
+
+  /// Takes each of Tests to hold.
+  Steps run(std::set<Sym> Tests) {
+    Holding = std::move(Tests);
+    Known.clear();
+    Steps All;
+    for (const Effect &E : Device.Effects) {
+      std::vector<Sym> Parts{int(E.Is),         E.Ty.code(),
+                             int(E.IsVolatile), value(E.Address),
+                             number(E.Loop),    apply("if", path(E))};
+      for (Sym Operand : E.Operands)
+        Parts.push_back(value(Operand));
+      if (E.isControl() && Parts.back().constant())
+        continue;
+      All.emplace_back(launchfix::apply(E.Operation, Parts), E.Where);
+      if (Atom Result = E.Result.atom())
+        Known[Result] = apply("result", Sym(int64_t(All.size())));
+    }
+    // Writing out one variable may reach more.
+    for (size_t Next = 0; Next < Reached.size();
+         ++Next) { // NOLINT(modernize-loop-convert)
+      auto [L, V] = Reached[Next];
+      All.emplace_back(
+          apply("variable", {value(V->Head), value(V->Start), value(V->Next)}),
+          L->Source->Where);
+    }
+    return All;
+  }
+
+private:
+  /// Of the innermost loop around Id that both kernels have.
+  int number(LoopId Id) const {
+    while (Added.count(Id))
+      Id = Device.Loops[Id].Parent;
+    return Id - llvm::count_if(Added, [&](LoopId Other) { return Other < Id; });
+  }
+
+  Sym head(Atom A, const Origin &From) {
+    const Loop &L = Device.Loops[From.Loop];
+    auto V = llvm::find_if(
+        L.Variables, [&](const LoopVariable &Each) { return Each.Head == A; });
+    if (V == L.Variables.end())
+      return A;
+    if (Added.count(From.Loop))
+      return V->step().mentions(geometry(Builtin::GridDim, 0)) ||
+                     V->step().mentions(geometry(Builtin::GridDim, 1)) ||
+                     V->step().mentions(geometry(Builtin::GridDim, 2))
+                 ? value(V->Start)
+                 : A;
+    Reached.emplace_back(&L, &*V);
+    auto Namesakes =
+        std::count_if(L.Variables.begin(), V, [&](const LoopVariable &Each) {
+          return Each.Name == V->Name;
+        });
+    return apply(("head " + V->Name).str(),
+                 {number(From.Loop), int64_t(Namesakes)}, A->IsPointer);
+  }
+
+  Sym unknown(Atom A, const Origin &From) {
+    if (From.Is == Origin::LoopHead)
+      return head(A, From);
+    std::vector<Sym> Parts{int(From.Is)};
+    llvm::StringRef Name;
+    // The node of a declaration holds the number of its variable.
+    if (const Node *N = From.Source;
+        N && From.Is == Origin::Computed && N->Is != Op::Declare) {
+      Name = N->Is == Op::Call ? "" : N->Text;
+      Parts.insert(Parts.end(), {int(N->Is), int(N->Ty.Is), N->Ty.code(),
+                                 N->Is == Op::Compute ? N->Number : 0});
+    }
+    for (Sym Input : From.Inputs)
+      Parts.push_back(value(Input));
+    return launchfix::apply(Name, Parts, A->IsPointer);
+  }
+
+  Sym comparison(Atom Less) {
+    Sym A = value((*Less)[0]), B = value((*Less)[1]);
+    for (unsigned D : Dimensions)
+      if (A == value(threadPosition(D)) && B == value(threadTotal(D)))
+        return 1;
+    Sym Test = less(A, B, Less->Number & AsUnsigned);
+    return Holding.count(Test) ? 1 : Test;
+  }
+
+  std::optional<Sym> atom(Atom A) {
+    if (const Origin *From = Device.originOf(A))
+      return unknown(A, *From);
+    if (A->Is == Kind::Less)
+      return comparison(A);
+    // Static locals are numbered by the parse.
+    if (A->Is == Kind::Global)
+      return internAtom(
+          {Kind::Global, true, A->Number, A->Text.split('@').first});
+    if (A->Is != Kind::Geometry && A->Is != Kind::Parameter)
+      return std::nullopt;
+    if (A->Is == Kind::Geometry) {
+      auto [Variable, D] = Geometry::fromCode(A->Number);
+      if ((Variable == Builtin::ThreadIdx && Launch.Block[D].resolved() == 1) ||
+          (Variable == Builtin::BlockIdx && Launch.Grid[D].resolved() == 1))
+        return 0;
+    }
+    return Launch.bind(A).believed().resolved();
+  }
+
+  Sym value(Sym Value) {
+    return Value.believed().resolved().rewrite(
+        [&](Atom A) -> std::optional<Sym> {
+          if (auto It = Known.find(A); It != Known.end())
+            return It->second;
+          std::optional<Sym> Form = atom(A);
+          if (Form)
+            Known[A] = *Form;
+          return Form;
+        });
+  }
+
+  const Instance &Launch;
+  const Trace &Device;
+  const std::set<LoopId> Added;
+  std::set<Sym> Holding;
+  std::map<Atom, Sym> Known;
+  std::vector<std::pair<const Loop *, const LoopVariable *>> Reached;
+};
+
+} // namespace
+
+Objection checkSameWork(const Instance &Original, const Instance &Edited) {
+  const char *Differs =
+      "the edited kernel does not do here what the original did";
+  if (Edited.Device->Obstacle)
+    return Refusal{Edited.Device->Obstacle->Message, Original.Kernel->Where};
+  std::set<LoopId> Added;
+  if (Edited.Device->Loops.size() > Original.Device->Loops.size())
+    for (const auto &[Id, Stride] : findMapping(Edited).Loops)
+      Added.insert(Id);
+
+  // A loop may stand for a guard that every result of the original was within.
+  std::set<Sym> Tests = Canon(Edited, Added).loopTests();
+  Tests.erase(1);
+  Canon Before(Original, {});
+  for (const Effect &E : Original.Device->Effects)
+    for (Sym Test : Tests)
+      if (E.writes() && !llvm::is_contained(Before.path(E), Test))
+        return Refusal{Differs, E.Where};
+
+  Steps Old = Canon(Original, {}).run(Tests),
+        New = Canon(Edited, Added).run(Tests);
+  auto Mismatch = std::mismatch(
+      Old.begin(), Old.end(), New.begin(), New.end(),
+      [](const auto &A, const auto &B) { return A.first == B.first; });
+  if (Mismatch.first == Old.end() && Mismatch.second == New.end())
+    return std::nullopt;
+  return Refusal{Differs, Mismatch.first == Old.end() ? Original.Kernel->Where
+                                                      : Mismatch.first->second};
+}
+
+} // namespace launchfix

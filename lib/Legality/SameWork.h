@@ -1,0 +1,17 @@
+// Compares two kernels: does the edited one do for each item what the original
+// did?
+
+#ifndef LAUNCHFIX_LEGALITY_SAMEWORK_H
+#define LAUNCHFIX_LEGALITY_SAMEWORK_H
+
+#include "Legality/Instance.h"
+
+namespace launchfix {
+
+/// Edited must be the same launch, old shape and all, of the kernel as it is
+/// parsed from its new text. The objection is at a place in the original.
+Objection checkSameWork(const Instance &Original, const Instance &Edited);
+
+} // namespace launchfix
+
+#endif

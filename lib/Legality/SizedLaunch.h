@@ -1,0 +1,54 @@
+// A launch that already takes its shape from launchfix.cuh.
+
+#ifndef LAUNCHFIX_LEGALITY_SIZEDLAUNCH_H
+#define LAUNCHFIX_LEGALITY_SIZEDLAUNCH_H
+
+#include "Legality/Proof.h"
+
+namespace launchfix {
+
+/// What the helper is told, in the host's terms.
+struct Contract {
+  struct Extent {
+    enum Kind { Items, Blocks, Unused };
+    Kind Is = Unused;
+    /// For Blocks, End is their number.
+    Range Values{0, 1};
+  };
+  /// The address of the kernel: a Kind::Global that is named by its key.
+  Sym Kernel;
+  bool IsStrided = false;
+  std::vector<Extent> Extents;
+  std::optional<Sym> Block, Shared, Stream;
+  bool IsUneven = false;
+  bool HasOldShape = false, NeedsManyBlocks = false;
+  std::vector<Sym> Conditions;
+  /// The text of `launchfix::each(...)`; nowhere in the inline form.
+  Span Head;
+};
+
+/// A refusal, if the launch's grid and block do not come from one contract.
+/// Nothing, if they are made from the helper's in some way of the user's own.
+std::optional<OrRefusal<Contract>> readContract(const Instance &Launch);
+
+/// The launch under any shape that the contract allows.
+Instance underContract(const Instance &Launch, const Contract &Terms);
+
+struct Breach {
+  Refusal Why;
+  /// If not, the call may be right, and only could not be shown to be.
+  bool IsEstablished = true;
+};
+
+/// Why the call does not fit its kernel. A believed launch is given the benefit
+/// of its likely values.
+std::optional<Breach> checkContract(const Instance &Launch,
+                                    const Contract &Terms);
+
+/// A guard that may admit several items along an axis on which the launch has
+/// one thread. A call has to say that it means to leave them out.
+Span findUnsizedGuard(const Instance &Launch, unsigned Dimension);
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,59 @@
+// Calls to launchfix.cuh. What they mean is known, so they are not followed.
+
+#include "Lower/Lowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+bool isInHelper(const Decl *D) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *Scope = D ? D->getDeclContext() : nullptr; Scope;
+       Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
+      Outermost = Namespace;
+  return Outermost && Outermost->getName() == "launchfix";
+}
+
+/// E without the conversions to the helper's own types, and their copies.
+static const Expr *unconverted(const Expr *E) {
+  while (isInHelper(E->getType()->getAsCXXRecordDecl())) {
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+      E = Default->getExpr();
+    else if (const auto *Construct = dyn_cast<CXXConstructExpr>(E);
+             Construct && Construct->getNumArgs() == 1)
+      E = Construct->getArg(0);
+    else if (E != E->IgnoreImplicit())
+      E = E->IgnoreImplicit();
+    else
+      break;
+  }
+  return E;
+}
+
+Node FunctionLowering::helperArgument(const Expr *E) {
+  E = unconverted(E);
+  const Expr *Named = E->IgnoreParenCasts();
+  if (const auto *Address = dyn_cast<UnaryOperator>(Named);
+      Address && Address->getOpcode() == UO_AddrOf)
+    Named = Address->getSubExpr()->IgnoreParens();
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Named))
+    if (const auto *Kernel = dyn_cast<FunctionDecl>(Name->getDecl()))
+      return Node::make(Op::Global, Type::pointer(), {}, 0,
+                        Outer.require(Kernel));
+  return E->isGLValue() ? read(E) : expression(E);
+}
+
+Node FunctionLowering::helperCall(const CallExpr *E) {
+  Node Call = Node::make(Op::Helper, Outer.typeOf(E->getType()), {}, 0,
+                         E->getDirectCallee()->getNameAsString());
+  if (const auto *Method = dyn_cast<CXXMemberCallExpr>(E))
+    Call.Kids.push_back(helperArgument(Method->getImplicitObjectArgument()));
+  for (const Expr *Argument : E->arguments())
+    Call.Kids.push_back(helperArgument(Argument));
+  return Call;
+}
+
+} // namespace launchfix

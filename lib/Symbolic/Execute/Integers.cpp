@@ -1,0 +1,150 @@
+// Machine integers as polynomials.
+//
+// A signed value is its polynomial, since a run that overflowed did not work.
+// An unsigned one is its polynomial modulo a power of two. That makes no
+// difference to sums and products, so it is settled only where the value is
+// looked at: there it is proved not to be negative, or else becomes an atom of
+// its own.
+
+#include "Symbolic/Execute/Executor.h"
+
+namespace launchfix {
+
+/// Whether each term is a product of things that are never negative.
+bool Executor::isNatural(Sym Value) const {
+  auto IsNatural = [&](Atom A) {
+    switch (A->Is) {
+    case Kind::Geometry:
+      return true;
+    case Kind::Wrapped:
+    case Kind::Setting:
+      return Type::fromCode(A->Number).isUnsigned();
+    case Kind::Divide:
+      return isNatural((*A)[0]) && isNatural((*A)[1]);
+    case Kind::Select:
+      return isNatural((*A)[1]) && isNatural((*A)[2]);
+    default:
+      if (A->applies("&"))
+        return isNatural((*A)[0]) || isNatural((*A)[1]);
+      return A->isCondition() || A->applies("<<") || Unsigned.count(A);
+    }
+  };
+  return llvm::all_of(Value.resolved().terms(), [&](const Term &T) {
+    return T.Coefficient > 0 && llvm::all_of(T.Factors, IsNatural);
+  });
+}
+
+/// Whether a launch could compute Value: on the host, that is any value.
+bool Executor::isUniform(Sym Value) const {
+  return Side == Host || !Value.find([](Atom A) {
+    return A->Is == Kind::Geometry || A->Is == Kind::Unknown || A->IsPointer;
+  });
+}
+
+/// The number that a value of this type is in the program.
+Sym Executor::exact(Sym Value, Type Ty) {
+  if (!Ty.isUnsigned() || Side == OneThread || isNatural(Value))
+    return Value;
+  return wrapped(Value, Ty, /*Narrows=*/false);
+}
+
+Sym Executor::convertInteger(Sym Value, Type From, Type To) {
+  if (From.code() == To.code())
+    return Value;
+  Sym Result = To.Size > From.Size ? exact(Value, From) : Value;
+  bool Narrows = From.valueBits() > To.valueBits();
+  if (std::optional<int64_t> Known = Value.resolved().constant()) {
+    Result = To.wrap(*Known) == *Known ? Value : To.wrap(*Known);
+  } else if (Side == OneThread) {
+    // The partial sums of a reduction do wrap.
+    bool IsData = Value.find([](Atom A) { return A->Is == Kind::Unknown; });
+    if (To.Size != From.Size && (IsData || (To.Size < 4 && !To.holds(From))))
+      Result = wrapped(Value, To, /*Narrows=*/true);
+  } else if (To.Size < 4 && !To.holds(From)) {
+    Result = apply("low bits", {Value, To.code()});
+  } else if (Narrows && isUniform(Value)) {
+    // The helper keeps an index within each type that it fitted before.
+    Result = wrapped(exact(Value, From), To, /*Narrows=*/true);
+  }
+  return written(Result, {"", To, {{Value, From}}});
+}
+
+Sym Executor::compare(Sym A, Sym B, Type Ty) {
+  int64_t Flags =
+      (Ty.isUnsigned() ? AsUnsigned : 0) | (Ty.Size > 4 ? As64Bits : 0);
+  // An index stays a polynomial, so that its guard can be read.
+  auto Settle = [&](Sym &Operand, int64_t MayWrap) {
+    if (isUniform(Operand))
+      Operand = exact(Operand, Ty);
+    else if (exact(Operand, Ty) != Operand)
+      Flags |= MayWrap;
+  };
+  Settle(A, LeftMayWrap);
+  Settle(B, RightMayWrap);
+  return less(A, B, Flags);
+}
+
+Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
+  Type Operands = N[0].Ty;
+  std::optional<int64_t> Shift = B.resolved().constant();
+  bool IsShiftKnown = Shift && *Shift >= 0 && *Shift < 62;
+  switch (N.Is) {
+  case Op::Add:
+    return A + B;
+  case Op::Subtract:
+    return A - B;
+  case Op::Multiply:
+    return A * B;
+  case Op::ShiftLeft:
+    return A * (IsShiftKnown ? Sym(int64_t(1) << *Shift) : apply("<<", {1, B}));
+  case Op::Less:
+    return compare(A, B, Operands);
+  default:
+    break;
+  }
+
+  A = exact(A, Operands);
+  B = exact(B, N[1].Ty);
+  switch (N.Is) {
+  case Op::Divide:
+    return Side == OneThread ? divide(A, B) : quotient(A, B);
+  case Op::Remainder:
+    Result.Dividends.insert(A.current());
+    return A - divide(A, B) * B;
+  case Op::ShiftRight:
+    return IsShiftKnown ? divide(A, int64_t(1) << *Shift, /*Downward=*/true)
+                        : apply(">>", {A, B});
+  case Op::Equal:
+    return equal(A, B);
+  default:
+    if (Operands.isPointer())
+      return opaque({A, B}, N.Ty);
+    if (N.Text == "&")
+      Result.Dividends.insert(A.current());
+    if (N.Text == "&" && isCondition(A) && isCondition(B))
+      return conjunction(A, B);
+    if (N.Text == "|" && isCondition(A) && isCondition(B))
+      return negation(conjunction(negation(A), negation(B)));
+    return apply(N.Text, {A, B});
+  }
+}
+
+/// Value with the way in which the kernel computes it, if a launch may need to.
+Sym Executor::written(Sym Value, Formula How) {
+  std::vector<Sym> Identity{How.Ty.code()};
+  for (const Formula::Operand &Each : How.Operands) {
+    if (Side != Kernel || !isUniform(Each.Value))
+      return Value;
+    Identity.insert(Identity.end(), {Each.Value, Each.Ty.code()});
+  }
+  if (Value.constant() || isCondition(Value))
+    return Value;
+  auto [It, IsNew] =
+      FormulaIds.try_emplace({How.Operator, Identity}, Result.Formulas.size());
+  if (IsNew)
+    Result.Formulas.push_back(std::move(How));
+  return internAtom(
+      {Kind::Written, false, int64_t(It->second), {}, {unwritten(Value)}});
+}
+
+} // namespace launchfix
