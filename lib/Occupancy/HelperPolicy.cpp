@@ -7,17 +7,17 @@ namespace offline {
 struct dim3 {
   unsigned x, y, z;
 };
-using cudaStream_t = void *;
-enum : unsigned { WarpThreads = WarpSize };
+using StreamHandle_ = void *;
+enum : unsigned { WarpThreads_ = WarpSize };
 
 #include "Runtime/parts/Work.inc"
 
-struct Fit {
+struct Fit_ {
   const Architecture &Arch;
   Demand Kernel;
-  unsigned Multiprocessors, Registers, MostThreads;
+  unsigned Multiprocessors_, Registers_, MostThreads_;
 
-  Wide resident(Wide Threads) const {
+  Wide_ resident_(Wide_ Threads) const {
     return calculateOccupancy(Arch, Kernel.withThreads(Threads)).Blocks;
   }
 };
@@ -30,17 +30,17 @@ HelperChoice helperChoice(const Architecture &Arch, const Demand &Kernel,
                           bool IsUneven) {
   // A kernel whose registers are not given is not thereby a very light one.
   constexpr unsigned Typical = 32;
-  offline::Fit Gpu{Arch, Kernel, 1,
+  offline::Fit_ Gpu{Arch, Kernel, 1,
                    Kernel.Registers ? unsigned(Kernel.Registers) : Typical,
                    unsigned(Kernel.MaxThreads)};
-  while (Gpu.MostThreads > 0 && !Gpu.resident(Gpu.MostThreads))
-    Gpu.MostThreads = (Gpu.MostThreads - 1) / WarpSize * WarpSize;
+  while (Gpu.MostThreads_ > 0 && !Gpu.resident_(Gpu.MostThreads_))
+    Gpu.MostThreads_ = (Gpu.MostThreads_ - 1) / WarpSize * WarpSize;
 
-  offline::Request Launch;
-  Launch.add(offline::Integer(1 << 24));
-  Launch.IsUneven = IsUneven;
-  const offline::Choice Wish = offline::defaultChoice(Launch, Gpu);
-  return {int(std::min(Wish.Threads, Gpu.MostThreads)), int(Wish.Waves)};
+  offline::Request_ Launch;
+  Launch.take_(offline::Integer_(1 << 24));
+  Launch.IsUneven_ = IsUneven;
+  const offline::Choice_ Wish = offline::defaultChoice_(Launch, Gpu);
+  return {int(std::min(Wish.Threads_, Gpu.MostThreads_)), int(Wish.Waves_)};
 }
 
 } // namespace launchfix

@@ -1,40 +1,73 @@
-// launchfix.cuh, version 1. Written by launchfix, which may upgrade it.
+// launchfix.cuh, version 2. Written by launchfix, which may upgrade it.
 //
 // Picks a launch's grid and block from the amount of work, the kernel and the
-// GPU. Give both calls the same arguments, and keep them between the chevrons:
+// GPU. Commit it with your sources; it needs only the CUDA or HIP runtime.
 //
-//   scale<<<launchfix::grid(scale, n), launchfix::block(scale, n)>>>(x, n);
+//   const auto shape = launchfix::each(scale, n);
+//   scale<<<shape.grid(), shape.block()>>>(x, n);
 //
-// The calls are at the end of this file. They are thread-safe, work during
-// stream capture, and leave CUDA's error state as it was.
+// At run time it asks the runtime how many blocks of the kernel fit, once for
+// each thread, kernel and device. It is thread-safe, works during stream
+// capture, leaves no error behind and exports no symbol.
 //
-// LAUNCHFIX_TUNE=1 ./app times other shapes on the program's own launches, and
-// keeps the best in ./launchfix.tuning (or $LAUNCHFIX_TUNE_FILE) for later
-// runs. Defining LAUNCHFIX_NO_TUNING compiles that, and all file access, out.
+// It also reads ./launchfix.tuning (or $LAUNCHFIX_TUNE_FILE), if there is one.
+// Only a run with LAUNCHFIX_TUNE=1 writes that file: it times other shapes on
+// the program's own launches, waits for each, and keeps the best.
+//
+// To turn that off, compile with -DLAUNCHFIX_NO_TUNING. No file and no
+// environment variable is then read.
+//
+// The calls are at the end of this file, under "The calls".
 
-#ifndef LAUNCHFIX_CUH_VERSION
-#define LAUNCHFIX_CUH_VERSION 1
-#ifdef __CUDACC__
+#if !defined(LAUNCHFIX_CUH_VERSION) || LAUNCHFIX_CUH_VERSION < 2
+#undef LAUNCHFIX_CUH_VERSION
+#define LAUNCHFIX_CUH_VERSION 2
+#if (defined(__CUDACC__) || defined(__HIP__)) && !defined(__CUDACC_RTC__) &&   \
+    !defined(__HIPCC_RTC__)
 
-#include <cuda_runtime.h>
-
-// Calibration needs CUDA 10.1, and POSIX's rename() and nanosleep().
-#if defined(LAUNCHFIX_NO_TUNING) || defined(_WIN32) || CUDART_VERSION < 10010
-#define LAUNCHFIX_CUH_TUNES 0
-#define LAUNCHFIX_CUH_NAMESPACE v1_untuned
+#ifdef __HIP__
+#include <hip/hip_runtime_api.h>
+#define LAUNCHFIX_API(Name) hip##Name
+#define LAUNCHFIX_CUH_MULTIPROCESSORS hipDeviceAttributeMultiprocessorCount
 #else
-#define LAUNCHFIX_CUH_TUNES 1
-#define LAUNCHFIX_CUH_NAMESPACE v1
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
+#include <cuda_runtime.h>
+#define LAUNCHFIX_API(Name) cuda##Name
+#define LAUNCHFIX_CUH_MULTIPROCESSORS cudaDevAttrMultiProcessorCount
 #endif
 
+// Calibration needs Linux and CUDA 10.1.
+#if !defined(LAUNCHFIX_NO_TUNING) && defined(__gnu_linux__) &&                 \
+    !defined(__HIP__) && CUDART_VERSION >= 10010
+#define LAUNCHFIX_CUH_CALIBRATES
+#define LAUNCHFIX_CUH_VARIANT version2_
+struct _IO_FILE;
+#else
+#define LAUNCHFIX_CUH_VARIANT version2Untuned_
+#endif
+
+// Each shared library may have a runtime of its own, so it gets its own copy of
+// all code. Two types stay visible, so that your classes can hold them.
+#if defined(__GNUC__) && !defined(_WIN32)
+#define LAUNCHFIX_HIDDEN __attribute__((__visibility__("hidden")))
+#define LAUNCHFIX_VISIBLE __attribute__((__visibility__("default")))
+#else
+#define LAUNCHFIX_HIDDEN
+#define LAUNCHFIX_VISIBLE
+#endif
+
+// If a copy of version 1 came first, its calls stay and this one adds the rest.
+#ifdef LAUNCHFIX_CUH_NAMESPACE
+#define LAUNCHFIX_CUH_AFTER_V1
+#endif
+
+#include "parts/HideMacros.inc"
+
+extern "C++" {
 namespace launchfix {
-inline namespace LAUNCHFIX_CUH_NAMESPACE {
-namespace detail {
+inline namespace LAUNCHFIX_CUH_VARIANT LAUNCHFIX_HIDDEN {
+namespace detail_ {
+
+using StreamHandle_ = LAUNCHFIX_API(Stream_t);
 
 #include "parts/Work.inc"
 
@@ -44,7 +77,11 @@ namespace detail {
 
 #include "parts/Shape.inc"
 
-#if LAUNCHFIX_CUH_TUNES
+#include "parts/OldShape.inc"
+
+#ifdef LAUNCHFIX_CUH_CALIBRATES
+
+#include "parts/CLibrary.inc"
 
 #include "parts/Contest.inc"
 
@@ -54,101 +91,181 @@ namespace detail {
 
 #else
 
-struct Trial {
-  void start() {}
+struct Trial_ {
+  void start_() {}
 };
-inline Choice choose(const Request &, const Fit &, Trial *&) {
-  return byDefault();
+inline Choice_ choose_(const Request_ &, const Fit_ &, Trial_ *&) {
+  return byDefault_();
 }
 
 #endif
 
 #include "parts/Pair.inc"
 
-} // namespace detail
+} // namespace detail_
 
-//===--- Extents: one each for x, y and z. An integer n is range(0, n) ----===//
+//===--- The calls: (kernel, extents...), then options --------------------===//
 
-/// Thread t handles the value First + Step * t, if that is below End.
-inline detail::Range range(detail::Integer First, detail::Integer End,
-                           detail::Integer Step = 1) {
-  return {First, End, Step};
-}
+/// What a launch has to cover. Each option returns a changed copy. Nothing is
+/// decided before grid() and block(), which belong between the chevrons.
+class LAUNCHFIX_VISIBLE Shape_ {
+  detail_::Request_ Launch_;
 
-/// Exactly this many blocks of one thread, for a kernel that reads blockIdx.
-inline detail::Blocks blocks(detail::Integer Count) {
-  return {unsigned(Count.Bits)};
-}
+  template <class Option_>
+  LAUNCHFIX_HIDDEN Shape_ with_(const Option_ &Given_) const {
+    Shape_ Result_ = *this;
+    Result_.Launch_.take_(Given_);
+    return Result_;
+  }
 
-//===--- Options: after the extents, in any order -------------------------===//
+public:
+  template <class Kernel_, class... Extents_>
+  LAUNCHFIX_HIDDEN Shape_(Kernel_ *Function_, bool Strided_,
+                          const Extents_ &...Work_)
+      : Launch_(detail_::describe_(Function_, Strided_, Work_...)) {
+    static_assert(sizeof...(Work_) <= 3, "one extent each for x, y and z");
+  }
 
-/// The launch's stream.
-inline detail::On on(cudaStream_t Stream) { return {Stream}; }
+  /// The launch's stream.
+  LAUNCHFIX_HIDDEN Shape_ on(detail_::StreamHandle_ Stream_) const {
+    return with_(detail_::On_{Stream_});
+  }
+  /// The launch's dynamic shared memory.
+  LAUNCHFIX_HIDDEN Shape_ shared(detail_::Size_ Bytes_) const {
+    return with_(detail_::Shared_{Bytes_});
+  }
+  /// Some items take much longer than others.
+  LAUNCHFIX_HIDDEN Shape_ uneven() const { return with_(detail_::Uneven_{}); }
+  /// Neighbours in y (or z), rather than in x, are neighbours in memory.
+  LAUNCHFIX_HIDDEN Shape_ along_y() const { return with_(detail_::Along_{1}); }
+  LAUNCHFIX_HIDDEN Shape_ along_z() const { return with_(detail_::Along_{2}); }
+  /// The launch keeps a block of its own.
+  LAUNCHFIX_HIDDEN Shape_ fixed_block(dim3 Block_) const {
+    return with_(detail_::FixedBlock_{Block_});
+  }
 
-/// The launch's dynamic shared memory.
-inline detail::Shared shared(size_t Bytes) { return {Bytes}; }
+  /// Keeps this old shape, unless a new one is sure to run the same items.
+  LAUNCHFIX_HIDDEN Shape_ instead_of(dim3 Grid_, dim3 Block_) const {
+    return with_(detail_::InsteadOf_{Grid_, Block_});
+  }
+  /// Keeps the old shape also where Holds is false.
+  LAUNCHFIX_HIDDEN Shape_ only_if(bool Holds_) const {
+    return with_(detail_::OnlyIf_{Holds_});
+  }
+  /// Keeps the old shape also where it has a single block.
+  LAUNCHFIX_HIDDEN Shape_ unless_one_block() const {
+    return with_(detail_::UnlessOneBlock_{});
+  }
 
-/// Some items take much longer than others.
-inline detail::Uneven uneven() { return {}; }
-
-/// Neighbours in y (or z), rather than in x, are neighbours in memory.
-inline detail::Along along_y() { return {1}; }
-inline detail::Along along_z() { return {2}; }
-
-/// For stride_grid: the launch keeps a block of its own.
-inline detail::FixedBlock fixed_block(dim3 Block) { return {Block}; }
-
-//===--- Shapes: (kernel, extents..., options...) -------------------------===//
+  LAUNCHFIX_HIDDEN detail_::Half_ grid() const {
+    return {detail_::GridHalf_, Launch_};
+  }
+  LAUNCHFIX_HIDDEN detail_::Half_ block() const {
+    return {detail_::BlockHalf_, Launch_};
+  }
+};
 
 /// One thread for each item. Where no legal grid is that large it is zero, so
 /// that the launch fails rather than do a part of the work.
-template <class Kernel, class... Arguments>
-detail::Half grid(Kernel *Function, Arguments... Work) {
-  return {detail::GridHalf, detail::describe(Function, false, Work...)};
-}
-
-template <class Kernel, class... Arguments>
-detail::Half block(Kernel *Function, Arguments... Work) {
-  return {detail::BlockHalf, detail::describe(Function, false, Work...)};
+template <class Kernel_, class... Extents_>
+Shape_ each(Kernel_ *Function_, Extents_... Work_) {
+  return {Function_, false, Work_...};
 }
 
 /// For a grid-stride loop: enough blocks to keep the GPU full.
-template <class Kernel, class... Arguments>
-detail::Half stride_grid(Kernel *Function, Arguments... Work) {
-  return {detail::GridHalf, detail::describe(Function, true, Work...)};
+template <class Kernel_, class... Extents_>
+Shape_ strided(Kernel_ *Function_, Extents_... Work_) {
+  return {Function_, true, Work_...};
 }
 
-template <class Kernel, class... Arguments>
-detail::Half stride_block(Kernel *Function, Arguments... Work) {
-  return {detail::BlockHalf, detail::describe(Function, true, Work...)};
+//===--- Extents: one each for x, y and z. An integer n is range(0, n) ----===//
+
+/// Thread t handles the value First + Step * t, if that is at most Last.
+inline detail_::Range_ through(detail_::Integer_ First_,
+                               detail_::Integer_ Last_,
+                               detail_::Integer_ Step_ = 1) {
+  return {First_, Last_, Step_, true};
 }
 
-//===--- Conditions under which a new shape is safe -----------------------===//
+/// One thread, along an axis that the kernel does not read.
+inline detail_::Unused_ unused() { return {}; }
+
+#ifndef LAUNCHFIX_CUH_AFTER_V1
+
+/// Thread t handles the value First + Step * t, if that is below End.
+inline detail_::Range_ range(detail_::Integer_ First_, detail_::Integer_ End_,
+                             detail_::Integer_ Step_ = 1) {
+  return {First_, End_, Step_, false};
+}
+
+/// Exactly this many blocks of one thread, for a kernel that reads blockIdx.
+inline detail_::Blocks_ blocks(detail_::Integer_ Count_) {
+  return {unsigned(Count_.Bits_)};
+}
+
+//===--- Conditions, for only_if ------------------------------------------===//
 
 /// Whether the first Count elements of Written overlap those of no other
 /// array, except element for element.
-template <class Element> bool apart(detail::Integer, Element *) { return true; }
+template <class Element_> bool apart(detail_::Integer_, Element_ *) {
+  return true;
+}
 
-template <class Element, class Other, class... Others>
-bool apart(detail::Integer Count, Element *Written, Other *Next,
-           Others *...Rest) {
-  const size_t From = reinterpret_cast<size_t>(Written);
-  const size_t To = reinterpret_cast<size_t>(Next);
-  const size_t Gap =
-      From < To ? (To - From) / sizeof(Element) : (From - To) / sizeof(Other);
-  const bool InPlace = From == To && sizeof(Element) == sizeof(Other);
-  return (InPlace || Count.Negative || Count.Bits <= Gap) &&
-         apart(Count, Written, Rest...);
+template <class Element_, class Other_, class... Others_>
+bool apart(detail_::Integer_ Count_, Element_ *Written_, Other_ *Next_,
+           Others_ *...Rest_) {
+  const detail_::Size_ From_ = reinterpret_cast<detail_::Size_>(Written_);
+  const detail_::Size_ To_ = reinterpret_cast<detail_::Size_>(Next_);
+  const detail_::Size_ Gap_ = From_ < To_ ? (To_ - From_) / sizeof(Element_)
+                                          : (From_ - To_) / sizeof(Other_);
+  const bool InPlace_ = From_ == To_ && sizeof(Element_) == sizeof(Other_);
+  return (InPlace_ || Count_.Negative_ || Count_.Bits_ <= Gap_) &&
+         launchfix::apart(Count_, Written_, Rest_...);
 }
 
 /// Whether a float holds Count exactly, so that ceil(float(Count) / b) is
 /// right.
-inline bool fits_float(detail::Integer Count) {
-  return Count.Negative || Count.Bits <= 1 << 24;
+inline bool fits_float(detail_::Integer_ Count_) {
+  return Count_.Negative_ || Count_.Bits_ <= 1 << 24;
 }
 
-} // namespace LAUNCHFIX_CUH_NAMESPACE
-} // namespace launchfix
+//===--- The inline form: k<<<grid(k, n), block(k, n)>>> ------------------===//
 
-#endif // __CUDACC__
+// Both calls take the same kernel, extents and options, in that order.
+template <class Kernel_, class... Arguments_>
+detail_::Half_ grid(Kernel_ *Function_, Arguments_... Work_) {
+  return {detail_::GridHalf_, detail_::describe_(Function_, false, Work_...)};
+}
+
+template <class Kernel_, class... Arguments_>
+detail_::Half_ block(Kernel_ *Function_, Arguments_... Work_) {
+  return {detail_::BlockHalf_, detail_::describe_(Function_, false, Work_...)};
+}
+
+template <class Kernel_, class... Arguments_>
+detail_::Half_ stride_grid(Kernel_ *Function_, Arguments_... Work_) {
+  return {detail_::GridHalf_, detail_::describe_(Function_, true, Work_...)};
+}
+
+template <class Kernel_, class... Arguments_>
+detail_::Half_ stride_block(Kernel_ *Function_, Arguments_... Work_) {
+  return {detail_::BlockHalf_, detail_::describe_(Function_, true, Work_...)};
+}
+
+inline detail_::On_ on(detail_::StreamHandle_ Stream_) { return {Stream_}; }
+inline detail_::Shared_ shared(detail_::Size_ Bytes_) { return {Bytes_}; }
+inline detail_::Uneven_ uneven() { return {}; }
+inline detail_::Along_ along_y() { return {1}; }
+inline detail_::Along_ along_z() { return {2}; }
+inline detail_::FixedBlock_ fixed_block(dim3 Block_) { return {Block_}; }
+
+#endif // LAUNCHFIX_CUH_AFTER_V1
+
+} // namespace LAUNCHFIX_CUH_VARIANT LAUNCHFIX_HIDDEN
+} // namespace launchfix
+} // extern "C++"
+
+#include "parts/RestoreMacros.inc"
+
+#endif // CUDA or HIP
 #endif // LAUNCHFIX_CUH_VERSION

@@ -1,205 +1,211 @@
 //===--- Calibration: the program's own launches are the trials -----------===//
 
-struct KeepErrno {
-  const int Was = errno;
-  ~KeepErrno() { errno = Was; }
-};
+struct Settings_ {
+  char Path_[4096];
+  bool Tuning_, Active_;
 
-struct Settings {
-  char Path[4096];
-  bool Tuning, Active;
-
-  Settings() {
-    const KeepErrno Kept;
-    const char *Tune = getenv("LAUNCHFIX_TUNE");
-    const char *Named = getenv("LAUNCHFIX_TUNE_FILE");
-    snprintf(Path, sizeof Path, "%s",
-             Named && *Named ? Named : "launchfix.tuning");
-    Active = Tuning = Tune && *Tune && strcmp(Tune, "0") != 0;
-    if (FILE *Stored = fopen(Path, "r")) {
-      Active = true;
-      fclose(Stored);
+  Settings_() {
+    const KeepErrno_ Kept_;
+    const char *Tune_ = getenv_("LAUNCHFIX_TUNE");
+    const char *Named_ = getenv_("LAUNCHFIX_TUNE_FILE");
+    snprintf_(Path_, sizeof Path_, "%s",
+              Named_ && *Named_ ? Named_ : "launchfix.tuning");
+    Active_ = Tuning_ = Tune_ && *Tune_ && __builtin_strcmp(Tune_, "0") != 0;
+    if (File_ *Stored_ = fopen_(Path_, "r")) {
+      Active_ = true;
+      fclose_(Stored_);
     }
   }
 };
 
-inline const Settings &settings() {
-  static const Settings Instance;
-  return Instance;
+inline const Settings_ &settings_() {
+  static const Settings_ Instance_;
+  return Instance_;
 }
 
-inline Wide hash(const void *Bytes, size_t Count, Wide Seed) {
-  for (size_t At = 0; At < Count; ++At)
-    Seed = scramble(Seed + static_cast<const unsigned char *>(Bytes)[At]);
-  return Seed;
+inline Wide_ hash_(const void *Bytes_, Size_ Count_, Wide_ Seed_) {
+  for (Size_ At_ = 0; At_ < Count_; ++At_)
+    Seed_ = scramble_(Seed_ + static_cast<const unsigned char *>(Bytes_)[At_]);
+  return Seed_;
 }
 
 /// Hashes the kernel's place in its executable or library, and that file's
-/// first page, where the linker puts a digest of the whole. Needs Linux.
-inline Wide buildOf(const void *Kernel) {
-  FILE *Maps = fopen("/proc/self/maps", "r");
-  if (!Maps)
+/// first page, where the linker puts a digest of the whole.
+inline Wide_ buildOf_(const void *Kernel_) {
+  File_ *Maps_ = fopen_("/proc/self/maps", "r");
+  if (!Maps_)
     return 0;
-  const Wide Address = reinterpret_cast<size_t>(Kernel);
-  char Line[4096], Path[4096];
-  Wide From = 0, To = 0, Offset = 0, Result = 0;
-  while (!Result && fgets(Line, sizeof Line, Maps)) {
-    if (sscanf(Line, "%llx-%llx %*s %llx %*s %*s %4095[^\n]", &From, &To,
-               &Offset, Path) != 4 ||
-        Address < From || Address >= To)
+  const Wide_ Address_ = reinterpret_cast<Size_>(Kernel_);
+  char Line_[4096], Path_[4096];
+  Wide_ From_ = 0, To_ = 0, Offset_ = 0, Result_ = 0;
+  while (!Result_ && fgets_(Line_, sizeof Line_, Maps_)) {
+    if (sscanf_(Line_, "%llx-%llx %*s %llx %*s %*s %4095[^\n]", &From_, &To_,
+                &Offset_, Path_) != 4 ||
+        Address_ < From_ || Address_ >= To_)
       continue;
-    Result = Address - From + Offset;
-    if (FILE *Binary = fopen(Path, "rb")) {
-      Result = hash(Line, fread(Line, 1, sizeof Line, Binary), Result);
-      fclose(Binary);
+    Result_ = Address_ - From_ + Offset_;
+    if (File_ *Binary_ = fopen_(Path_, "rb")) {
+      Result_ = hash_(Line_, fread_(Line_, 1, sizeof Line_, Binary_), Result_);
+      fclose_(Binary_);
     }
   }
-  fclose(Maps);
-  return Result;
+  fclose_(Maps_);
+  return Result_;
 }
 
-inline unsigned bitLength(Wide Value) {
-  return Value ? unsigned(64 - __builtin_clzll(Value)) : 0;
+inline unsigned bitLength_(Wide_ Value_) {
+  return Value_ ? unsigned(64 - __builtin_clzll(Value_)) : 0;
 }
 
 /// Launches share a contest if each extent is within the same power of two.
-inline Key contestKey(const Request &Launch, const Fit &Gpu) {
-  Wide Class = Launch.KeepsBlock ? Launch.keptThreads() : 0;
-  Class = Class << 3 | unsigned(Launch.Contiguous) << 1 | Launch.Strided;
-  for (const Axis &Work : Launch.Axes)
-    Class = Class << 8 | bitLength(Work.Items) << 1 | Work.Exact;
-  return {Launch.Kernel, Launch.SharedBytes, Gpu.Device, Class};
+inline Key_ contestKey_(const Request_ &Launch_, const Fit_ &Gpu_) {
+  Wide_ Class_ = Launch_.KeepsBlock_ ? Launch_.keptThreads_() : 0;
+  Class_ = Class_ << 3 | unsigned(Launch_.Contiguous_) << 1 | Launch_.Strided_;
+  for (const Axis_ &Work_ : Launch_.Axes_)
+    Class_ = Class_ << 8 | bitLength_(Work_.Items_) << 1 | Work_.Exact_;
+  return {Launch_.Kernel_, Launch_.SharedBytes_, Gpu_.Device_, Class_};
 }
 
 /// Names the kernel, the kind of launch, the GPU and all that dates a result.
-struct Label {
-  char Text[2048];
+struct Label_ {
+  char Text_[2048];
 
-  bool write(const Request &Launch, const Fit &Gpu) {
-    static thread_local cudaDeviceProp Card;
-    static thread_local int CardIs = -1;
-    if (CardIs != Gpu.Device)
-      CardIs = cudaGetDeviceProperties(&Card, Gpu.Device) ? -1 : Gpu.Device;
-    const char *Name = "kernel";
-    int Driver = 0;
-    if (CardIs < 0 || cudaDriverGetVersion(&Driver) != cudaSuccess)
+  bool write_(const Request_ &Launch_, const Fit_ &Gpu_) {
+    static thread_local cudaDeviceProp Card_;
+    static thread_local int CardIs_ = -1;
+    if (CardIs_ != Gpu_.Device_)
+      CardIs_ =
+          cudaGetDeviceProperties(&Card_, Gpu_.Device_) ? -1 : Gpu_.Device_;
+    const char *Name_ = "kernel";
+    int Driver_ = 0;
+    if (CardIs_ < 0 || cudaDriverGetVersion(&Driver_) != cudaSuccess)
       return false;
 #if CUDART_VERSION >= 12030
-    if (cudaFuncGetName(&Name, Launch.Kernel) != cudaSuccess)
-      Name = "kernel";
+    if (cudaFuncGetName(&Name_, Launch_.Kernel_) != cudaSuccess)
+      Name_ = "kernel";
 #endif
-    int Runtime = 0;
-    Wide From[3];
-    for (int Dim = 0; Dim < 3; ++Dim)
-      From[Dim] = 1ULL << bitLength(Launch.Axes[Dim].Items / 2);
-    const Wide Facts[] = {buildOf(Launch.Kernel), Gpu.Registers,
-                          Gpu.Multiprocessors, contestKey(Launch, Gpu).Class};
-    return cudaRuntimeGetVersion(&Runtime) == cudaSuccess &&
-           snprintf(Text, sizeof Text,
-                    "%.1500s\t%s from=%llux%llux%llu shared=%zu\t%s\t"
-                    "driver=%d runtime=%d id=%08llx\t",
-                    Name,
-                    Launch.KeepsBlock ? "grid"
-                    : Launch.Strided  ? "stride"
-                                      : "cover",
-                    From[0], From[1], From[2], Launch.SharedBytes, Card.name,
-                    Driver, Runtime, hash(Facts, sizeof Facts, 0) >> 32) > 0;
+    int Runtime_ = 0;
+    Wide_ From_[3];
+    for (int Dim_ = 0; Dim_ < 3; ++Dim_)
+      From_[Dim_] = 1ULL << bitLength_(Launch_.Axes_[Dim_].Items_ / 2);
+    const Wide_ Facts_[] = {buildOf_(Launch_.Kernel_), Gpu_.Registers_,
+                            Gpu_.Multiprocessors_,
+                            contestKey_(Launch_, Gpu_).Class_};
+    return cudaRuntimeGetVersion(&Runtime_) == cudaSuccess &&
+           snprintf_(Text_, sizeof Text_,
+                     "%.1500s\t%s from=%llux%llux%llu shared=%zu\t%s\t"
+                     "driver=%d runtime=%d id=%08llx\t",
+                     Name_,
+                     Launch_.KeepsBlock_ ? "grid"
+                     : Launch_.Strided_  ? "stride"
+                                         : "cover",
+                     From_[0], From_[1], From_[2], Launch_.SharedBytes_,
+                     Card_.name, Driver_, Runtime_,
+                     hash_(Facts_, sizeof Facts_, 0) >> 32) > 0;
   }
 };
 
 /// One timed launch: from start() until the object is destroyed.
-class Trial {
-  const Request Launch;
-  const Fit Gpu;
-  const Label Title;
-  const Choice Tried;
-  cudaEvent_t Start = nullptr, Stop = nullptr;
-  cudaStreamCaptureMode Mode = cudaStreamCaptureModeRelaxed;
-  bool Started = false, Timing = false;
+class Trial_ {
+  const Request_ Launch_;
+  const Fit_ Gpu_;
+  const Label_ Title_;
+  const Choice_ Tried_;
+  cudaEvent_t Start_ = nullptr, Stop_ = nullptr;
+  cudaStreamCaptureMode Mode_ = cudaStreamCaptureModeRelaxed;
+  bool Started_ = false, Timing_ = false;
 
   /// Holds the stream until the launch and both events are queued, so that the
   /// time is the GPU's alone.
-  static void CUDART_CB holdStream(void *) { doze(); }
+  static void holdStream_(void *) { usleep_(100); }
 
-  void save(double Nanoseconds) const {
-    const KeepErrno Kept;
-    const auto Add = [&](Contest &State, bool IsNew) {
-      if (IsNew)
-        State.open(Launch, Gpu);
-      if (!State.Settled)
-        State.record(Tried, Wide(Nanoseconds * double(State.Items) /
-                                 double(Launch.allItems())));
+  void save_(double Nanoseconds_) const {
+    const KeepErrno_ Kept_;
+    const auto Enter_ = [&](Contest_ &State_, bool IsNew_) {
+      if (IsNew_)
+        State_.open_(Launch_, Gpu_);
+      if (!State_.Settled_)
+        State_.record_(Tried_, Wide_(Nanoseconds_ * double(State_.Items_) /
+                                     double(Launch_.allItems_())));
     };
-    if (update(settings().Path, Title.Text, Add))
+    if (update_(settings_().Path_, Title_.Text_, Enter_))
       return;
-    Cache<Choice>::ofThisThread().keep(contestKey(Launch, Gpu), byDefault());
-    static const int Once =
-        fprintf(stderr,
-                "launchfix: not tuning: %s cannot be written, or is not a "
-                "tuning file of this version\n",
-                settings().Path);
-    (void)Once;
+    Cache_<Choice_>::ofThisThread_().keep_(contestKey_(Launch_, Gpu_),
+                                           byDefault_());
+    static const int Once_ =
+        dprintf_(StandardError_,
+                 "launchfix: not tuning: %s cannot be written, or is not a "
+                 "tuning file of this version\n",
+                 settings_().Path_);
+    (void)Once_;
   }
 
 public:
-  Trial(const Request &Of, const Fit &Where, const Label &Named, Choice Wish)
-      : Launch(Of), Gpu(Where), Title(Named), Tried(Wish) {}
+  Trial_(const Request_ &Of_, const Fit_ &Where_, const Label_ &Named_,
+         Choice_ Wish_)
+      : Launch_(Of_), Gpu_(Where_), Title_(Named_), Tried_(Wish_) {}
 
-  void start() {
-    const ErrorScope Errors;
+  void start_() {
+    const ErrorScope_ Errors_;
     // In the default mode, waiting would break another thread's capture.
-    Started = cudaThreadExchangeStreamCaptureMode(&Mode) == cudaSuccess;
-    Timing = Started && !cudaEventCreate(&Start) && !cudaEventCreate(&Stop) &&
-             !cudaLaunchHostFunc(Launch.Stream, holdStream, nullptr) &&
-             !cudaEventRecord(Start, Launch.Stream);
+    Started_ = cudaThreadExchangeStreamCaptureMode(&Mode_) == cudaSuccess;
+    Timing_ = Started_ && !cudaEventCreate(&Start_) &&
+              !cudaEventCreate(&Stop_) &&
+              !cudaLaunchHostFunc(Launch_.Stream_, holdStream_, nullptr) &&
+              !cudaEventRecord(Start_, Launch_.Stream_);
   }
 
-  ~Trial() {
-    if (!Started)
+  ~Trial_() {
+    if (!Started_)
       return;
-    const ErrorScope Errors;
-    float Milliseconds = 0;
-    if (Timing && Errors.wasClear() && !cudaEventRecord(Stop, Launch.Stream) &&
-        !cudaEventSynchronize(Stop) &&
-        !cudaEventElapsedTime(&Milliseconds, Start, Stop))
-      save(double(Milliseconds) * 1e6);
-    if (Start)
-      (void)cudaEventDestroy(Start);
-    if (Stop)
-      (void)cudaEventDestroy(Stop);
-    (void)cudaThreadExchangeStreamCaptureMode(&Mode);
+    const ErrorScope_ Errors_;
+    auto Milliseconds_ = 0.0F;
+    if (Timing_ && Errors_.wasClear_() &&
+        !cudaEventRecord(Stop_, Launch_.Stream_) &&
+        !cudaEventSynchronize(Stop_) &&
+        !cudaEventElapsedTime(&Milliseconds_, Start_, Stop_))
+      save_(double(Milliseconds_) * 1e6);
+    if (Start_)
+      (void)cudaEventDestroy(Start_);
+    if (Stop_)
+      (void)cudaEventDestroy(Stop_);
+    (void)cudaThreadExchangeStreamCaptureMode(&Mode_);
   }
 };
 
 /// Asks the file. If the launch is to be timed, sets Timed to a new Trial.
-inline Choice lookUp(const Request &Launch, const Fit &Gpu, Trial *&Timed) {
-  const KeepErrno Kept;
-  const ErrorScope Errors;
-  Label Title;
-  Contest State;
-  if (!Title.write(Launch, Gpu))
-    return byDefault();
-  const bool Known = load(settings().Path, Title.Text, State) == Found;
-  if (!settings().Tuning || (Known && State.Settled)) {
-    const Choice Final = Known ? State.Winner : byDefault();
-    Cache<Choice>::ofThisThread().keep(contestKey(Launch, Gpu), Final);
-    return Final;
+inline Choice_ lookUp_(const Request_ &Launch_, const Fit_ &Gpu_,
+                       Trial_ *&Timed_) {
+  const KeepErrno_ Kept_;
+  const ErrorScope_ Errors_;
+  Label_ Title_;
+  Contest_ State_;
+  if (!Title_.write_(Launch_, Gpu_))
+    return byDefault_();
+  const bool Known_ = load_(settings_().Path_, Title_.Text_, State_) == Found_;
+  if (!settings_().Tuning_ || (Known_ && State_.Settled_)) {
+    const Choice_ Final_ = Known_ ? State_.Winner_ : byDefault_();
+    Cache_<Choice_>::ofThisThread_().keep_(contestKey_(Launch_, Gpu_), Final_);
+    return Final_;
   }
-  cudaStreamCaptureStatus Capture = cudaStreamCaptureStatusNone;
-  if (!Errors.wasClear() || cudaStreamIsCapturing(Launch.Stream, &Capture) ||
-      Capture != cudaStreamCaptureStatusNone)
-    return byDefault();
+  cudaStreamCaptureStatus Capture_ = cudaStreamCaptureStatusNone;
+  if (!Errors_.wasClear_() ||
+      cudaStreamIsCapturing(Launch_.Stream_, &Capture_) ||
+      Capture_ != cudaStreamCaptureStatusNone)
+    return byDefault_();
   // A contest opens only once the two calls were seen as a pair, so calls that
   // were moved out of the chevrons never get shapes that disagree.
-  const Choice Wish = Known ? State.next()->Is : byDefault();
-  Timed = new Trial(Launch, Gpu, Title, Wish);
-  return Wish;
+  const Choice_ Wish_ = Known_ ? State_.next_()->Is_ : byDefault_();
+  Timed_ = new Trial_(Launch_, Gpu_, Title_, Wish_);
+  return Wish_;
 }
 
-inline Choice choose(const Request &Launch, const Fit &Gpu, Trial *&Timed) {
-  if (!settings().Active || !Gpu.Multiprocessors || Launch.allItems() <= 1)
-    return byDefault();
-  const Choice *Final =
-      Cache<Choice>::ofThisThread().find(contestKey(Launch, Gpu));
-  return Final ? *Final : lookUp(Launch, Gpu, Timed);
+inline Choice_ choose_(const Request_ &Launch_, const Fit_ &Gpu_,
+                       Trial_ *&Timed_) {
+  if (!settings_().Active_ || !Gpu_.Multiprocessors_ ||
+      Launch_.allItems_() <= 1)
+    return byDefault_();
+  const Choice_ *Final_ =
+      Cache_<Choice_>::ofThisThread_().find_(contestKey_(Launch_, Gpu_));
+  return Final_ ? *Final_ : lookUp_(Launch_, Gpu_, Timed_);
 }

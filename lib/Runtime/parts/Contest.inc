@@ -1,118 +1,128 @@
 //===--- The contest: which choice to time next, and which has won --------===//
 
-struct Entrant {
+struct Entrant_ {
   /// Everyone has Heats tries unless far behind; the best few go on to Rounds.
-  enum : unsigned { Heats = 5, Finalists = 4, Rounds = 13 };
+  enum : unsigned { Heats_ = 5, Finalists_ = 4, Rounds_ = 13 };
 
-  Choice Is;
-  unsigned Tries;
+  Choice_ Is_;
+  unsigned Tries_;
   /// In nanoseconds, least first.
-  Wide Times[Rounds];
+  Wide_ Times_[Rounds_];
 
-  Wide quartile(unsigned Which) const { return Times[(Tries - 1) * Which / 4]; }
-  Wide median() const { return quartile(2); }
-  Wide spread() const { return quartile(3) - quartile(1); }
-  /// By more than 1%, and by more than either varies.
-  bool clearlyBeats(const Entrant &Other) const {
-    const Wide Margin = greater(spread() + Other.spread(), median() / 100);
-    return median() + Margin < Other.median();
+  Wide_ quartile_(unsigned Which_) const {
+    return Times_[(Tries_ - 1) * Which_ / 4];
   }
-  void record(Wide Time) {
-    if (Tries == Rounds)
+  Wide_ median_() const { return quartile_(2); }
+  Wide_ spread_() const { return quartile_(3) - quartile_(1); }
+  /// By more than 1%, and by more than either varies.
+  bool clearlyBeats_(const Entrant_ &Other_) const {
+    const Wide_ Margin_ =
+        greater_(spread_() + Other_.spread_(), median_() / 100);
+    return median_() + Margin_ < Other_.median_();
+  }
+  void record_(Wide_ Time_) {
+    if (Tries_ == Rounds_)
       return;
-    unsigned At = Tries++;
-    for (; At > 0 && Times[At - 1] > Time; --At)
-      Times[At] = Times[At - 1];
-    Times[At] = Time;
+    unsigned At_ = Tries_++;
+    for (; At_ > 0 && Times_[At_ - 1] > Time_; --At_)
+      Times_[At_] = Times_[At_ - 1];
+    Times_[At_] = Time_;
   }
 };
 
-struct Contest {
-  enum : unsigned { MostEntrants = 40 };
+struct Contest_ {
+  enum : unsigned { MostEntrants_ = 40 };
 
-  bool Settled;
+  bool Settled_;
   /// Times are scaled to a launch of this many items.
-  Wide Items;
+  Wide_ Items_;
   /// While unsettled. The first is the default.
-  Entrant Entrants[MostEntrants];
-  unsigned Count;
+  Entrant_ Entrants_[MostEntrants_];
+  unsigned Count_;
   /// Once settled.
-  Choice Winner;
-  Wide BestTime, DefaultTime;
+  Choice_ Winner_;
+  Wide_ BestTime_, DefaultTime_;
 
-  bool isOut(const Entrant &Runner) const {
-    if (&Runner == Entrants || Runner.Tries < 2)
+  bool isOut_(const Entrant_ &Runner_) const {
+    if (&Runner_ == Entrants_ || Runner_.Tries_ < 2)
       return false;
-    unsigned Ahead = 0;
-    for (const Entrant *Rival = Entrants; Rival < Entrants + Count; ++Rival) {
-      if (Rival->Tries < 2)
+    unsigned Ahead_ = 0;
+    for (const Entrant_ *Rival_ = Entrants_; Rival_ < Entrants_ + Count_;
+         ++Rival_) {
+      if (Rival_->Tries_ < 2)
         continue;
-      if (Runner.Times[0] > Rival->quartile(3) + Rival->quartile(3) / 8)
+      if (Runner_.Times_[0] > Rival_->quartile_(3) + Rival_->quartile_(3) / 8)
         return true;
-      Ahead += Rival->median() < Runner.median() ||
-               (Rival->median() == Runner.median() && Rival < &Runner);
+      Ahead_ += Rival_->median_() < Runner_.median_() ||
+                (Rival_->median_() == Runner_.median_() && Rival_ < &Runner_);
     }
-    return Runner.Tries >= Entrant::Heats && Ahead >= Entrant::Finalists;
+    return Runner_.Tries_ >= Entrant_::Heats_ && Ahead_ >= Entrant_::Finalists_;
   }
 
   /// Entrants take turns, in a new order each round so that they cannot fall
   /// into step with a rhythm in the program. Null when all have finished.
-  const Entrant *next() const {
-    const Entrant *Next = nullptr;
-    Wide Soonest = ~0ULL;
-    for (unsigned At = 0; At < Count; ++At) {
-      const Entrant &Runner = Entrants[At];
-      const Wide Round = Runner.Tries;
-      const Wide Turn = Round << 32 | scramble(scramble(At + 1) + Round) >> 32;
-      if (Round < Entrant::Rounds && Turn < Soonest && !isOut(Runner)) {
-        Next = &Runner;
-        Soonest = Turn;
+  const Entrant_ *next_() const {
+    const Entrant_ *Next_ = nullptr;
+    Wide_ Soonest_ = ~0ULL;
+    for (unsigned At_ = 0; At_ < Count_; ++At_) {
+      const Entrant_ &Runner_ = Entrants_[At_];
+      const Wide_ Round_ = Runner_.Tries_;
+      const Wide_ Turn_ =
+          Round_ << 32 | scramble_(scramble_(At_ + 1) + Round_) >> 32;
+      if (Round_ < Entrant_::Rounds_ && Turn_ < Soonest_ && !isOut_(Runner_)) {
+        Next_ = &Runner_;
+        Soonest_ = Turn_;
       }
     }
-    return Next;
+    return Next_;
   }
 
-  void settle() {
-    const Entrant &Default = Entrants[0], *Best = &Default;
-    for (const Entrant *Rival = Entrants; Rival < Entrants + Count; ++Rival)
-      if (Rival->Tries == Entrant::Rounds && Rival->median() < Best->median() &&
-          Rival->clearlyBeats(Default))
-        Best = Rival;
-    Settled = true;
-    Winner = Best->Is;
-    BestTime = Best->median();
-    DefaultTime = Default.median();
+  void settle_() {
+    const Entrant_ &Default_ = Entrants_[0], *Best_ = &Default_;
+    for (const Entrant_ *Rival_ = Entrants_; Rival_ < Entrants_ + Count_;
+         ++Rival_)
+      if (Rival_->Tries_ == Entrant_::Rounds_ &&
+          Rival_->median_() < Best_->median_() &&
+          Rival_->clearlyBeats_(Default_))
+        Best_ = Rival_;
+    Settled_ = true;
+    Winner_ = Best_->Is_;
+    BestTime_ = Best_->median_();
+    DefaultTime_ = Default_.median_();
   }
 
-  void record(Choice Tried, Wide Time) {
-    for (unsigned At = 0; At < Count; ++At)
-      if (!memcmp(&Entrants[At].Is, &Tried, sizeof Tried))
-        Entrants[At].record(Time);
-    if (!next())
-      settle();
+  void record_(Choice_ Tried_, Wide_ Time_) {
+    for (unsigned At_ = 0; At_ < Count_; ++At_)
+      if (!__builtin_memcmp(&Entrants_[At_].Is_, &Tried_, sizeof Tried_))
+        Entrants_[At_].record_(Time_);
+    if (!next_())
+      settle_();
   }
 
   /// Enters each choice that gives this launch a shape of its own.
-  void open(const Request &Launch, const Fit &Gpu) {
+  void open_(const Request_ &Launch_, const Fit_ &Gpu_) {
     *this = {};
-    Items = Launch.allItems();
-    Shape Seen[MostEntrants] = {realise(Launch, Gpu, byDefault())};
-    Count = 1;
-    const unsigned Threads[] = {256, 128, 512, 1024, 64, 192, 640, 768};
-    const unsigned Across[] = {32, 1024, 128, 16}, Waves[] = {1, 4, 32, 16, 2};
+    Items_ = Launch_.allItems_();
+    Layout_ Seen_[MostEntrants_] = {realise_(Launch_, Gpu_, byDefault_())};
+    Count_ = 1;
+    const unsigned Threads_[] = {256, 128, 512, 1024, 64, 192, 640, 768};
+    const unsigned Across_[] = {32, 1024, 128, 16},
+                   Waves_[] = {1, 4, 32, 16, 2};
     // Each further thing to vary leaves room for fewer values of the others.
-    const unsigned Blocks = Launch.Strided ? 4 : 8;
-    const unsigned Tiles = Launch.Named == 1 ? 1 : Launch.Strided ? 2 : 4;
-    const unsigned Grids = !Launch.Strided ? 1 : Launch.Named == 1 ? 5 : 3;
-    for (unsigned At = 0; At < Blocks * Tiles * Grids; ++At) {
-      const Choice Wish = {Threads[At % Blocks], Across[At / Blocks % Tiles],
-                           Waves[At / Blocks / Tiles]};
-      Seen[Count] = realise(Launch, Gpu, Wish);
-      unsigned Twin = 0;
-      while (memcmp(&Seen[Twin], &Seen[Count], sizeof(Shape)) != 0)
-        ++Twin;
-      if (Twin == Count)
-        Entrants[Count++].Is = Wish;
+    const unsigned Blocks_ = Launch_.Strided_ ? 4 : 8;
+    const unsigned Tiles_ = Launch_.Named_ == 1 ? 1 : Launch_.Strided_ ? 2 : 4;
+    const unsigned Grids_ = !Launch_.Strided_ ? 1 : Launch_.Named_ == 1 ? 5 : 3;
+    for (unsigned At_ = 0; At_ < Blocks_ * Tiles_ * Grids_; ++At_) {
+      const Choice_ Wish_ = {Threads_[At_ % Blocks_],
+                             Across_[At_ / Blocks_ % Tiles_],
+                             Waves_[At_ / Blocks_ / Tiles_]};
+      Seen_[Count_] = realise_(Launch_, Gpu_, Wish_);
+      unsigned Twin_ = 0;
+      while (__builtin_memcmp(&Seen_[Twin_], &Seen_[Count_], sizeof(Layout_)) !=
+             0)
+        ++Twin_;
+      if (Twin_ == Count_)
+        Entrants_[Count_++].Is_ = Wish_;
     }
   }
 };

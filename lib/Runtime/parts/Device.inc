@@ -1,120 +1,128 @@
 //===--- The device: how much of a kernel fits, asked once ----------------===//
 
-enum : unsigned { WarpThreads = 32, LargestBlock = 1024 };
+enum : unsigned { WarpThreads_ = 32, LargestBlock_ = 1024 };
+
+inline bool succeeds_(LAUNCHFIX_API(Error_t) Status_) {
+  return Status_ == LAUNCHFIX_API(Success);
+}
 
 /// Clears an error that our own calls raise. One that was pending stays.
-class ErrorScope {
-  const bool WasClear = cudaPeekAtLastError() == cudaSuccess;
+class ErrorScope_ {
+  const bool WasClear_;
 
 public:
-  bool wasClear() const { return WasClear; }
-  ~ErrorScope() {
-    if (WasClear)
-      (void)cudaGetLastError();
+  ErrorScope_() : WasClear_(succeeds_(LAUNCHFIX_API(PeekAtLastError)())) {}
+  bool wasClear_() const { return WasClear_; }
+  ~ErrorScope_() {
+    if (WasClear_)
+      (void)LAUNCHFIX_API(GetLastError)();
   }
 };
 
-struct Key {
-  const void *Kernel;
-  size_t SharedBytes;
-  int Device;
+struct Key_ {
+  const void *Kernel_;
+  Size_ SharedBytes_;
+  int Device_;
   /// For calibration: the kind and rough size of the launch.
-  Wide Class;
+  Wide_ Class_;
 };
 
 /// Each thread has its own, so there is nothing to lock.
-template <class Value> class Cache {
-  enum : unsigned { Slots = 256, Probes = 16 };
-  Key Keys[Slots];
-  Value Values[Slots];
+template <class Value_> class Cache_ {
+  enum : unsigned { Slots_ = 256, Probes_ = 16 };
+  Key_ Keys_[Slots_];
+  Value_ Values_[Slots_];
 
   /// The slot that holds Wanted, else a free one, else one to overwrite.
-  size_t slot(const Key &Wanted) const {
-    const Wide Mixed = reinterpret_cast<size_t>(Wanted.Kernel) +
-                       Wanted.SharedBytes + Wanted.Class +
-                       (Wide(Wanted.Device) << 48);
-    const size_t Home = size_t(scramble(Mixed) >> 40);
-    for (size_t At = Home; At < Home + Probes; ++At)
-      if (holds(At % Slots, Wanted) || !Keys[At % Slots].Kernel)
-        return At % Slots;
-    return Home % Slots;
+  Size_ slot_(const Key_ &Wanted_) const {
+    const Wide_ Mixed_ = reinterpret_cast<Size_>(Wanted_.Kernel_) +
+                         Wanted_.SharedBytes_ + Wanted_.Class_ +
+                         (Wide_(Wanted_.Device_) << 48);
+    const Size_ Home_ = Size_(scramble_(Mixed_) >> 40);
+    for (Size_ At_ = Home_; At_ < Home_ + Probes_; ++At_)
+      if (holds_(At_ % Slots_, Wanted_) || !Keys_[At_ % Slots_].Kernel_)
+        return At_ % Slots_;
+    return Home_ % Slots_;
   }
-  bool holds(size_t At, const Key &Wanted) const {
-    const Key &Held = Keys[At];
-    return Held.Kernel == Wanted.Kernel && Held.Device == Wanted.Device &&
-           Held.SharedBytes == Wanted.SharedBytes && Held.Class == Wanted.Class;
+  bool holds_(Size_ At_, const Key_ &Wanted_) const {
+    const Key_ &Held_ = Keys_[At_];
+    return Held_.Kernel_ == Wanted_.Kernel_ &&
+           Held_.Device_ == Wanted_.Device_ &&
+           Held_.SharedBytes_ == Wanted_.SharedBytes_ &&
+           Held_.Class_ == Wanted_.Class_;
   }
 
 public:
-  static Cache &ofThisThread() {
-    static thread_local Cache Instance;
-    return Instance;
+  static Cache_ &ofThisThread_() {
+    static thread_local Cache_ Instance_;
+    return Instance_;
   }
-  const Value *find(const Key &Wanted) const {
-    const size_t At = slot(Wanted);
-    return Keys[At].Kernel && holds(At, Wanted) ? &Values[At] : nullptr;
+  const Value_ *find_(const Key_ &Wanted_) const {
+    const Size_ At_ = slot_(Wanted_);
+    return Keys_[At_].Kernel_ && holds_(At_, Wanted_) ? &Values_[At_] : nullptr;
   }
-  void keep(const Key &Wanted, const Value &Answer) {
-    const size_t At = slot(Wanted);
-    Keys[At] = Wanted;
-    Values[At] = Answer;
+  void keep_(const Key_ &Wanted_, const Value_ &Answer_) {
+    const Size_ At_ = slot_(Wanted_);
+    Keys_[At_] = Wanted_;
+    Values_[At_] = Answer_;
   }
 };
 
-struct Fit {
-  int Device;
+struct Fit_ {
+  int Device_;
   /// Zero where a query failed.
-  unsigned Multiprocessors;
-  unsigned Registers;
+  unsigned Multiprocessors_;
+  unsigned Registers_;
   /// The kernel's largest block. Zero where that is unknown.
-  unsigned MostThreads;
+  unsigned MostThreads_;
   /// The blocks that one multiprocessor holds at once, by their warps less one.
-  unsigned char Resident[LargestBlock / WarpThreads];
+  unsigned char Resident_[LargestBlock_ / WarpThreads_];
 
-  Wide resident(Wide Threads) const {
-    return Resident[(lesser(greater(Threads, 1), LargestBlock) - 1) /
-                    WarpThreads];
+  Wide_ resident_(Wide_ Threads_) const {
+    return Resident_[(lesser_(greater_(Threads_, 1), LargestBlock_) - 1) /
+                     WarpThreads_];
   }
 };
 
-inline Fit askDevice(const Key &Wanted) {
-  const ErrorScope Errors;
-  Fit Answer = {Wanted.Device, 0, 0, 0, {}};
-  cudaFuncAttributes Attributes;
-  if (cudaFuncGetAttributes(&Attributes, Wanted.Kernel) != cudaSuccess)
-    return Answer;
-  Answer.Registers = unsigned(Attributes.numRegs);
-  Answer.MostThreads =
-      unsigned(lesser(unsigned(Attributes.maxThreadsPerBlock), LargestBlock));
-  int Count = 0;
-  for (unsigned At = 0; At * WarpThreads < Answer.MostThreads; ++At) {
-    const Wide Threads = lesser((At + 1ULL) * WarpThreads, Answer.MostThreads);
-    if (cudaOccupancyMaxActiveBlocksPerMultiprocessor(
-            &Count, Wanted.Kernel, int(Threads), Wanted.SharedBytes) !=
-        cudaSuccess)
-      return Answer;
-    Answer.Resident[At] = static_cast<unsigned char>(Count);
+inline Fit_ askDevice_(const Key_ &Wanted_) {
+  const ErrorScope_ Errors_;
+  Fit_ Answer_ = {Wanted_.Device_, 0, 0, 0, {}};
+  LAUNCHFIX_API(FuncAttributes) Attributes_;
+  if (!succeeds_(
+          LAUNCHFIX_API(FuncGetAttributes)(&Attributes_, Wanted_.Kernel_)))
+    return Answer_;
+  Answer_.Registers_ = unsigned(Attributes_.numRegs);
+  Answer_.MostThreads_ = unsigned(
+      lesser_(unsigned(Attributes_.maxThreadsPerBlock), LargestBlock_));
+  int Count_ = 0;
+  for (unsigned At_ = 0; At_ * WarpThreads_ < Answer_.MostThreads_; ++At_) {
+    const Wide_ Threads_ =
+        lesser_((At_ + 1ULL) * WarpThreads_, Answer_.MostThreads_);
+    if (!succeeds_(LAUNCHFIX_API(OccupancyMaxActiveBlocksPerMultiprocessor)(
+            &Count_, Wanted_.Kernel_, int(Threads_), Wanted_.SharedBytes_)))
+      return Answer_;
+    Answer_.Resident_[At_] = static_cast<unsigned char>(Count_);
   }
   // A kernel that does not fit yet may be allowed more shared memory later.
-  if (Answer.Resident[0] &&
-      cudaDeviceGetAttribute(&Count, cudaDevAttrMultiProcessorCount,
-                             Wanted.Device) == cudaSuccess)
-    Answer.Multiprocessors = unsigned(Count);
-  return Answer;
+  if (Answer_.Resident_[0] &&
+      succeeds_(LAUNCHFIX_API(DeviceGetAttribute)(
+          &Count_, LAUNCHFIX_CUH_MULTIPROCESSORS, Wanted_.Device_)))
+    Answer_.Multiprocessors_ = unsigned(Count_);
+  return Answer_;
 }
 
-inline Fit fitOf(const Request &Launch) {
-  Key Wanted = {Launch.Kernel, Launch.SharedBytes, 0, 0};
-  if (cudaGetDevice(&Wanted.Device) != cudaSuccess) {
+inline Fit_ fitOf_(const Request_ &Launch_) {
+  Key_ Wanted_ = {Launch_.Kernel_, Launch_.SharedBytes_, 0, 0};
+  if (!succeeds_(LAUNCHFIX_API(GetDevice)(&Wanted_.Device_))) {
     // This hides nothing: the runtime is broken, and the launch will say so.
-    (void)cudaGetLastError();
+    (void)LAUNCHFIX_API(GetLastError)();
     return {};
   }
-  Cache<Fit> &Known = Cache<Fit>::ofThisThread();
-  if (const Fit *Cached = Known.find(Wanted))
-    return *Cached;
-  const Fit Answer = askDevice(Wanted);
-  if (Answer.Multiprocessors)
-    Known.keep(Wanted, Answer);
-  return Answer;
+  Cache_<Fit_> &Known_ = Cache_<Fit_>::ofThisThread_();
+  if (const Fit_ *Cached_ = Known_.find_(Wanted_))
+    return *Cached_;
+  const Fit_ Answer_ = askDevice_(Wanted_);
+  if (Answer_.Multiprocessors_)
+    Known_.keep_(Wanted_, Answer_);
+  return Answer_;
 }

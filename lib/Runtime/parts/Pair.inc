@@ -1,58 +1,88 @@
-//===--- The pair: a launch's two calls share one decision ----------------===//
+//===--- The pair: a launch's grid and block share one decision -----------===//
 
-inline bool sameWork(const Request &Lhs, const Request &Rhs) {
-  for (int Dim = 0; Dim < 3; ++Dim)
-    if (Lhs.Axes[Dim].Items != Rhs.Axes[Dim].Items ||
-        Lhs.Axes[Dim].Room != Rhs.Axes[Dim].Room ||
-        Lhs.Axes[Dim].Exact != Rhs.Axes[Dim].Exact)
-      return false;
-  return Lhs.Kernel == Rhs.Kernel && Lhs.Strided == Rhs.Strided;
+/// If the launch is to be timed, sets Timed to a new Trial.
+inline Layout_ decide_(const Request_ &Launch_, Trial_ *&Timed_) {
+  const Fit_ Gpu_ = fitOf_(Launch_);
+  if (Launch_.HasOld_ && !mayReplace_(Launch_, Gpu_))
+    return oldShape_(Launch_);
+  return realise_(Launch_, Gpu_, choose_(Launch_, Gpu_, Timed_));
 }
 
-enum Side { GridHalf, BlockHalf };
+/// Whether a shape that is right for one is right for the other.
+inline bool sameWork_(const Request_ &Lhs_, const Request_ &Rhs_) {
+  for (int Dim_ = 0; Dim_ < 3; ++Dim_) {
+    const Axis_ &Left_ = Lhs_.Axes_[Dim_], &Right_ = Rhs_.Axes_[Dim_];
+    if (Left_.Items_ != Right_.Items_ || Left_.Room_ != Right_.Room_ ||
+        Left_.Exact_ != Right_.Exact_)
+      return false;
+    if (Lhs_.HasOld_ && (Left_.Guarded_ != Right_.Guarded_ ||
+                         Lhs_.OldGrid_[Dim_] != Rhs_.OldGrid_[Dim_] ||
+                         Lhs_.OldBlock_[Dim_] != Rhs_.OldBlock_[Dim_]))
+      return false;
+  }
+  return Lhs_.Kernel_ == Rhs_.Kernel_ && Lhs_.Strided_ == Rhs_.Strided_ &&
+         Lhs_.HasOld_ == Rhs_.HasOld_ && Lhs_.Doubted_ == Rhs_.Doubted_ &&
+         Lhs_.NeedsBlocks_ == Rhs_.NeedsBlocks_;
+}
+
+enum Side_ { GridHalf_, BlockHalf_ };
+
+/// A decision of which only one half has been asked for.
+struct Waiting_ {
+  const dim3 *First_;
+  Trial_ *Timed_;
+  Side_ Missing_;
+  Request_ Launch_;
+  Layout_ Decided_;
+};
+
+inline Waiting_ &waiting_() {
+  static thread_local Waiting_ Instance_ = {
+      nullptr, nullptr, GridHalf_, {}, {}};
+  return Instance_;
+}
 
 /// A grid or a block. Whichever is asked for first decides both, and lives
 /// until the launch's statement ends, so the two agree even if a query fails
 /// only once.
-class Half : public dim3 {
-  struct Waiting {
-    const Half *First;
-    Side Missing;
-    Request Launch;
-    Shape Decided;
-  };
-  static Waiting &waiting() {
-    static thread_local Waiting Instance = {nullptr, GridHalf, {}, {}};
-    return Instance;
-  }
+class LAUNCHFIX_VISIBLE Half_ : public dim3 {
   /// Ends when this object does, which is just after the launch.
-  Trial *Timed = nullptr;
+  Trial_ *Timed_ = nullptr;
+
+  template <class Number_> LAUNCHFIX_HIDDEN void become_(const Number_ *Is_) {
+    x = unsigned(Is_[0]);
+    y = unsigned(Is_[1]);
+    z = unsigned(Is_[2]);
+  }
 
 public:
-  Half(Side Mine, const Request &Launch) {
-    Waiting &Pair = waiting();
-    if (Pair.First && Pair.Missing == Mine && sameWork(Pair.Launch, Launch)) {
-      if (Pair.First->Timed)
-        Pair.First->Timed->start();
-      Pair.First = nullptr;
-    } else {
-      const Fit Gpu = fitOf(Launch);
-      Pair = {Launch.KeepsBlock ? nullptr : this,
-              Mine == GridHalf ? BlockHalf : GridHalf, Launch,
-              realise(Launch, Gpu, choose(Launch, Gpu, Timed))};
-      if (Timed && Launch.KeepsBlock)
-        Timed->start();
+  LAUNCHFIX_HIDDEN Half_(Side_ Mine_, const Request_ &Launch_) {
+    // A fixed block needs no decision, and may never be asked for.
+    if (Launch_.KeepsBlock_ && Mine_ == BlockHalf_) {
+      become_(Launch_.HasOld_ ? Launch_.OldBlock_ : Launch_.KeptBlock_);
+      return;
     }
-    const Wide *Is = Mine == GridHalf ? Pair.Decided.Grid : Pair.Decided.Block;
-    x = unsigned(Is[0]);
-    y = unsigned(Is[1]);
-    z = unsigned(Is[2]);
+    Waiting_ &Pair_ = waiting_();
+    const bool IsSecond_ = Pair_.First_ && Pair_.Missing_ == Mine_ &&
+                           !Launch_.KeepsBlock_ &&
+                           sameWork_(Pair_.Launch_, Launch_);
+    if (!IsSecond_) {
+      Pair_.Decided_ = decide_(Launch_, Timed_);
+      Pair_.Timed_ = Timed_;
+      Pair_.Missing_ = Mine_ == GridHalf_ ? BlockHalf_ : GridHalf_;
+      Pair_.Launch_ = Launch_;
+    }
+    Pair_.First_ = IsSecond_ || Launch_.KeepsBlock_ ? nullptr : this;
+    become_(Mine_ == GridHalf_ ? Pair_.Decided_.Grid_ : Pair_.Decided_.Block_);
+    if (!Pair_.First_ && Pair_.Timed_)
+      Pair_.Timed_->start_();
   }
-  Half(const Half &Other) : dim3(Other.x, Other.y, Other.z) {}
-  Half &operator=(const Half &) = delete;
-  ~Half() {
-    if (waiting().First == this)
-      waiting().First = nullptr;
-    delete Timed;
+  LAUNCHFIX_HIDDEN Half_(const Half_ &Other_)
+      : dim3(Other_.x, Other_.y, Other_.z) {}
+  Half_ &operator=(const Half_ &) = delete;
+  LAUNCHFIX_HIDDEN ~Half_() {
+    if (waiting_().First_ == this)
+      waiting_().First_ = nullptr;
+    delete Timed_;
   }
 };

@@ -1,112 +1,140 @@
 //===--- The shape: a preference, made legal ------------------------------===//
 
-struct Shape {
-  Wide Grid[3], Block[3];
+struct Layout_ {
+  Wide_ Grid_[3], Block_[3];
 
-  Wide volume() const { return Block[0] * Block[1] * Block[2]; }
+  Wide_ volume_() const { return Block_[0] * Block_[1] * Block_[2]; }
 };
 
-inline Wide gridLimit(int Dim) { return Dim == 0 ? 0x7fffffff : 65535; }
-inline Wide blockLimit(int Dim) { return Dim == 2 ? 64 : 1024; }
+inline Wide_ gridLimit_(int Dim_) { return Dim_ == 0 ? 0x7fffffff : 65535; }
+inline Wide_ blockLimit_(int Dim_) { return Dim_ == 2 ? 64 : 1024; }
 /// Kernels that index with __mul24 see only this many blocks.
-enum : unsigned { Mul24Blocks = 1 << 23 };
+enum : unsigned { Mul24Blocks_ = 1 << 23 };
 
 /// Whether the threads that blocks of this length add to Work can be indexed.
-inline bool hasRoom(const Axis &Work, bool Strided, Wide Length) {
-  return Length <= Work.Room &&
-         (Strided || Work.Room - Length >= Work.Items ||
-          divideUp(Work.Items, Length) <= Work.Room / Length);
+inline bool hasRoom_(const Axis_ &Work_, bool Strided_, Wide_ Length_) {
+  return Length_ <= Work_.Room_ &&
+         (Strided_ || Work_.Room_ - Length_ >= Work_.Items_ ||
+          divideUp_(Work_.Items_, Length_) <= Work_.Room_ / Length_);
 }
 
 /// Sets the smallest block that covers the work with at most MostInX blocks
 /// in x. False if the kernel does not allow it.
-inline bool leastBlock(const Request &Launch, Wide MostThreads, Wide MostInX,
-                       Shape &Result) {
-  for (int Dim = 0; Dim < 3; ++Dim) {
-    const Axis &Work = Launch.Axes[Dim];
-    const Wide MostBlocks = Dim == 0 ? MostInX : gridLimit(Dim);
-    Wide &Length = Result.Block[Dim] = 1;
-    if (Work.Exact || Work.Items <= MostBlocks)
+inline bool leastBlock_(const Request_ &Launch_, Wide_ MostThreads_,
+                        Wide_ MostInX_, Layout_ &Result_) {
+  for (int Dim_ = 0; Dim_ < 3; ++Dim_) {
+    const Axis_ &Work_ = Launch_.Axes_[Dim_];
+    const Wide_ MostBlocks_ = Dim_ == 0 ? MostInX_ : gridLimit_(Dim_);
+    Wide_ &Length_ = Result_.Block_[Dim_] = 1;
+    if (Work_.Exact_ || Work_.Items_ <= MostBlocks_)
       continue;
-    Length = divideUp(Work.Items, MostBlocks);
-    while (Length <= blockLimit(Dim) && !hasRoom(Work, false, Length))
-      ++Length;
-    if (Length > blockLimit(Dim))
+    Length_ = divideUp_(Work_.Items_, MostBlocks_);
+    while (Length_ <= blockLimit_(Dim_) && !hasRoom_(Work_, false, Length_))
+      ++Length_;
+    if (Length_ > blockLimit_(Dim_))
       return false;
   }
-  return Result.volume() <= MostThreads;
+  return Result_.volume_() <= MostThreads_;
+}
+
+/// Sets the block to grow from. False if no launch covers the work.
+inline bool firstBlock_(const Request_ &Launch_, const Fit_ &Gpu_,
+                        Layout_ &Result_) {
+  const unsigned *Kept_ = Launch_.KeptBlock_;
+  Result_ = {{1, 1, 1}, {Kept_[0], Kept_[1], Kept_[2]}};
+  if (Launch_.Strided_)
+    return true;
+  if (Launch_.KeepsBlock_) {
+    for (int Dim_ = 0; Dim_ < 3; ++Dim_)
+      if (Launch_.Axes_[Dim_].Items_ > gridLimit_(Dim_) * Kept_[Dim_])
+        return false;
+    return true;
+  }
+  const Wide_ Most_ =
+      Gpu_.MostThreads_ ? Gpu_.MostThreads_ : Wide_(LargestBlock_);
+  return leastBlock_(Launch_, Most_, Mul24Blocks_, Result_) ||
+         leastBlock_(Launch_, Most_, gridLimit_(0), Result_);
 }
 
 /// Lengthens the block in Dim, up to Longest and to Threads in all.
-inline void growBlock(const Request &Launch, int Dim, Wide Longest,
-                      Wide Threads, Shape &Result) {
-  const Axis &Work = Launch.Axes[Dim];
-  if (Work.Room == 1 || Result.volume() >= Threads)
+inline void growBlock_(const Request_ &Launch_, int Dim_, Wide_ Longest_,
+                       Wide_ Threads_, Layout_ &Result_) {
+  const Axis_ &Work_ = Launch_.Axes_[Dim_];
+  if (Work_.Room_ == 1 || Result_.volume_() >= Threads_)
     return;
-  const Wide Others = Result.Block[(Dim + 1) % 3] * Result.Block[(Dim + 2) % 3];
-  Wide Length = lesser(lesser(Threads / Others, Longest),
-                       lesser(Work.Room, blockLimit(Dim)));
-  if (Length > Work.Items) // A lone row may as well fill its last warp.
-    Length = Launch.Named > 1
-                 ? Work.Items
-                 : lesser(Length, ((Work.Items - 1) | (WarpThreads - 1)) + 1);
-  while (Length > Result.Block[Dim] && !hasRoom(Work, Launch.Strided, Length))
-    --Length;
-  Result.Block[Dim] = greater(Result.Block[Dim], Length);
+  const Wide_ Others_ =
+      Result_.Block_[(Dim_ + 1) % 3] * Result_.Block_[(Dim_ + 2) % 3];
+  Wide_ Length_ = lesser_(lesser_(Threads_ / Others_, Longest_),
+                          lesser_(Work_.Room_, blockLimit_(Dim_)));
+  if (Length_ > Work_.Items_) // A lone row may as well fill its last warp.
+    Length_ =
+        Launch_.Named_ > 1
+            ? Work_.Items_
+            : lesser_(Length_, ((Work_.Items_ - 1) | (WarpThreads_ - 1)) + 1);
+  while (Length_ > Result_.Block_[Dim_] &&
+         !hasRoom_(Work_, Launch_.Strided_, Length_))
+    --Length_;
+  Result_.Block_[Dim_] = greater_(Result_.Block_[Dim_], Length_);
 }
 
 /// Covers the work, or for a stride loop as much of it as MostBlocks do.
-inline void layGrid(const Request &Launch, Wide MostBlocks, Shape &Result) {
-  for (int Rank = 0; Rank < 3; ++Rank) {
-    const int Dim = Launch.inMemoryOrder(Rank);
-    const Axis &Work = Launch.Axes[Dim];
-    Wide &Count = Result.Grid[Dim] = Work.Exact ? Work.Items : 1;
-    if (Work.Exact || Work.Items <= 1)
+inline void layGrid_(const Request_ &Launch_, Wide_ MostBlocks_,
+                     Layout_ &Result_) {
+  for (int Rank_ = 0; Rank_ < 3; ++Rank_) {
+    const int Dim_ = Launch_.inMemoryOrder_(Rank_);
+    const Axis_ &Work_ = Launch_.Axes_[Dim_];
+    Wide_ &Count_ = Result_.Grid_[Dim_] = Work_.Exact_ ? Work_.Items_ : 1;
+    if (Work_.Exact_ || Work_.Items_ <= 1)
       continue;
-    const Wide Length = greater(Result.Block[Dim], 1);
-    Count = divideUp(Work.Items, Length);
-    if (!Launch.Strided)
+    const Wide_ Length_ = greater_(Result_.Block_[Dim_], 1);
+    Count_ = divideUp_(Work_.Items_, Length_);
+    if (!Launch_.Strided_)
       continue;
-    Count = lesser(lesser(Count, MostBlocks), Work.Room / Length);
-    Count = greater(lesser(Count, Dim == 0 ? Wide(Mul24Blocks) : 65535), 1);
-    MostBlocks /= Count;
+    Count_ = lesser_(lesser_(Count_, MostBlocks_), Work_.Room_ / Length_);
+    Count_ =
+        greater_(lesser_(Count_, Dim_ == 0 ? Wide_(Mul24Blocks_) : 65535), 1);
+    MostBlocks_ /= Count_;
   }
 }
 
 /// Work that no launch covers is an error, unless another axis is empty.
-inline Shape uncoverable(const Request &Launch) {
-  Shape Result = {{0, 1, 1}, {1, 1, 1}};
-  for (const Axis &Work : Launch.Axes)
-    if (Work.Items == 0 && !Work.Exact)
-      Result.Grid[0] = 1;
-  for (int Dim = 0; Dim < 3; ++Dim)
-    if (Launch.Axes[Dim].Exact && Result.Grid[0])
-      Result.Grid[Dim] = Launch.Axes[Dim].Items;
-  return Result;
+inline Layout_ uncoverable_(const Request_ &Launch_) {
+  Layout_ Result_ = {{0, 1, 1}, {1, 1, 1}};
+  for (const Axis_ &Work_ : Launch_.Axes_)
+    if (Work_.Items_ == 0 && !Work_.Exact_)
+      Result_.Grid_[0] = 1;
+  for (int Dim_ = 0; Dim_ < 3; ++Dim_)
+    if (Launch_.Axes_[Dim_].Exact_ && Result_.Grid_[0])
+      Result_.Grid_[Dim_] = Launch_.Axes_[Dim_].Items_;
+  return Result_;
 }
 
-/// The legal shape nearest to Wish. Every shape comes from here.
-inline Shape realise(const Request &Launch, const Fit &Gpu, Choice Wish) {
-  if (!Wish.Threads || !Wish.Waves)
-    Wish = defaultChoice(Launch, Gpu);
-  const unsigned *Kept = Launch.KeptBlock;
-  Shape Result = {{1, 1, 1}, {Kept[0], Kept[1], Kept[2]}};
-  // Of a kernel that is unknown, take the least block that could work.
-  const Wide Most = Gpu.MostThreads ? Gpu.MostThreads : Wide(LargestBlock);
-  if (!Launch.Strided && !leastBlock(Launch, Most, Mul24Blocks, Result) &&
-      !leastBlock(Launch, Most, gridLimit(0), Result))
-    return uncoverable(Launch);
-  if (!Launch.KeepsBlock) {
-    const Wide Threads = lesser(Wish.Threads, Gpu.MostThreads);
-    if (Launch.Named > 1) {
-      growBlock(Launch, Launch.Contiguous, Wish.Across, Threads, Result);
-      growBlock(Launch, Launch.inMemoryOrder(1), Threads, Threads, Result);
-      growBlock(Launch, Launch.inMemoryOrder(2), Threads, Threads, Result);
+/// The legal shape nearest to Wish. Every new shape comes from here.
+inline Layout_ realise_(const Request_ &Launch_, const Fit_ &Gpu_,
+                        Choice_ Wish_) {
+  if (!Wish_.Threads_ || !Wish_.Waves_)
+    Wish_ = defaultChoice_(Launch_, Gpu_);
+  Layout_ Result_;
+  if (!firstBlock_(Launch_, Gpu_, Result_))
+    return uncoverable_(Launch_);
+  if (!Launch_.KeepsBlock_) {
+    // If the kernel's limit is unknown, a warp is the most that is nearly sure
+    // to launch, and the least that leaves no lane idle.
+    const Wide_ Threads_ =
+        lesser_(Wish_.Threads_,
+                Gpu_.MostThreads_ ? Gpu_.MostThreads_ : Wide_(WarpThreads_));
+    if (Launch_.Named_ > 1) {
+      growBlock_(Launch_, Launch_.Contiguous_, Wish_.Across_, Threads_,
+                 Result_);
+      growBlock_(Launch_, Launch_.inMemoryOrder_(1), Threads_, Threads_,
+                 Result_);
+      growBlock_(Launch_, Launch_.inMemoryOrder_(2), Threads_, Threads_,
+                 Result_);
     }
-    growBlock(Launch, Launch.Named > 1 ? Launch.Contiguous : 0, Threads,
-              Threads, Result);
+    growBlock_(Launch_, Launch_.Named_ > 1 ? Launch_.Contiguous_ : 0, Threads_,
+               Threads_, Result_);
   }
-  const Wide Wave = Gpu.Multiprocessors * Gpu.resident(Result.volume());
-  layGrid(Launch, Wave ? Wave * Wish.Waves : 65535, Result);
-  return Result;
+  const Wide_ Wave_ = Gpu_.Multiprocessors_ * Gpu_.resident_(Result_.volume_());
+  layGrid_(Launch_, Wave_ ? Wave_ * Wish_.Waves_ : 65535, Result_);
+  return Result_;
 }

@@ -35,6 +35,14 @@ int main() {
          [](int N) { use(stride_grid(kernel, N), stride_block(kernel, N)); });
   report("a new size, two dimensions", 100000,
          [](int N) { use(grid(kernel, N, 500), block(kernel, N, 500)); });
+  report("a new size, as a shape", 100000, [](int N) {
+    const auto Shape = each(kernel, N);
+    use(Shape.grid(), Shape.block());
+  });
+  report("the same, with instead_of", 100000, [](int N) {
+    const auto Shape = each(kernel, N).instead_of(N, 1);
+    use(Shape.grid(), Shape.block());
+  });
   report("for scale: cudaGetDevice", 100000, [](int N) { cudaGetDevice(&N); });
   report("for scale: a bare launch", 500, [](int) { kernel<<<1, 32>>>(); });
 }

@@ -66,13 +66,16 @@ struct Visits {
     EXPECT(!cudaStreamSynchronize(0));
   }
   ~Visits() { cudaFree(Data); }
+  std::vector<int> read() const {
+    std::vector<int> Seen(Count + 2048);
+    EXPECT(!cudaMemcpy(Seen.data(), Data, Seen.size() * sizeof(int),
+                       cudaMemcpyDefault));
+    return Seen;
+  }
   bool allAre(int Expected) const {
-    std::vector<int> Seen(Count + 2048), Wanted(Count, Expected);
-    Wanted.resize(Seen.size());
-    return !cudaGetLastError() &&
-           !cudaMemcpy(Seen.data(), Data, Seen.size() * sizeof(int),
-                       cudaMemcpyDefault) &&
-           Seen == Wanted;
+    std::vector<int> Wanted(Count, Expected);
+    Wanted.resize(Count + 2048);
+    return !cudaGetLastError() && read() == Wanted;
   }
 };
 
@@ -103,6 +106,52 @@ void sizes() {
   Visits Tall(2 * 20000000);
   markPlane<<<COVER(markPlane, 2, 20000000)>>>(Tall.Data, 2, 20000000);
   EXPECT(Tall.allAre(1));
+}
+
+void shapesInLoopsAndMacros() {
+  Visits V(3000001);
+  cudaStream_t Stream;
+  EXPECT(!cudaStreamCreate(&Stream));
+  const auto Each =
+      launchfix::each(mark, launchfix::through(0, V.Count - 1)).on(Stream);
+  const auto Kept = launchfix::strided(markAll, V.Count).fixed_block(96);
+  const auto Twice = [&] {
+    return launchfix::strided(markAll, V.Count).instead_of(4, 100);
+  };
+  for (int Round = 0; Round < 250; ++Round) {
+    mark<<<Each.grid(), Each.block(), 0, Stream>>>(V.Data, V.Count);
+    markAll<<<Kept.grid(), Kept.block()>>>(V.Data, V.Count);
+    markAll<<<Kept.grid(), 96>>>(V.Data, V.Count);
+    markAll<<<Twice().grid(), Twice().block()>>>(V.Data, V.Count);
+  }
+  EXPECT(V.allAre(1000) && Twice().grid().x > 4);
+}
+
+/// Whether a launch does the same, errors included, with and without the
+/// helper.
+bool sameAsOld(void (*Kernel)(int *, int), int Count, dim3 Grid, dim3 Block,
+               size_t Bytes = 0) {
+  Visits Old(1000), New(1000);
+  Kernel<<<Grid, Block, Bytes>>>(Old.Data, Count);
+  const cudaError_t Error = cudaGetLastError();
+  const auto Shape =
+      launchfix::each(Kernel, Count).shared(Bytes).instead_of(Grid, Block);
+  Kernel<<<Shape.grid(), Shape.block(), Bytes>>>(New.Data, Count);
+  return cudaGetLastError() == Error && Old.read() == New.read();
+}
+
+void oldShapes() {
+  EXPECT(sameAsOld(mark, 1000, 10, 100) && sameAsOld(mark, 1000, 9, 100));
+  EXPECT(sameAsOld(mark, 0, 0, 100) && sameAsOld(mark, 1000, 1, 1025));
+  EXPECT(sameAsOld(mark, 1000, 10, 100, 60000));
+  EXPECT(sameAsOld(markBounded<8>, 1000, 125, 8) &&
+         sameAsOld(markBounded<8>, 1000, 125, 9));
+  EXPECT(sameAsOld(markWithManyRegisters, 1000, 1, 1024));
+  EXPECT(launchfix::each(mark, 1000).instead_of(10, 100).block().x == 256);
+  // This is no kernel, so the helper's queries fail.
+  EXPECT(launchfix::each(oldShapes, 1000).instead_of(10, 100).block().x == 100);
+  EXPECT(launchfix::each(oldShapes, 1000).block().x == 32 &&
+         !cudaPeekAtLastError());
 }
 
 void manyThreads() {
@@ -193,10 +242,16 @@ void deviceReset() {
 
 int main(int argc, char **argv) {
   const std::map<std::string, void (*)()> Checks = {
-      {"empty", nothingToDo},          {"sizes", sizes},
-      {"threads", manyThreads},        {"capture", firstCallInCapture},
-      {"error", pendingError},         {"limits", limitsOfTheKernel},
-      {"shared", dynamicSharedMemory}, {"reset", deviceReset}};
+      {"empty", nothingToDo},
+      {"sizes", sizes},
+      {"threads", manyThreads},
+      {"capture", firstCallInCapture},
+      {"error", pendingError},
+      {"limits", limitsOfTheKernel},
+      {"shared", dynamicSharedMemory},
+      {"reset", deviceReset},
+      {"forms", shapesInLoopsAndMacros},
+      {"old", oldShapes}};
   for (int I = 1; I < argc; ++I) {
     Checks.at(argv[I])();
     printf("%s: ok\n", argv[I]);

@@ -18,7 +18,7 @@ std::map<std::string, int> Options = {
     {"noise", 0},      {"seed", 1},        {"threads", 1},   {"spread", 0},
     {"capture", 0},    {"pending", 0},     {"apart", 0},     {"flaky", 0},
     {"kept", 0},       {"rhythm", 0},      {"most", 1024},   {"driver", 13000},
-    {"registers", 32}, {"card", 0}};
+    {"registers", 32}, {"card", 0},        {"form", 0},      {"old", 0}};
 int option(const char *Name) { return Options.at(Name); }
 
 std::atomic<unsigned> Last;
@@ -33,7 +33,20 @@ void launch(dim3 Grid, dim3 Block, int Items, double Slowness) {
   fake::Nanoseconds += 1e-4 * Items * Percent * Slowness;
 }
 
+/// The host's own time, which no trial may include.
+void dawdle(int Round) { fake::Nanoseconds += Round * 7919 % 10007; }
+
+enum Form { Inline, Statement, InMacro, Hoisted };
+
+/// By default the old shape covers the work, with blocks that never win.
+auto shapeFor(int N) {
+  if (option("kept"))
+    return strided(scale, N).fixed_block(128).instead_of(60, 128);
+  return each(scale, N).instead_of((N + 99) / 100, 100).only_if(!option("old"));
+}
+
 void work(int Id) {
+  const auto ForAll = shapeFor(option("items"));
   std::mt19937 Random(option("seed") + Id);
   fake::Capturing = option("capture");
   fake::LastError = cudaError_t(option("pending"));
@@ -44,7 +57,22 @@ void work(int Id) {
     Slow *= option("rhythm") && Round % option("rhythm") == 0 ? 3 : 1;
     fake::FailIn = option("flaky") && Random() % 2 ? 1 + Random() % 12 : 0;
     errno = EDOM;
-    if (option("kept")) {
+    dawdle(Round);
+    if (option("form") == InMacro) {
+      launch(shapeFor(N).grid(), shapeFor(N).block(), N, Slow);
+    } else if (option("form") != Inline) {
+      const auto Shape = option("form") == Hoisted ? ForAll : shapeFor(N);
+      dawdle(Round);
+      if (Round % 2) {
+        const auto &Block = Shape.block();
+        launch(Shape.grid(), Block, N, Slow);
+      } else {
+        const auto &Grid = Shape.grid();
+        launch(Grid, option("kept") && Round % 4 ? dim3(128) : Shape.block(), N,
+               Slow);
+      }
+      dawdle(Round);
+    } else if (option("kept")) {
       launch(stride_grid(scale, N, fixed_block(128)), 128, N, Slow);
     } else if (option("apart")) {
       const dim3 Grid = grid(scale, N), Block = block(scale, N);

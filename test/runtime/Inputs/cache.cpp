@@ -77,6 +77,9 @@ void conditions() {
   EXPECT(!apart(2, Floats, Bytes) && apart(4, Floats + 1, Bytes));
   EXPECT(!apart(2, Floats, Bytes + 7) && apart(2, Floats, Bytes + 8));
   EXPECT(apart(-1, Floats, Floats + 1) && !apart(~0ULL, Floats, Floats + 1));
+  volatile float *const __restrict__ Qualified = Floats;
+  const float Table[4] = {};
+  EXPECT(apart(4, Qualified, Table) && !apart(2, Floats + 1, Table, Qualified));
   EXPECT(fits_float(1 << 24) && fits_float(-1) && !fits_float((1 << 24) + 1));
 }
 

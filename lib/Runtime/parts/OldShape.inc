@@ -1,0 +1,35 @@
+//===--- The old shape: it stays unless a new one runs the same items -----===//
+
+inline Layout_ oldShape_(const Request_ &Launch_) {
+  const unsigned *Grid_ = Launch_.OldGrid_, *Block_ = Launch_.OldBlock_;
+  return {{Grid_[0], Grid_[1], Grid_[2]}, {Block_[0], Block_[1], Block_[2]}};
+}
+
+/// Whether the old shape is legal in Dim, and runs each item there once.
+inline bool runsEveryItem_(const Request_ &Launch_, int Dim_) {
+  const Axis_ &Work_ = Launch_.Axes_[Dim_];
+  const Wide_ Count_ = Launch_.OldGrid_[Dim_],
+              Length_ = Launch_.OldBlock_[Dim_];
+  if (!Count_ || Count_ > gridLimit_(Dim_) || !Length_ ||
+      Length_ > blockLimit_(Dim_))
+    return false;
+  if (Launch_.KeepsBlock_ && Length_ != Launch_.KeptBlock_[Dim_])
+    return false;
+  if (!Work_.Guarded_)
+    return Count_ == Work_.Items_ && Length_ == 1;
+  return Work_.Items_ > 0 &&
+         (Launch_.Strided_ || Count_ * Length_ >= Work_.Items_);
+}
+
+inline bool mayReplace_(const Request_ &Launch_, const Fit_ &Gpu_) {
+  const Layout_ Old_ = oldShape_(Launch_);
+  const bool OneBlock_ = Old_.Grid_[0] * Old_.Grid_[1] * Old_.Grid_[2] == 1;
+  if (Launch_.Doubted_ || (Launch_.NeedsBlocks_ && OneBlock_))
+    return false;
+  for (int Dim_ = 0; Dim_ < 3; ++Dim_)
+    if (!runsEveryItem_(Launch_, Dim_))
+      return false;
+  Layout_ New_;
+  return Gpu_.Multiprocessors_ && Old_.volume_() <= Gpu_.MostThreads_ &&
+         firstBlock_(Launch_, Gpu_, New_);
+}
