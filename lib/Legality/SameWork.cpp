@@ -43,7 +43,7 @@ public:
     for (const Effect &E : Device.Effects) {
       std::vector<Sym> Parts{int(E.Is),         E.Ty.code(),
                              int(E.IsVolatile), value(E.Address),
-                             number(E.Loop),    apply("if", path(E))};
+                             number(E.Loop),    launchfix::apply("if", path(E))};
       for (Sym Operand : E.Operands)
         Parts.push_back(value(Operand));
       if (E.isControl() && Parts.back().constant())
