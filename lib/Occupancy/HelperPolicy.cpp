@@ -31,8 +31,8 @@ HelperChoice helperChoice(const Architecture &Arch, const Demand &Kernel,
   // A kernel whose registers are not given is not thereby a very light one.
   constexpr unsigned Typical = 32;
   offline::Fit_ Gpu{Arch, Kernel, 1,
-                   Kernel.Registers ? unsigned(Kernel.Registers) : Typical,
-                   unsigned(Kernel.MaxThreads)};
+                    Kernel.Registers ? unsigned(Kernel.Registers) : Typical,
+                    unsigned(Kernel.MaxThreads)};
   while (Gpu.MostThreads_ > 0 && !Gpu.resident_(Gpu.MostThreads_))
     Gpu.MostThreads_ = (Gpu.MostThreads_ - 1) / WarpSize * WarpSize;
 

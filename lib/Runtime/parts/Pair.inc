@@ -10,18 +10,19 @@ inline Layout_ decide_(const Request_ &Launch_, Trial_ *&Timed_) {
 
 /// Whether a shape that is right for one is right for the other.
 inline bool sameWork_(const Request_ &Lhs_, const Request_ &Rhs_) {
-  for (int Dim_ = 0; Dim_ < 3; ++Dim_) {
+  for (int Dim_ = 0; Dim_ < Lhs_.Named_; ++Dim_) {
     const Axis_ &Left_ = Lhs_.Axes_[Dim_], &Right_ = Rhs_.Axes_[Dim_];
     if (Left_.Items_ != Right_.Items_ || Left_.Room_ != Right_.Room_ ||
-        Left_.Exact_ != Right_.Exact_)
-      return false;
-    if (Lhs_.HasOld_ && (Left_.Guarded_ != Right_.Guarded_ ||
-                         Lhs_.OldGrid_[Dim_] != Rhs_.OldGrid_[Dim_] ||
-                         Lhs_.OldBlock_[Dim_] != Rhs_.OldBlock_[Dim_]))
+        Left_.Exact_ != Right_.Exact_ || Left_.Guarded_ != Right_.Guarded_)
       return false;
   }
-  return Lhs_.Kernel_ == Rhs_.Kernel_ && Lhs_.Strided_ == Rhs_.Strided_ &&
-         Lhs_.HasOld_ == Rhs_.HasOld_ && Lhs_.Doubted_ == Rhs_.Doubted_ &&
+  for (int Dim_ = 0; Lhs_.HasOld_ && Dim_ < 3; ++Dim_)
+    if (Lhs_.OldGrid_[Dim_] != Rhs_.OldGrid_[Dim_] ||
+        Lhs_.OldBlock_[Dim_] != Rhs_.OldBlock_[Dim_])
+      return false;
+  return Lhs_.Kernel_ == Rhs_.Kernel_ && Lhs_.Named_ == Rhs_.Named_ &&
+         Lhs_.Strided_ == Rhs_.Strided_ && Lhs_.HasOld_ == Rhs_.HasOld_ &&
+         Lhs_.Doubted_ == Rhs_.Doubted_ &&
          Lhs_.NeedsBlocks_ == Rhs_.NeedsBlocks_;
 }
 
@@ -33,7 +34,7 @@ struct Waiting_ {
   Trial_ *Timed_;
   Side_ Missing_;
   Request_ Launch_;
-  Layout_ Decided_;
+  unsigned Decided_[3];
 };
 
 inline Waiting_ &waiting_() {
@@ -63,17 +64,22 @@ public:
       return;
     }
     Waiting_ &Pair_ = waiting_();
-    const bool IsSecond_ = Pair_.First_ && Pair_.Missing_ == Mine_ &&
-                           !Launch_.KeepsBlock_ &&
-                           sameWork_(Pair_.Launch_, Launch_);
-    if (!IsSecond_) {
-      Pair_.Decided_ = decide_(Launch_, Timed_);
+    if (Pair_.First_ && Pair_.Missing_ == Mine_ && !Launch_.KeepsBlock_ &&
+        sameWork_(Pair_.Launch_, Launch_)) {
+      become_(Pair_.Decided_);
+      Pair_.First_ = nullptr;
+    } else {
+      const Layout_ Both_ = decide_(Launch_, Timed_);
+      const bool IsGrid_ = Mine_ == GridHalf_;
+      become_(IsGrid_ ? Both_.Grid_ : Both_.Block_);
+      Pair_.First_ = Launch_.KeepsBlock_ ? nullptr : this;
       Pair_.Timed_ = Timed_;
-      Pair_.Missing_ = Mine_ == GridHalf_ ? BlockHalf_ : GridHalf_;
+      Pair_.Missing_ = IsGrid_ ? BlockHalf_ : GridHalf_;
       Pair_.Launch_ = Launch_;
+      for (int Dim_ = 0; Dim_ < 3; ++Dim_)
+        Pair_.Decided_[Dim_] =
+            unsigned((IsGrid_ ? Both_.Block_ : Both_.Grid_)[Dim_]);
     }
-    Pair_.First_ = IsSecond_ || Launch_.KeepsBlock_ ? nullptr : this;
-    become_(Mine_ == GridHalf_ ? Pair_.Decided_.Grid_ : Pair_.Decided_.Block_);
     if (!Pair_.First_ && Pair_.Timed_)
       Pair_.Timed_->start_();
   }

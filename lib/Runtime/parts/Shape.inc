@@ -22,7 +22,7 @@ inline bool hasRoom_(const Axis_ &Work_, bool Strided_, Wide_ Length_) {
 /// in x. False if the kernel does not allow it.
 inline bool leastBlock_(const Request_ &Launch_, Wide_ MostThreads_,
                         Wide_ MostInX_, Layout_ &Result_) {
-  for (int Dim_ = 0; Dim_ < 3; ++Dim_) {
+  for (int Dim_ = 0; Dim_ < Launch_.Named_; ++Dim_) {
     const Axis_ &Work_ = Launch_.Axes_[Dim_];
     const Wide_ MostBlocks_ = Dim_ == 0 ? MostInX_ : gridLimit_(Dim_);
     Wide_ &Length_ = Result_.Block_[Dim_] = 1;
@@ -80,7 +80,7 @@ inline void growBlock_(const Request_ &Launch_, int Dim_, Wide_ Longest_,
 /// Covers the work, or for a stride loop as much of it as MostBlocks do.
 inline void layGrid_(const Request_ &Launch_, Wide_ MostBlocks_,
                      Layout_ &Result_) {
-  for (int Rank_ = 0; Rank_ < 3; ++Rank_) {
+  for (int Rank_ = 0; Rank_ < Launch_.Named_; ++Rank_) {
     const int Dim_ = Launch_.inMemoryOrder_(Rank_);
     const Axis_ &Work_ = Launch_.Axes_[Dim_];
     Wide_ &Count_ = Result_.Grid_[Dim_] = Work_.Exact_ ? Work_.Items_ : 1;
@@ -114,9 +114,11 @@ inline Layout_ realise_(const Request_ &Launch_, const Fit_ &Gpu_,
                         Choice_ Wish_) {
   if (!Wish_.Threads_ || !Wish_.Waves_)
     Wish_ = defaultChoice_(Launch_, Gpu_);
-  Layout_ Result_;
-  if (!firstBlock_(Launch_, Gpu_, Result_))
-    return uncoverable_(Launch_);
+  Layout_ Result_; // Every path returns this one, so it is never copied.
+  if (!firstBlock_(Launch_, Gpu_, Result_)) {
+    Result_ = uncoverable_(Launch_);
+    return Result_;
+  }
   if (!Launch_.KeepsBlock_) {
     // If the kernel's limit is unknown, a warp is the most that is nearly sure
     // to launch, and the least that leaves no lane idle.

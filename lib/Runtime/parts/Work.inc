@@ -99,7 +99,7 @@ struct Request_ {
   Axis_ Axes_[3] = {
       {1, 1, false, false}, {1, 1, false, false}, {1, 1, false, false}};
   int Named_ = 0;
-  /// The axis whose neighbours are neighbours in memory.
+  /// The named axis whose neighbours are neighbours in memory.
   int Contiguous_ = 0;
   bool Strided_ = false, IsUneven_ = false, KeepsBlock_ = false;
   /// There is an old shape; it must stay; it must stay if it has one block.
@@ -131,7 +131,9 @@ struct Request_ {
   void take_(Unused_) { ++Named_; }
   void take_(On_ Given_) { Stream_ = Given_.Stream_; }
   void take_(Shared_ Given_) { SharedBytes_ = Given_.Bytes_; }
-  void take_(Along_ Given_) { Contiguous_ = Given_.Dim_; }
+  void take_(Along_ Given_) {
+    Contiguous_ = Given_.Dim_ < Named_ ? Given_.Dim_ : 0;
+  }
   void take_(Uneven_) { IsUneven_ = true; }
   void take_(const FixedBlock_ &Given_) {
     KeepsBlock_ = true;
