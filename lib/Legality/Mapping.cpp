@@ -97,8 +97,10 @@ std::optional<Range> upperBound(Sym Condition, Atom Variable) {
 }
 
 bool covers(const Instance &Launch, unsigned D, const Range &Items) {
-  // A launch with no block has failed, and a fix must not start its items.
+  // A proof may not take the grid to have a block: if it had none, the launch
+  // failed, and a fix must not start its items.
   Facts Known = Launch.facts();
+  Known.assumeAtLeast(Launch.bind(Items.End), Launch.bind(Items.First) + 1);
   if (Launch.IsBelieved)
     Known.assumeAtLeast(Launch.Grid[D], 1);
   return Known.provesAtLeast(Launch.bind(Items.at(threadTotal(D))),

@@ -87,6 +87,9 @@ static bool isIdleWithoutItems(const Proof &Result, const ItemAxis &Along) {
 
 void checkSameItems(Proof &Result) {
   const Instance &Launch = Result.Launch;
+  // Where its queries fail, the helper takes a warp to fit.
+  if (Launch.Kernel->MaxThreads > 0 && Launch.Kernel->MaxThreads < WarpSize)
+    Result.require(Predicate::SameItems);
   for (const ItemAxis &Along : Result.Shape.axes()) {
     if (!Along.isResized() || !Along.Items)
       continue;

@@ -161,14 +161,15 @@ std::optional<Spelling> Speller::atom(Atom A) const {
 std::optional<Spelling> Speller::sum(Sym Value) const {
   constexpr Type Wide = Type::integer(8, true);
   // What is added comes before what is subtracted, and names before numbers.
-  std::vector<Term> Terms = Value.terms();
-  llvm::stable_sort(Terms, [](const Term &A, const Term &B) {
-    return std::pair(A.Coefficient < 0, A.Factors.empty()) <
-           std::pair(B.Coefficient < 0, B.Factors.empty());
-  });
+  auto Place = [](const Term &T) {
+    return std::pair(T.Coefficient < 0, T.Factors.empty());
+  };
+  std::multimap<std::pair<bool, bool>, Term> Terms;
+  for (const Term &T : Value.terms())
+    Terms.emplace(Place(T), T);
 
   std::optional<Spelling> Sum;
-  for (const Term &T : Terms) {
+  for (const Term &T : llvm::make_second_range(Terms)) {
     std::vector<Spelling> Factors;
     for (Atom Factor : T.Factors) {
       std::optional<Spelling> Text = atom(Factor);
