@@ -1,0 +1,2 @@
+__global__ void idle() {}
+void run() { idle<<<1, THREADS>>>(); }
