@@ -4,7 +4,7 @@
 import argparse
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from batch import Batch
@@ -53,8 +53,8 @@ def difference(reference, outcome):
     return ""
 
 
-def compare(cpu, before, after):
-    originals = cpu.run(before, on="orders")
+def compare_build(cpu, before, after, flags=""):
+    originals = cpu.run(before, flags, on="orders")
     failures = [
         Failure(seed, "bad original", detail)
         for seed, outcome in originals.items()
@@ -62,9 +62,10 @@ def compare(cpu, before, after):
     ]
     bad = {failure.seed for failure in failures}
     changed = [seed for seed in after.changed_from(before) if seed not in bad]
+    rewritten = cpu.run(after.only(changed), flags, on="devices")
     return failures + [
         Failure(seed, "difference", detail)
-        for seed, outcome in cpu.run(after.only(changed), on="devices").items()
+        for seed, outcome in rewritten.items()
         # The runs must also agree on a launch that used to fail.
         if (
             detail := difference(originals[seed], outcome)
@@ -73,15 +74,32 @@ def compare(cpu, before, after):
     ]
 
 
+def compare(cpu, before, after):
+    """The first failure of each program, in any of its builds."""
+    failures = {each.seed: each for each in compare_build(cpu, before, after)}
+    changed = before.only(after.changed_from(before))
+    for flags, seeds in changed.other_builds().items():
+        for each in compare_build(cpu, before.only(seeds), after, flags):
+            detail = f"{each.detail}, built with {flags}"
+            failures.setdefault(each.seed, replace(each, detail=detail))
+    return list(failures.values())
+
+
+def read_batch(path):
+    if not path.is_dir():
+        return Batch.parse({"main.cu": path.read_text()})
+    return Batch.parse({file.name: file.read_text() for file in sorted(path.iterdir())})
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("before", type=Path)
+    parser.add_argument("before", type=Path, help="a file, or a folder of files")
     parser.add_argument("after", type=Path)
     parser.add_argument("--compiler", default=COMPILER)
     options = parser.parse_args()
     try:
-        before = Batch.parse(options.before.read_text())
-        after = Batch.parse(options.after.read_text())
+        before = read_batch(options.before)
+        after = read_batch(options.after)
         if not before.programs or before.programs.keys() != after.programs.keys():
             parser.error("the files need the same `// program SEED` lines")
         with tempfile.TemporaryDirectory() as folder:

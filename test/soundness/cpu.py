@@ -9,7 +9,10 @@ from pathlib import Path
 HARNESS = Path(__file__).resolve().parent / "harness"
 HELPER = HARNESS.parents[2] / "lib" / "Runtime"
 
-LAUNCH = re.compile(r"([\w:]+(?:<[^<>;]*>)?)\s*<<<(.*?)>>>\s*(?=\()", re.DOTALL)
+LAUNCH = re.compile(
+    r"([\w:#]+(?:<[^<>;]*>)?)[\s\\]*<<<(.*?)>>>(?=[\s\\]*\()", re.DOTALL
+)
+SHARED = re.compile(r"(extern )?__shared__ ([^;\[]+?)(\w+)(\[[^;]*\])?;")
 KERNEL = re.compile(
     r"__global__\s+void\s+(?:__launch_bounds__\((\w+)\)\s*)?(\w+)\s*\([^{;]*(?=\{)"
 )
@@ -26,10 +29,9 @@ PROGRAM_FLAGS = [
     "-D__CUDACC__",
     "-DLAUNCHFIX_NO_TUNING",
     "-DON_DEVICE=800",
-    "-include",
-    "cuda_runtime.h",
     f"-I{HELPER}",
 ]
+PRELUDE = '#include "cuda_runtime.h"\n#include "inputs.h"\n'
 ASAN_OPTIONS = "detect_leaks=0:symbolize=0:malloc_context_size=0:quarantine_size_mb=4"
 
 
@@ -65,8 +67,15 @@ def after_closing(text, start):
     return len(text)
 
 
+def respell_shared(declaration):
+    is_dynamic, element, name, _ = declaration.groups()
+    if is_dynamic:
+        return f"{element}*const {name} = ({element}*)harness::dynamicShared();"
+    return f"{declaration[0]} harness::share(&{name}, sizeof {name});"
+
+
 def respell(text):
-    """CUDA as C++, line for line; harness/cuda_runtime.h shows the two forms."""
+    """CUDA as C++, line for line; harness/cuda_runtime.h shows the forms."""
     for launch in reversed(list(LAUNCH.finditer(text))):
         end = after_closing(text, launch.end())
         call = (
@@ -79,19 +88,43 @@ def respell(text):
         body = f"{{ harness::launch({bound}, [=]() mutable {text[start:end]}); }}"
         text = text[:start] + body + text[end:]
     text = re.sub(r"__launch_bounds__\(\w+\)", "", text)
-    return text.replace("__CUDA_ARCH__", "ON_DEVICE")
+    return SHARED.sub(respell_shared, text).replace("__CUDA_ARCH__", "ON_DEVICE")
 
 
-def translation_unit(batch):
-    programs = [
-        f'#line 1 "program {seed}"\n{respell(text)}'
-        for seed, text in batch.programs.items()
-    ]
-    table = "".join(f"{{{seed}, p{seed}::test}}, " for seed in batch.programs)
-    return (
-        f"{batch.includes}{''.join(programs)}\n"
-        f"const harness::Program harness::Programs[] = {{{table}{{}}}};\n"
+def respell_files(batch):
+    """The headers, and the sources that have a part of some program."""
+    files = {}
+    for name, preamble in batch.preambles.items():
+        parts = [
+            f'#line 1 "program {seed} in {name}"\n{respell(text)}'
+            for seed, text in batch.parts(name).items()
+        ]
+        if parts or is_header(name):
+            files[name] = preamble + "".join(parts)
+    tests = "".join(f"{{{seed}, p{seed}::test}}, " for seed in batch.programs)
+    files["main.cu"] += (
+        '#line 1 "table"\n'
+        f"const harness::Program harness::Programs[] = {{{tests}{{}}}};\n"
     )
+    return files
+
+
+def is_header(name):
+    return name.endswith((".h", ".cuh"))
+
+
+def blame(errors):
+    """The first error of each program. One in the helper has the program in a note."""
+    faults = {}
+    for error in re.split(r"^(?=.*: error: )", errors, flags=re.MULTILINE):
+        message = re.match(r".*: error: (.*)", error)
+        place = re.search(r"^program (\d+) in (\S+):(\d+):\d+: ", error, re.MULTILINE)
+        if message and place:
+            fault = f"does not compile: {place[2]}, line {place[3]}: {message[1]}"
+            faults.setdefault(int(place[1]), fault)
+    for symbol, seed in re.findall(r"undefined reference to `(.*?p(\d+)::.*)'", errors):
+        faults.setdefault(int(seed), f"does not link: {symbol} is undefined")
+    return faults
 
 
 def parse_runs(stdout, outcomes):
@@ -133,6 +166,10 @@ class Cpu:
         self.objects = [f"{source.stem}.o" for source in sources]
         if errors := self.compile("-O2", "-c", *sources):
             raise HarnessError(errors)
+        # The C library's headers take longer to read than most sources do.
+        (folder / "prelude.h").write_text(PRELUDE)
+        if errors := self.compile(*PROGRAM_FLAGS, "-xc++-header", "prelude.h"):
+            raise HarnessError(errors)
 
     def compile(self, *arguments):
         """Returns the compiler's errors."""
@@ -145,26 +182,34 @@ class Cpu:
         )
         return process.stderr if process.returncode else ""
 
-    def build(self, batch, outcomes):
+    def build(self, batch, flags, outcomes):
         """Builds the programs that compile, and returns their seeds."""
-        (self.folder / "batch.cpp").write_text(translation_unit(batch))
-        errors = self.compile(*PROGRAM_FLAGS, "batch.cpp", *self.objects, "-o", "batch")
+        if not batch.programs:
+            return []
+        files = respell_files(batch)
+        for name, text in files.items():
+            (self.folder / name).write_text(text)
+        errors = self.compile(
+            *PROGRAM_FLAGS,
+            *flags.split(),
+            *self.objects,
+            *["-include", "prelude.h", "-o", "batch", "-xc++"],
+            *(name for name in files if not is_header(name)),
+        )
         if not errors:
             return list(batch.programs)
-        broken = re.findall(
-            r"^program (\d+):(\d+):\d+: error: (.*)", errors, re.MULTILINE
-        )
-        if not broken:
+        faults = blame(errors)
+        if not faults:
             raise HarnessError(errors)
-        for seed, line, message in reversed(broken):
-            outcomes[int(seed)].fault = f"does not compile: line {line}: {message}"
-        rest = [seed for seed in batch.programs if not outcomes[seed].fault]
-        return self.build(batch.only(rest), outcomes)
+        for seed, fault in faults.items():
+            outcomes[seed].fault = fault
+        rest = [seed for seed in batch.programs if seed not in faults]
+        return self.build(batch.only(rest), flags, outcomes)
 
-    def run(self, batch, on):
+    def run(self, batch, flags, on):
         """Each program's outcome, `on` all "orders" or on all "devices"."""
         outcomes = {seed: Outcome() for seed in batch.programs}
-        seeds = self.build(batch, outcomes) if outcomes else []
+        seeds = self.build(batch, flags, outcomes)
         done = 0
         while done < len(seeds):
             process = subprocess.run(

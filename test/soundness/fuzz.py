@@ -5,6 +5,7 @@ Exit status: 0, all agree; 1, some do not; 2, the test itself could not be run.
 """
 
 import argparse
+import itertools
 import json
 import re
 import shlex
@@ -18,7 +19,8 @@ from pathlib import Path
 from batch import Batch
 from compare import COMPILER, Failure, compare
 from cpu import HARNESS, Cpu, HarnessError
-from generator.program import generate
+from generator.layout import preambles
+from generator.program import FAMILIES, generate
 
 BATCH_SIZE = 200
 
@@ -31,10 +33,12 @@ def parse_options():
     add("--count", type=int, default=200, help="how many programs")
     add("--strategy", choices=["occupancy", "grid-stride"], default="occupancy")
     add("--cuda-path", default="none", help="for launchfix (default: none)")
-    add("--condition", type=int, help="only near misses of this safety condition")
+    only = parser.add_mutually_exclusive_group().add_argument
+    only("--condition", type=int, help="only near misses of this safety condition")
+    only("--family", choices=FAMILIES, help="only programs of this family")
     add("--min-rewritten", type=int, default=0, help="fail if fewer are rewritten")
     add("--show", type=int, default=3, help="how many failures to print in full")
-    add("--traits", action="store_true", help="count the rewritten programs by trait")
+    add("--traits", action="store_true", help="count the programs by trait")
     add("--compiler", default=COMPILER)
     options = parser.parse_args()
     if options.seed < 0 or options.count < 1:
@@ -47,25 +51,27 @@ def parse_options():
 
 
 def choose_programs(options):
-    programs, seed = [], options.seed
-    while len(programs) < options.count:
+    programs = []
+    for seed in itertools.count(options.seed):
         program = generate(seed)
-        if options.condition in (None, program.breaks):
+        if options.condition not in (None, program.breaks):
+            continue
+        if options.family in (None, program.family):
             programs.append(program)
-        seed += 1
-    return programs
+        if len(programs) == options.count:
+            return programs
 
 
 def launchfix_flags(options):
     return ["--strategy", options.strategy, "--cuda-path", options.cuda_path]
 
 
-def rewrite(source, options):
-    """Runs launchfix on a file; returns the new batch and the report's launches."""
+def rewrite(repository, batch, options):
+    """Runs launchfix on the batch's files; returns their new text and the launches."""
     launchfix = Path(shutil.which(options.launchfix)).absolute()
     process = subprocess.run(
-        [launchfix, "--format", "json", *launchfix_flags(options), source.name],
-        cwd=source.parent,
+        [launchfix, "--format", "json", "-j", "1", *launchfix_flags(options), "."],
+        cwd=repository,
         capture_output=True,
         text=True,
         check=False,
@@ -74,7 +80,8 @@ def rewrite(source, options):
         raise HarnessError(
             f"launchfix exited with {process.returncode}\n{process.stderr}"
         )
-    return Batch.parse(source.read_text()), json.loads(process.stdout)["launches"]
+    files = {name: (repository / name).read_text() for name in batch.preambles}
+    return Batch.parse(files), json.loads(process.stdout)["launches"]
 
 
 def seeds_with(status, launches):
@@ -89,19 +96,34 @@ class Session:
     def __init__(self, options, folder):
         self.options = options
         self.cpu = Cpu(options.compiler, folder)
-        # Apart from the build, which takes launchfix.cuh from lib/Runtime.
-        self.source = folder / "repository" / "batch.cu"
-        (self.source.parent / ".git").mkdir(parents=True)
-        shutil.copy(HARNESS / "inputs.h", self.source.parent)
+        self.folder = folder
         self.rewritten = set()
         self.not_analysed = set()
         self.failures = []
 
+    def rewrite_twice(self, programs):
+        """Three versions of programs that share a repository, and their launches."""
+        files = {program.seed: program.files for program in programs}
+        before = Batch(files, preambles(files.values()))
+        # Apart from the build, which takes launchfix.cuh from lib/Runtime.
+        repository = Path(tempfile.mkdtemp(dir=self.folder))
+        (repository / ".git").mkdir()
+        shutil.copy(HARNESS / "inputs.h", repository)
+        for name, text in before.files().items():
+            (repository / name).write_text(text)
+        after, launches = rewrite(repository, before, self.options)
+        again = after
+        if after.changed_from(before):
+            again, _ = rewrite(repository, after, self.options)
+        return before, after, again, launches
+
     def test(self, programs):
-        before = Batch({program.seed: program.text for program in programs})
-        self.source.write_text(before.text())
-        after, launches = rewrite(self.source, self.options)
-        again, _ = rewrite(self.source, self.options)
+        repositories = {}
+        for program in programs:
+            repositories.setdefault(program.repository, []).append(program)
+        *versions, reports = zip(*map(self.rewrite_twice, repositories.values()))
+        before, after, again = map(Batch.join, versions)
+        launches = list(itertools.chain(*reports))
         fixed = seeds_with("fixed", launches)
         self.rewritten |= fixed
         self.not_analysed |= seeds_with("not-analysed", launches)
@@ -125,20 +147,21 @@ class Session:
         if len(self.failures) > self.options.show:
             return
         command = [sys.argv[0], self.options.launchfix, *launchfix_flags(self.options)]
-        print(f"--- before\n{before.programs[failure.seed]}", end="")
-        print(f"--- after\n{after.programs[failure.seed]}", end="")
+        print(f"--- before\n{before.show(failure.seed)}", end="")
+        print(f"--- after\n{after.show(failure.seed)}", end="")
         print(f"--- reproduce\n{shlex.join(command)} --seed {failure.seed} --count 1\n")
 
     def print_traits(self, programs):
-        total = Counter(trait for each in programs for trait in each.traits)
-        rewritten = Counter(
-            trait
-            for each in programs
-            if each.seed in self.rewritten
-            for trait in each.traits
-        )
+        def count(seeds):
+            chosen = (each for each in programs if each.seed in seeds)
+            return Counter(trait for each in chosen for trait in each.traits)
+
+        total = count({each.seed for each in programs})
+        rewritten = count(self.rewritten)
+        failed = count({failure.seed for failure in self.failures})
+        print("programs rewritten failed")
         for trait in sorted(total):
-            print(f"{rewritten[trait]:5} of {total[trait]:5}  {trait}")
+            print(f"{total[trait]:8} {rewritten[trait]:9} {failed[trait]:6}  {trait}")
 
     def print_summary(self, programs):
         near_misses = {each.seed for each in programs if each.breaks}

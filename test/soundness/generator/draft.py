@@ -1,10 +1,17 @@
 """What the parts of one program agree on while it is drawn."""
 
 import random
+import re
 import textwrap
 from dataclasses import dataclass, field
 
+FIXABLE_SHARE = 0.55
 SIGNED = ("int", "long", "long long")
+
+# launchfix parses the first three. It is not told that the build has the last.
+MAIN, HEADER, OTHER, UNPARSED = "main.cu", "kernels.cuh", "other.cu", "other.cpp"
+
+ALTERNATIVES = re.compile(r"«([^|»]*)\|([^»]*)»")
 
 
 @dataclass
@@ -20,6 +27,7 @@ class Kernel:
     grid: list[str]
     block: list[int | str]
     cooperates: bool = False
+    shared_bytes: str = ""
     # Shapes for a second launch, besides the first one again and one thread.
     other_shapes: list[str] = field(default_factory=list)
 
@@ -37,6 +45,7 @@ class Draft:
         self.seed = seed
         self.random = random.Random(seed)
         self.traits = []
+        self.near_miss = not self.chance(FIXABLE_SHARE)
         self.breaks = None  # the safety condition, in a near miss
 
         self.element = self.pick("int", "unsigned", "float")
@@ -51,7 +60,11 @@ class Draft:
         self.declarations = {}  # before the kernel, by name
         self.preamble = []  # the kernel's first statements
         self.setup = []  # host statements before the launch
+        self.afterwards = []  # and after it
+        self.grid_reads_setup = True  # besides what the kernel is passed
         self.arguments = {}  # for the parameters that get no plain variable
+        self.types = {}  # for parameters of another type; None if it is no parameter
+        self.additions = {}  # lines by file; only in HEADER do they precede the kernel
 
         self.axes = 1
         self.room = "n"  # elements in each array
@@ -60,6 +73,8 @@ class Draft:
         self.size_limit = None
         self.negative_fails = False  # a negative n never reaches the kernel
         self.overlaps = False
+        self.launches_once = False  # nothing is known of the kernel in other shapes
+        self.hides_names = False  # the host code may declare nothing more
 
     def pick(self, *options):
         return self.random.choice(options)
@@ -76,6 +91,27 @@ class Draft:
     def hazard(self, condition, table):
         self.breaks = condition
         return self.choose(f"breaks {condition}", table)
+
+    def resolve(self, entry):
+        """Takes one side of each `«harmless|harmful»`."""
+        if isinstance(entry, str):
+            return ALTERNATIVES.sub(r"\2" if self.near_miss else r"\1", entry)
+        if isinstance(entry, list):
+            return [self.resolve(each) for each in entry]
+        if isinstance(entry, dict):
+            return {key: self.resolve(each) for key, each in entry.items()}
+        if isinstance(entry, tuple):
+            return tuple(self.resolve(each) for each in entry)
+        return entry
+
+    def twin(self, condition, table):
+        """One value of the table: a hazard in a near miss, or else its harmless twin."""
+        if self.near_miss:
+            return self.resolve(self.hazard(condition, table))
+        return self.resolve(self.choose(f"twin of {condition}", table))
+
+    def add(self, file, *lines):
+        self.additions.setdefault(file, []).extend(filter(None, lines))
 
     def declare(self, name, text):
         self.declarations[name] = text

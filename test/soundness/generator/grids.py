@@ -34,7 +34,7 @@ def covering(draft, count, block):
     if "{macro}" in form:
         names["macro"] = draft.macro("DIV_UP", "(x, y) (((x) + (y) - 1) / (y))")
     if "{function}" in form:
-        text = "int div_up(int x, int y) { return (x + y - 1) / y; }"
+        text = "inline int div_up(int x, int y) { return (x + y - 1) / y; }"
         names["function"] = draft.declare("div_up", text)
     return form.format(**names), form in EMPTY_FAILS.values()
 

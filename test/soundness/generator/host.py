@@ -40,6 +40,9 @@ def as_dim3(values):
 
 def spell_shape(draft, kernel):
     """Statements, and the text between the chevrons."""
+    if draft.hides_names:
+        sizes = [str(size) for size in kernel.block]
+        return [], f"{as_dim3(fill_in(kernel.grid, sizes, sizes))}, {as_dim3(sizes)}"
     lines = []
     sizes = [name_block_size(draft, *pair, lines) for pair in zip("xyz", kernel.block)]
     grid = fill_in(kernel.grid, sizes, sizes)
@@ -70,14 +73,59 @@ def spell_shape(draft, kernel):
     return lines + more, shape
 
 
+PRINT_NAMES = 'printf("%d %d\\n", shape, count);'
+
+# Around a launch that is not a statement of a plain block, or near a name that
+# a fix would like for a variable of its own. `@` is the launch.
+PLACES = {
+    "unbraced if": ["if (n > 1) @;", 'else printf("too small\\n");'],
+    "unbraced else": ['if (n == 1) printf("one\\n");', "else @;"],
+    "inner if": ["if (n != 1)", "  if (n % 2) @;", '  else printf("even\\n");'],
+    "lambda": ["auto go = [&] { @; };", "go();"],
+    "returned": ["auto go = [&] { return @; };", "go();"],
+    "case": ["switch (n % 3) {", "case 0:", "case 1:", "  @;", "default:;", "}"],
+    "jumped over": ["if (n == 1) goto done;", "@;", "done:;"],
+    "after a label": ["goto start;", "start: @;"],
+    "conditional": ["n != 1 ? @ : void();"],
+    "after &&": ['if (n != 1 && (@, true)) printf("launched\\n");'],
+    "start of a for": ["for (@; false;) {}"],
+    "step of a for": ["for (int once = 0; once < 1; @) ++once;"],
+    "macro argument": [
+        "#define ONCE_SEED(...) do { __VA_ARGS__; } while (0)",
+        "ONCE_SEED(@);",
+    ],
+    "earlier error": ["cudaSetDevice(99);", "@;"],
+    "names taken before": ["int shape = 7, count = 8;", "@;", PRINT_NAMES],
+    "names taken after": ["@;", "int shape = 7, count = 8;", PRINT_NAMES],
+    "names taken outside": [
+        "int shape = 7, count = 8;",
+        "{",
+        "  @;",
+        f"  {PRINT_NAMES}",
+        "}",
+    ],
+}
+
+
+def placed(draft, launch):
+    lines = draft.choose("place", PLACES)
+    return [line.replace("@", launch.removesuffix(";")) for line in lines]
+
+
 def launch_statements(draft, kernel, callee, arguments):
     """Everything from the shape's variables to the last launch."""
     lines, shape = spell_shape(draft, kernel)
+    if kernel.shared_bytes:
+        shape += f", {kernel.shared_bytes}"
 
     def launch(shape=shape, name=callee.name, arguments=arguments):
         return f"{name}<<<{shape}>>>({', '.join(arguments)});"
 
-    if draft.chance(0.55):
+    if draft.hides_names or draft.chance(0.5):
+        return [*lines, launch()]
+    if draft.chance(0.4):
+        return lines + placed(draft, launch())
+    if draft.launches_once:
         return [*lines, launch()]
 
     counted = [f"(calls++, {each})" if each == "n" else each for each in arguments]
@@ -86,9 +134,7 @@ def launch_statements(draft, kernel, callee, arguments):
     others = [shape, *kernel.other_shapes, *([] if kernel.cooperates else ["1, 1"])]
     other = draft.pick(*others)
     contexts = {
-        "unbraced if": [f"if (n > 1) {launch()}", 'else printf("too small\\n");'],
         "unbraced loop": [f"for (int again = 0; again < 2; ++again) {launch()}"],
-        "lambda": [f"auto go = [&] {{ {launch()} }};", "go();"],
         "stream": [
             "cudaStream_t stream = (cudaStream_t)16;",
             launch(f"{shape}, 0, stream"),
@@ -99,7 +145,6 @@ def launch_statements(draft, kernel, callee, arguments):
             launch(arguments=counted),
             'printf("%d calls\\n", calls);',
         ],
-        "earlier error": ["cudaSetDevice(99);", launch()],
         "second launch": [launch(), *braced(f"if ({has_items})", [launch(other)])],
         "launch in a branch": [
             f"if (n % 2 == 0 && {has_items}) {launch(other)}",

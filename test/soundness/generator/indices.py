@@ -28,7 +28,9 @@ def built_ins(draft, axis):
 
 def behind_a_name(draft, name, expression, route):
     if route == "helper":
-        text = f"__device__ {draft.index_type} {name}() {{ return {expression}; }}"
+        text = (
+            f"__device__ inline {draft.index_type} {name}() {{ return {expression}; }}"
+        )
         return draft.declare(name, text) + "()"
     if route == "macro":
         return draft.macro(name.upper(), f" ({expression})")

@@ -4,11 +4,40 @@ import math
 import re
 from dataclasses import dataclass
 
-from . import host, one_item, reductions, serial, several_axes, stride, work
+from . import (
+    builds,
+    empty,
+    host,
+    host_values,
+    integers,
+    layout,
+    names,
+    one_item,
+    other_uses,
+    reductions,
+    serial,
+    several_axes,
+    shared_memory,
+    side_effects,
+    stride,
+    work,
+)
 from .draft import Draft, braced
 
-FAMILIES = [one_item, stride, serial, several_axes, reductions]
-FIXABLE_SHARE = 0.55
+# The first kind draws hazards in the kernel and its shape, from FIXABLE or from
+# NEAR_MISSES. The second draws them around those, and has TWINS that serve as both.
+OF_KERNELS = [one_item, stride, serial, several_axes, reductions]
+OF_SURROUNDINGS = [
+    host_values,
+    builds,
+    integers,
+    empty,
+    shared_memory,
+    names,
+    other_uses,
+    side_effects,
+]
+FAMILIES = [each.__name__.split(".")[-1] for each in OF_KERNELS + OF_SURROUNDINGS]
 SIZES = ["n", "m", "depth"]
 
 # Name: type, and for a buffer its length. S is the size type.
@@ -33,7 +62,10 @@ PARAMETERS = {
 @dataclass(frozen=True)
 class Program:
     seed: int
-    text: str
+    files: dict[str, str]
+    family: str
+    # Programs share one only with their like, as a hazard may stop all fixes near it.
+    repository: str
     traits: frozenset[str]
     breaks: int | None
 
@@ -46,38 +78,44 @@ def substitute(lines, word, text):
     return [re.sub(rf"\b{word}\b", text, line) for line in lines]
 
 
-def draw_kernel(draft):
-    fixable = draft.chance(FIXABLE_SHARE)
+def choose_family(draft):
+    """The family's name, and one of its functions."""
     weights = {}
-    for family in FAMILIES:
-        weights |= family.FIXABLE if fixable else family.NEAR_MISSES
+    for family in OF_KERNELS:
+        weights |= family.NEAR_MISSES if draft.near_miss else family.FIXABLE
+    twins = {draw: n for each in OF_SURROUNDINGS for draw, n in each.TWINS.items()}
+    weights |= twins
     (draw,) = draft.random.choices(list(weights), list(weights.values()))
-    draft.traits.append(f"family: {draw.__module__.split('.')[-1]}.{draw.__name__}")
-    return draw(draft)
+    draft.launches_once = draw in twins
+    family = draw.__module__.split(".")[-1]
+    draft.traits += [f"family: {family}", f"family: {family}.{draw.__name__}"]
+    return family, draw
+
+
+def declare_parameter(draft, name, restrict=""):
+    kind, length = PARAMETERS[name]
+    if name in draft.types:
+        return f"{draft.types[name]} {name}"
+    return (
+        f"{kind.replace('S ', draft.size_type + ' ')}{restrict if length else ''}{name}"
+    )
 
 
 def define_kernel(draft, kernel, body, parameters):
     """Returns the definition, and how a launch names it."""
     name = f"k{draft.seed}"
     restrict = "__restrict__ " if not draft.overlaps and draft.chance(0.4) else ""
-    signature = ", ".join(
-        f"{PARAMETERS[each][0]}{restrict if PARAMETERS[each][1] else ''}{each}"
-        for each in parameters
-    )
-    signature = re.sub(r"\bS\b", draft.size_type, signature)
+    signature = ", ".join(declare_parameter(draft, p, restrict) for p in parameters)
 
     def definition(attributes=""):
         return braced(f"__global__ void {attributes}{name}({signature})", body)
 
-    def concrete(lines):
-        return substitute(lines, "T", draft.element)
-
     if draft.chance(0.7):
-        return concrete(definition()), host.Callee(name, True)
-    template = ["template <class T>", *definition()]
+        return definition(), host.Callee(name, True)
+    template = ["template <class E>", *substitute(definition(), "T", "E")]
     other = f"__global__ void {name}(char *text) {{ text[threadIdx.x] = 0; }}"
     forms = {
-        "overloaded": ([other, *concrete(definition())], host.Callee(name, False)),
+        "overloaded": ([other, *definition()], host.Callee(name, False)),
         "explicit template": (template, host.Callee(f"{name}<{draft.element}>", True)),
     }
     if "a" in parameters:
@@ -87,7 +125,7 @@ def define_kernel(draft, kernel, body, parameters):
             each for each in (64, 128, 200, 512) if each >= math.prod(kernel.block)
         )
         forms["launch bounds"] = (
-            concrete(definition(f"__launch_bounds__({bound}) ")),
+            definition(f"__launch_bounds__({bound}) "),
             host.Callee(name, True),
         )
     return draft.choose("kernel", forms)
@@ -135,8 +173,7 @@ def behind_a_function(draft, kernel, callee, parameters):
     draft.traits.append("launch: in a function of its own")
     sizes = SIZES[: draft.axes]
     passed = [name for name in parameters if name not in sizes]
-    signature = [PARAMETERS[name][0] + name for name in passed]
-    signature = substitute(signature, "S", draft.size_type)
+    signature = [declare_parameter(draft, name) for name in passed]
     signature += [f"{draft.host_type} {name}" for name in sizes]
     launch = host.launch_statements(draft, kernel, callee, parameters)
 
@@ -151,7 +188,7 @@ def behind_a_function(draft, kernel, callee, parameters):
 
 def define_test(draft, statements):
     """run(), and the test() that calls it for each size."""
-    names = SIZES[: draft.axes]
+    axes = SIZES[: draft.axes]
     sizes = draw_sizes(draft)
     if draft.chance(0.15):
         draft.traits.append("size: constant")
@@ -159,56 +196,61 @@ def define_test(draft, statements):
         const = "" if draft.setup else draft.pick("const ", "")
         known = [
             f"{const}{draft.host_type} {name} = {value};"
-            for name, value in zip(names, size)
+            for name, value in zip(axes, size)
         ]
         return braced("void test()", known + statements)
-    run = f"void run({', '.join(f'{draft.host_type} {name}' for name in names)})"
+    run = f"void run({', '.join(f'{draft.host_type} {name}' for name in axes)})"
     calls = " ".join(f"run({', '.join(map(str, size))});" for size in sizes)
     return [*braced(run, statements), "", f"void test() {{ {calls} }}"]
 
 
-def generate(seed):
-    draft = Draft(seed)
-    kernel = draw_kernel(draft)
+def launch_kernel(draft, kernel, parts):
+    """Adds the kernel and any launcher to the parts; returns parameters and statements."""
     body = draft.preamble + kernel.body
-    parameters = [name for name in PARAMETERS if mentions(body, name)]
+    parameters = [
+        name
+        for name in PARAMETERS
+        if mentions(body, name) and draft.types.get(name, True)
+    ]
     if draft.chance(0.25):
         draft.random.shuffle(parameters)
-    definition, callee = define_kernel(draft, kernel, body, parameters)
+    parts.kernel, callee = define_kernel(draft, kernel, body, parameters)
+    parts.declarations += [
+        t for name, t in work.HELPERS.items() if mentions(body, name)
+    ]
 
-    # The grid may read what the set-up declares.
-    if (draft.overlaps or not draft.setup) and draft.chance(0.2):
-        launcher, launch = behind_a_function(draft, kernel, callee, parameters)
+    may_move = not (draft.setup and draft.grid_reads_setup)
+    if may_move and not draft.hides_names and draft.chance(0.25):
+        parts.launcher, launch = behind_a_function(draft, kernel, callee, parameters)
     else:
         arguments = [draft.arguments.get(name, name) for name in parameters]
-        launcher, launch = [], host.launch_statements(draft, kernel, callee, arguments)
+        launch = host.launch_statements(draft, kernel, callee, arguments)
+    return parameters, launch
+
+
+def generate(seed):
+    draft = Draft(seed)
+    family, draw = choose_family(draft)
+    parts = layout.Parts()
+    # A family that returns no kernel has written its own, and the launch.
+    if kernel := draw(draft):
+        parameters, launch = launch_kernel(draft, kernel, parts)
+    else:
+        parameters, launch = [p for p in "abc" if mentions(draft.setup, p)], []
     statements = [
         *allocations(draft, parameters),
         *(["int k = 3;"] if mentions(launch, "k") else []),
         *draft.setup,
         *launch,
+        *draft.afterwards,
         f"report(n, {draft.has_work});",
     ]
-    host_code = substitute(
-        launcher + define_test(draft, statements), "T", draft.element
-    )
+    parts.declarations += draft.declarations.values()
+    parts.test = define_test(draft, statements)
+    files = layout.arrange(draft, parts)
 
-    lines = [
-        f"// program {seed}",
-        *(
-            f"// {trait}"
-            for trait in draft.traits
-            if trait.startswith(("family", "breaks"))
-        ),
-        f"namespace p{seed} {{",
-        *(text for name, text in work.HELPERS.items() if mentions(body, name)),
-        *draft.declarations.values(),
-        "",
-        *definition,
-        "",
-        *host_code,
-        "}",
-    ]
-    return Program(
-        seed, "\n".join(lines) + "\n\n", frozenset(draft.traits), draft.breaks
-    )
+    repository = family if draft.launches_once else "kernels"
+    if any("##" in text for text in files.values()):
+        repository += " with pasted names"
+    traits = frozenset(draft.traits)
+    return Program(seed, files, family, repository, traits, draft.breaks)

@@ -117,6 +117,7 @@ def overlapping(draft):
         return any_loop(draft, ["a[i] += b[i + 1];"])
     setup, argument = draft.hazard(7, OVERLAPS)
     draft.setup += setup
+    draft.grid_reads_setup = False
     draft.overlap("b", argument)
     return any_loop(draft, ["a[i] += b[i];"])
 

@@ -91,9 +91,9 @@ UNSEEN = {
 HELPERS = {
     "twice": "template <class V> __device__ V twice(V value) { return value + value; }",
     "bump": "template <class V> __device__ void bump(V *data, size_t at) { data[at] += 4; }",
-    "advance": "__device__ void advance(int &state) { state = state * 5 % 1009 + 1; }",
-    "rank_in_block": "__device__ int rank_in_block() { return threadIdx.x + blockDim.x; }",
-    "plus_block": "__device__ int plus_block(int v, int by = blockDim.x) { return v + by; }",
+    "advance": "__device__ inline void advance(int &state) { state = state * 5 % 1009 + 1; }",
+    "rank_in_block": "__device__ inline int rank_in_block() { return threadIdx.x + blockDim.x; }",
+    "plus_block": "__device__ inline int plus_block(int v, int by = blockDim.x) { return v + by; }",
     "Place": "struct Place {\n  int block;\n  __device__ Place() : block(blockIdx.x) {}\n};",
 }
 

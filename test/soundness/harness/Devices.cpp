@@ -31,7 +31,7 @@ constexpr Device Devices[] = {
 
 constexpr unsigned MaxBlock = 1024, MaxBlockZ = 64, MaxGridX = 0x7fffffff,
                    MaxGridYZ = 65535, MaxResidentBlocks = 16;
-constexpr int Registers = 32, SecondsPerRun = 10;
+constexpr int Registers = 32, SecondsPerRun = 2;
 
 struct DeclaredBound {
   const void *Kernel;
@@ -101,11 +101,12 @@ unsigned harness::declareBound(const void *Kernel,
 
 void harness::configure(dim3 Grid, dim3 Block, size_t Shared,
                         cudaStream_t Stream) {
-  // Neither changes a result here, but a rewrite must keep them.
+  // A rewrite must keep these, even where they change no result here.
   if (Shared || Stream)
     printf("shared %zu, stream %p\n", Shared, static_cast<void *>(Stream));
   NextGrid = Grid;
   NextBlock = Block;
+  resetSharedMemory(Shared);
 }
 
 void harness::launch(unsigned MaxThreads, void (*Thread)(const void *),

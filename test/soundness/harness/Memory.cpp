@@ -19,15 +19,21 @@ struct Allocation {
   uint32_t *Words;
   size_t Count;
   History *Histories;
+
+  History *historyOf(const void *Address) const {
+    size_t Word = (uintptr_t(Address) - uintptr_t(Words)) / sizeof(uint32_t);
+    return Word < Count ? &Histories[Word] : nullptr;
+  }
 };
 
 constexpr unsigned MaxAllocations = 32;
-Allocation Allocations[MaxAllocations];
-unsigned Allocated, Filled;
+Allocation Allocations[MaxAllocations], SharedVariables[MaxAllocations];
+unsigned Allocated, Shared, Filled;
+void *DynamicShared;
 
-[[noreturn]] void stop(const char *Why) {
-  fprintf(stderr, "ERROR: %s\n", Why);
-  exit(1);
+Allocation watched(void *Words, size_t Count) {
+  return {static_cast<uint32_t *>(Words), Count,
+          static_cast<History *>(calloc(Count, sizeof(History)))};
 }
 
 void record(History &Past, Access Kind) {
@@ -40,12 +46,17 @@ void record(History &Past, Access Kind) {
 void watch(const void *Address, Access Kind) {
   if (Now.Block == 0)
     return;
-  for (unsigned I = 0; I < Allocated; ++I) {
-    const Allocation &In = Allocations[I];
-    size_t Word = (uintptr_t(Address) - uintptr_t(In.Words)) / sizeof(uint32_t);
-    if (Word < In.Count)
-      return record(In.Histories[Word], Kind);
-  }
+  for (unsigned I = 0; I < Allocated; ++I)
+    if (History *Past = Allocations[I].historyOf(Address))
+      return record(*Past, Kind);
+  for (unsigned I = 0; I < Shared; ++I)
+    if (History *Past = SharedVariables[I].historyOf(Address)) {
+      // An earlier block had a copy of its own.
+      for (Moment &Earlier : *Past)
+        if (Earlier.Block != Now.Block)
+          Earlier = {};
+      return record(*Past, Kind);
+    }
 }
 
 template <class T> T exchange(T *Address, T Value) {
@@ -80,13 +91,31 @@ void harness::printAndFreeAllocations() {
   Allocated = Filled = 0;
 }
 
+void harness::share(void *Variable, size_t Bytes) {
+  for (unsigned I = 0; I < Shared; ++I)
+    if (SharedVariables[I].Words == Variable)
+      return;
+  if (Shared == MaxAllocations)
+    stop("too many shared variables in one launch");
+  SharedVariables[Shared++] = watched(Variable, Bytes / sizeof(uint32_t));
+}
+
+void *harness::dynamicShared() { return DynamicShared; }
+
+void harness::resetSharedMemory(size_t DynamicBytes) {
+  while (Shared)
+    free(SharedVariables[--Shared].Histories);
+  free(DynamicShared);
+  DynamicShared = DynamicBytes ? calloc(DynamicBytes, 1) : nullptr;
+  if (DynamicShared)
+    share(DynamicShared, DynamicBytes);
+}
+
 void *allocate(long Count) {
   if (Allocated == MaxAllocations)
     stop("too many allocations in one case");
   size_t Words = max(Count, 0);
-  Allocations[Allocated] = {
-      static_cast<uint32_t *>(calloc(Words, sizeof(uint32_t))), Words,
-      static_cast<History *>(calloc(Words, sizeof(History)))};
+  Allocations[Allocated] = watched(calloc(Words, sizeof(uint32_t)), Words);
   return Allocations[Allocated++].Words;
 }
 

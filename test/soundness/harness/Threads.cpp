@@ -2,6 +2,8 @@
 // a shuffle, does it keep that fiber and leave the rest to a new one.
 #include "Threads.h"
 
+#include <cstdio>
+#include <cstdlib>
 #include <numeric>
 
 uint3 threadIdx, blockIdx;
@@ -31,6 +33,8 @@ Moment Now;
 namespace {
 
 constexpr unsigned MaxThreads = 1024, StackWords = 8192, SavedRegisters = 6;
+/// More threads than this come from a count that wrapped, and take too long.
+constexpr uint64_t LargestLaunch = 1 << 24;
 
 /// Visits 0 to Count - 1 once each.
 class Permutation {
@@ -154,8 +158,15 @@ bool happenedBefore(Moment Earlier) {
   return Earlier.Thread == Now.Thread || Earlier.Barriers != Now.Barriers;
 }
 
+void stop(const char *Why) {
+  fprintf(stderr, "ERROR: %s\n", Why);
+  exit(1);
+}
+
 void runGrid(dim3 Grid, dim3 Block, Order ThreadOrder,
              void (*Thread)(const void *), const void *Arguments) {
+  if (volume(Grid) > LargestLaunch / volume(Block))
+    stop("a launch has far too many threads");
   gridDim = Grid;
   blockDim = Block;
   KernelThread = Thread;

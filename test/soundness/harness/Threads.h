@@ -23,6 +23,9 @@ extern Moment Now;
 /// Whether something done Earlier is certain to be complete by now.
 bool happenedBefore(Moment Earlier);
 
+/// Ends the program, with a line that cpu.py reports.
+[[noreturn]] void stop(const char *Why);
+
 void runGrid(dim3 Grid, dim3 Block, Order ThreadOrder,
              void (*Thread)(const void *), const void *Arguments);
 

@@ -97,6 +97,8 @@ template <class A, class B> auto max(A X, B Y) { return X < Y ? Y : X; }
 //   k<<<g, b>>>(x)            (harness::configure(g, b), k(x))
 //   void k(int x) { BODY }    void k(int x) { harness::launch(1024,
 //                                                 [=]() mutable { BODY }); }
+//   __shared__ T s[9];        static T s[9]; harness::share(&s, sizeof s);
+//   extern __shared__ T s[];  T *const s = (T *)harness::dynamicShared();
 namespace harness {
 
 void configure(dim3 Grid, dim3 Block, size_t Shared = 0,
@@ -115,6 +117,10 @@ template <class Body> void launch(unsigned MaxThreads, const Body &Kernel) {
       },
       &Kernel);
 }
+
+/// Has a shared variable watched for races, until the next launch.
+void share(void *Variable, size_t Bytes);
+void *dynamicShared();
 
 unsigned declareBound(const void *Kernel, unsigned MaxThreads) noexcept;
 

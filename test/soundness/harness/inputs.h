@@ -1,11 +1,14 @@
-// The one header that a generated program includes: its data, and the report of
-// its results. launchfix sees no bodies, so it learns nothing from a call.
+// What every generated program includes: its data, and the report of its
+// results. launchfix sees no bodies, so it learns nothing from a call.
 #ifndef LAUNCHFIX_HARNESS_INPUTS_H
 #define LAUNCHFIX_HARNESS_INPUTS_H
 
+#include <limits.h>
 #include <math.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 /// Sets the elements to numbers from 1 to 251, the same on every run. Floats
 /// get a fraction, so that the order of a sum shows.
