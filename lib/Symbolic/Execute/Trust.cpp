@@ -66,7 +66,8 @@ void Executor::storeOnHost(Sym Address, Sym Value, Type Ty) {
 
 /// Keeps the value for findings, and takes it away from proofs.
 void Executor::doubt(Atom Object) {
-  if (auto It = Now.Objects.find(Object); It != Now.Objects.end())
+  if (auto It = Now.Objects.find(Object);
+      Side == Host && It != Now.Objects.end())
     It->second =
         likely(It->second, freshUnknown(), Infos.at(Object).Declared->Ty);
 }
