@@ -56,7 +56,7 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   Resizing Found = Given && !Given->isLoop() && Given->preserves(One)
                        ? resize(Given->under(One), Allowed)
                        : findResizing(One, Allowed, Sources);
-  if (Found.Flaw && Launch.has(Rule::TruncatedGrid) && !Given)
+  if (Found.Flaw && Launch.has(Rule::TruncatedGrid) && !Given && IsPure)
     if (std::optional<Edit> Rounded = roundUp(One, Sources)) {
       Plain.Launch = {*Rounded};
       return Plain;
@@ -84,7 +84,8 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
     return Call.refusal();
   if (Launch.IsBuggy && Call->HasSideEffects)
     return Refusal{
-        "its grid or block has a side effect; compute it in a variable first",
+        Site.sideEffect() +
+            " may have a side effect; compute it in a variable first",
         Site.Chevrons};
   OrRefusal<std::vector<Edit>> Bounds =
       passBounds(Found.Launch, Found.addedParameters(), Sources);
@@ -125,9 +126,8 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
       Agreed->Caveat = Own->Caveat;
   }
   if (Agreed->Call) {
-    OrRefusal<std::vector<Edit>> Sizes =
-        placeCall(*Agreed->Call,
-                  Code.launchAt(Launch.Result.Chevrons.atBegin()), Sources);
+    OrRefusal<std::vector<Edit>> Sizes = placeCall(
+        *Agreed->Call, Code.launchAt(Launch.Result.Chevrons.atBegin()), Styles);
     if (!Sizes)
       return Sizes.refusal();
     llvm::append_range(Agreed->Launch, *Sizes);

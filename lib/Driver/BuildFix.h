@@ -5,6 +5,7 @@
 #define LAUNCHFIX_DRIVER_BUILDFIX_H
 
 #include "Driver/Judge.h"
+#include "Emit/FileStyle.h"
 #include "Emit/HelperCall.h"
 
 namespace launchfix {
@@ -21,8 +22,9 @@ struct BuiltFix {
 
 class FixBuilder {
 public:
-  FixBuilder(Program &Code, const PlanOptions &Options, SourceFiles &Sources)
-      : Code(Code), Options(Options), Sources(Sources) {}
+  FixBuilder(Program &Code, const PlanOptions &Options, FileStyles &Styles)
+      : Code(Code), Options(Options), Sources(Styles.sources()),
+        Styles(Styles) {}
 
   const Judgement &judgement(const Span &Place);
   /// The launch at Place has findings.
@@ -55,6 +57,7 @@ private:
   Program &Code;
   const PlanOptions &Options;
   SourceFiles &Sources;
+  FileStyles &Styles;
   /// Each with the number of instances that it saw.
   std::map<Span, std::pair<size_t, Judgement>> Judgements;
 };

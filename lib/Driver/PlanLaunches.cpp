@@ -1,6 +1,7 @@
 #include "Driver/PlanLaunches.h"
 #include "Driver/BuildFix.h"
 #include "Emit/DeadVariables.h"
+#include "Emit/FormatFixes.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 namespace launchfix {
@@ -9,8 +10,8 @@ namespace {
 class Planner {
 public:
   Planner(Program &Code, const PlanOptions &Options, SourceFiles &Sources)
-      : Code(Code), Options(Options), Sources(Sources),
-        Builder(Code, Options, Sources) {}
+      : Code(Code), Options(Options), Sources(Sources), Styles(Sources),
+        Builder(Code, Options, Styles) {}
 
   Plan run() {
     const std::vector<Span> Places = Code.wantedLaunches();
@@ -23,6 +24,7 @@ public:
 
     Plan Result;
     std::vector<size_t> Final = joinFixes(Result);
+    layOut(Result.Fixes);
     for (const Span &Place : Places) {
       const Judgement &Launch = Builder.judgement(Place);
       if (!Launch.Asked.IsWanted)
@@ -88,7 +90,8 @@ private:
     std::vector<const PlainDeclaration *> Declarations;
     for (const Unit *In : Units)
       for (const PlainDeclaration &Each : In->Declarations)
-        if (Each.IsLocal || !Code.isIncluded(Each.Where.File))
+        if (Each.Is != PlainDeclaration::Global ||
+            !Code.isIncluded(Each.Where.File))
           Declarations.push_back(&Each);
     return removeDeadVariables(Declarations, Applied, Sources);
   }
@@ -120,9 +123,21 @@ private:
     return Final;
   }
 
+  /// A fix that is not applied may overlap others, so it is laid out alone.
+  void layOut(std::vector<Fix> &Fixes) {
+    std::vector<Fix *> Applied;
+    for (Fix &Each : Fixes)
+      if (isApplied(Each))
+        Applied.push_back(&Each);
+      else
+        formatFixes(&Each, Styles);
+    formatFixes(Applied, Styles);
+  }
+
   Program &Code;
   const PlanOptions &Options;
   SourceFiles &Sources;
+  FileStyles Styles;
   FixBuilder Builder;
 
   std::vector<BuiltFix> Built;

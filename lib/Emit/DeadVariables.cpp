@@ -1,4 +1,6 @@
 #include "Emit/DeadVariables.h"
+#include "Emit/FileStyle.h"
+#include "Emit/TidyRemovals.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
@@ -7,6 +9,8 @@ namespace launchfix {
 namespace {
 
 using Declarator = PlainDeclaration::Declarator;
+
+using FixSet = std::set<size_t>;
 
 class Sweeper {
 public:
@@ -22,44 +26,60 @@ public:
       }
   }
 
-  /// A later variable may be all that uses an earlier one, so go backward.
-  std::optional<Removal> sweep(const PlainDeclaration &Statement) {
-    Removal Result;
-    std::vector<bool> IsDead(Statement.Declarators.size());
-    for (size_t Index = IsDead.size(); Index-- > 0;) {
-      const Declarator &Each = Statement.Declarators[Index];
-      std::optional<std::set<size_t>> Needed = killers(Statement, Each);
-      if (!Needed)
+  /// Finds the names of Statement that are dead. Returns whether any is new, as
+  /// its text may have held the last use of another.
+  bool mark(const PlainDeclaration &Statement) {
+    size_t Before = Dead.size();
+    for (const Declarator &Each : llvm::reverse(Statement.Declarators)) {
+      if (Dead.count(&Each) || !Each.IsRemovable)
         continue;
-      IsDead[Index] = true;
-      Result.After.insert(Needed->begin(), Needed->end());
-      Gone[Each.Where] = *Needed;
-      for (const Span &Assignment : Each.Assignments) {
-        Gone[Assignment] = *Needed;
-        Result.Edits.push_back({wholeStatement(Assignment), ""});
-      }
+      std::optional<FixSet> Needed = killers(Statement, Each, false);
+      if (!Needed || !isSameInAllBuilds(Statement))
+        continue;
+      Dead[&Each] = *Needed;
+      markGone(Statement.Declarators.size() == 1 ? Statement.Where : Each.Where,
+               *Needed);
+      for (const Span &Assignment : Each.Assignments)
+        markGone(Assignment, *Needed);
     }
-    if (Result.After.empty())
-      return std::nullopt;
-    if (llvm::all_of(IsDead, [](bool Dead) { return Dead; })) {
-      Result.Edits.push_back({wholeStatement(Statement.Where), ""});
-      return Result;
-    }
-    // Each goes with the comma before it, or after it if none before it stays.
+    return Dead.size() != Before;
+  }
+
+  void sweep(const PlainDeclaration &Statement) {
     llvm::ArrayRef<Declarator> All = Statement.Declarators;
-    bool KeepsEarlier = false;
-    for (size_t Index = 0; Index < All.size(); ++Index) {
-      Span Range = All[Index].Where;
-      KeepsEarlier |= !IsDead[Index];
-      if (!IsDead[Index])
+    DeadStatement Whole{Statement.Where};
+    for (const Declarator &Each : All) {
+      auto It = Dead.find(&Each);
+      if (It == Dead.end()) {
+        keepQuiet(Statement, Each);
         continue;
-      if (KeepsEarlier)
-        Range.Begin = All[Index - 1].Where.End;
-      else
-        Range.End = All[Index + 1].Where.Begin;
-      Result.Edits.push_back({Range, ""});
+      }
+      Whole.Names.push_back(Each.Name);
+      Whole.After.insert(It->second.begin(), It->second.end());
+      for (const Span &Assignment : Each.Assignments)
+        Statements.push_back({Assignment, {Each.Name}, It->second});
     }
-    return Result;
+    if (Whole.Names.empty())
+      return;
+    if (Statement.Is == PlainDeclaration::Parameter)
+      Removals.push_back(
+          {{{Whole.Where, "/*" + All.front().Name + "*/"}}, Whole.After});
+    else if (Whole.Names.size() == All.size())
+      Statements.push_back(std::move(Whole));
+    else
+      Removals.push_back({dropDeclarators(All), Whole.After});
+  }
+
+  std::vector<Removal> finish() {
+    // Nothing is edited within a function or a branch that goes itself.
+    llvm::erase_if(Removals, [&](const Removal &Each) {
+      return llvm::any_of(Statements, [&](const DeadStatement &Around) {
+        const Span &Range = Each.Edits.front().Range;
+        return Around.Where.contains(Range) && Range.Begin < Around.Where.End;
+      });
+    });
+    llvm::append_range(Removals, tidyRemovals(std::move(Statements), Sources));
+    return std::move(Removals);
   }
 
 private:
@@ -69,40 +89,105 @@ private:
            Before.ends_with("launchfix::");
   }
 
-  /// The offsets of each word of a file, skipped branches and macros included.
-  const std::vector<unsigned> &mentionsOf(llvm::StringRef File,
-                                          llvm::StringRef Name) {
+  bool isSameInAllBuilds(const PlainDeclaration &Statement) {
+    std::vector<Token> Tokens = tokenize(Sources.text(Statement.Where));
+    return Tokens.front().InDirective ||
+           llvm::none_of(Tokens, std::mem_fn(&Token::InDirective));
+  }
+
+  void markGone(const Span &Range, const FixSet &Needed) {
+    auto Inner = Gone.lower_bound(Range.atBegin());
+    while (Inner != Gone.end() && Range.contains(Inner->first))
+      Inner = Gone.erase(Inner);
+    if (Inner == Gone.begin() || !std::prev(Inner)->first.contains(Range))
+      Gone[Range] = Needed;
+  }
+
+  /// Each goes with the comma before it, or after it if none before it stays.
+  std::vector<Edit> dropDeclarators(llvm::ArrayRef<Declarator> All) const {
+    std::vector<Edit> Edits;
+    bool KeepsEarlier = false;
+    for (auto [Index, Each] : llvm::enumerate(All)) {
+      Span Range = Each.Where;
+      if (!Dead.count(&Each)) {
+        KeepsEarlier = true;
+        continue;
+      }
+      if (KeepsEarlier)
+        Range.Begin = All[Index - 1].Where.End;
+      else
+        Range.End = All[Index + 1].Where.Begin;
+      Edits.push_back({Range, ""});
+    }
+    return Edits;
+  }
+
+  /// A local that has to stay though nothing reads it would draw a warning.
+  void keepQuiet(const PlainDeclaration &Statement, const Declarator &Each) {
+    std::optional<FixSet> Needed = Statement.Is == PlainDeclaration::Local
+                                       ? killers(Statement, Each, true)
+                                       : std::nullopt;
+    if (!Needed)
+      return;
+    Span Rest = Sources.lineOf(Statement.Where.atEnd());
+    Rest.Begin = Statement.Where.End;
+    llvm::StringRef Tail = Sources.text(Rest).trim();
+    std::string Use = "(void)" + Each.Name + ";";
+    if (Tail.empty() || (Tail.starts_with("//") && !Tail.ends_with("\\")))
+      Removals.push_back(
+          {{{Rest.atEnd(),
+             (Sources.lineBreak(Rest.File) +
+              indentationOf(Sources.text(Sources.lineOf(Statement.Where))) +
+              Use)
+                 .str()}},
+           *Needed});
+    else
+      Removals.push_back({{{Rest.atBegin(), " " + Use}}, *Needed});
+  }
+
+  struct Mention {
+    unsigned Offset;
+    /// Whether it is the `a` of `a = ` or `a.x = `.
+    bool IsAssigned;
+  };
+
+  /// Each word of a file, skipped branches and macros included.
+  llvm::ArrayRef<Mention> mentionsOf(llvm::StringRef File,
+                                     llvm::StringRef Name) {
     auto [It, IsNew] = Words.try_emplace(File);
-    if (IsNew)
-      for (const Token &T : tokenize(Sources.text(File)))
-        if (T.Is == Token::Word && !isQualified(Sources.text(File), T.Offset))
-          It->second[T.Text].push_back(T.Offset);
+    if (!IsNew)
+      return It->second[Name];
+    std::vector<Token> Tokens = tokenize(Sources.text(File));
+    for (auto [At, T] : llvm::enumerate(Tokens)) {
+      if (T.Is != Token::Word || isQualified(Sources.text(File), T.Offset))
+        continue;
+      size_t Next =
+          At + (At + 1 < Tokens.size() && Tokens[At + 1] == "." ? 3 : 1);
+      It->second[T.Text].push_back(
+          {T.Offset, Next < Tokens.size() && Tokens[Next] == "="});
+    }
     return It->second[Name];
   }
 
-  /// The fixes that together take every use of a variable, if any do.
-  std::optional<std::set<size_t>> killers(const PlainDeclaration &Statement,
-                                          const Declarator &Each) {
+  /// The fixes that together take every use of a name, if any do; with
+  /// OnlyReads, every use but those that assign to it.
+  std::optional<FixSet> killers(const PlainDeclaration &Statement,
+                                const Declarator &Each, bool OnlyReads) {
     const Span &Scope = Statement.Scope;
     const std::set<Span> &NewUses = Revived[Each.Name];
     auto NewUse = NewUses.lower_bound(Scope.atBegin());
     if (Each.Name.empty() ||
         (NewUse != NewUses.end() && Scope.contains(*NewUse)))
       return std::nullopt;
-    for (const Token &T :
-         tokenize(Sources.text(Statement.Where), 0, Comments::Keep))
-      if (T.Is == Token::Comment || T.InDirective)
-        return std::nullopt;
 
-    std::set<size_t> Needed;
-    const std::vector<unsigned> &Offsets = mentionsOf(Scope.File, Each.Name);
-    for (auto It = llvm::lower_bound(Offsets, Scope.Begin);
-         It != Offsets.end() && *It < Scope.End; ++It) {
-      Span Mention{Scope.File, *It, *It + 1};
-      auto Holds = [&](const Span &Range) { return Range.contains(Mention); };
-      if (Holds(Each.Where) || llvm::any_of(Each.Assignments, Holds))
+    FixSet Needed;
+    for (auto [Offset, IsAssigned] : mentionsOf(Scope.File, Each.Name)) {
+      Span Word{Scope.File, Offset, Offset + 1};
+      auto Holds = [&](const Span &Range) { return Range.contains(Word); };
+      if (!Holds(Scope) || Holds(Each.Where) || (OnlyReads && IsAssigned) ||
+          llvm::any_of(Each.Assignments, Holds))
         continue;
-      auto After = Gone.upper_bound({Scope.File, *It, UINT_MAX});
+      auto After = Gone.upper_bound({Scope.File, Offset, UINT_MAX});
       if (After == Gone.begin() || !Holds(std::prev(After)->first))
         return std::nullopt;
       Needed.insert(std::prev(After)->second.begin(),
@@ -111,26 +196,16 @@ private:
     return Needed.empty() ? std::nullopt : std::optional(Needed);
   }
 
-  /// With its semicolon, and with its line if nothing else is on that.
-  Span wholeStatement(Span Range) {
-    llvm::StringRef Text = Sources.text(Range.File);
-    Range.End = Text.find(';', Range.End) + 1;
-    Range.End = std::min(Text.find_first_not_of(" \t", Range.End), Text.size());
-    unsigned LineBegin = Sources.lineOf(Range).Begin;
-    if (Range.End == Sources.lineOf(Range.atEnd()).End &&
-        Text.slice(LineBegin, Range.Begin).trim().empty())
-      Range = {
-          Range.File, LineBegin,
-          unsigned(std::min(Text.find('\n', Range.End), Text.size() - 1) + 1)};
-    return Range;
-  }
-
   SourceFiles &Sources;
   /// Text that goes, and the fixes by which it does.
-  std::map<Span, std::set<size_t>> Gone;
+  std::map<Span, FixSet> Gone;
+  std::map<const Declarator *, FixSet> Dead;
   /// Where new text names a variable.
   llvm::StringMap<std::set<Span>> Revived;
-  llvm::StringMap<llvm::StringMap<std::vector<unsigned>>> Words;
+  llvm::StringMap<llvm::StringMap<std::vector<Mention>>> Words;
+
+  std::vector<DeadStatement> Statements;
+  std::vector<Removal> Removals;
 };
 
 } // namespace
@@ -143,19 +218,21 @@ removeDeadVariables(llvm::ArrayRef<const PlainDeclaration *> Declarations,
   for (const PlainDeclaration *Each : Declarations) {
     auto [It, IsNew] = InOrder.try_emplace(Each->Where, Each);
     auto IsAlike = [](const Declarator &A, const Declarator &B) {
-      return A.Name == B.Name && A.Assignments == B.Assignments;
+      return A.Name == B.Name && A.Assignments == B.Assignments &&
+             A.IsRemovable == B.IsRemovable;
     };
     if (It->second &&
         !llvm::equal(Each->Declarators, It->second->Declarators, IsAlike))
       It->second = nullptr;
   }
   Sweeper Sweep(Fixes, Sources);
-  std::vector<Removal> Removals;
-  for (auto [Where, Statement] : llvm::reverse(InOrder))
-    if (std::optional<Removal> Done =
-            Statement ? Sweep.sweep(*Statement) : std::nullopt)
-      Removals.push_back(std::move(*Done));
-  return Removals;
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (auto [Where, Statement] : llvm::reverse(InOrder))
+      Grew |= Statement && Sweep.mark(*Statement);
+  for (auto [Where, Statement] : InOrder)
+    if (Statement)
+      Sweep.sweep(*Statement);
+  return Sweep.finish();
 }
 
 } // namespace launchfix

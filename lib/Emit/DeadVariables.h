@@ -1,4 +1,5 @@
-// Removes the variables, such as `blocks`, whose last use a fix has taken.
+// Removes what has lost its last use to a fix: a variable such as `blocks`, a
+// static function, a #define, or the name of a parameter.
 
 #ifndef LAUNCHFIX_EMIT_DEADVARIABLES_H
 #define LAUNCHFIX_EMIT_DEADVARIABLES_H

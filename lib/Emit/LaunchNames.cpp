@@ -1,5 +1,5 @@
 #include "Emit/LaunchNames.h"
-#include "Source/Tokens.h"
+#include "Emit/ChooseName.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
@@ -61,14 +61,11 @@ std::optional<Spelling> LaunchNames::argument(size_t Index) {
   if (!Passed.HasSideEffects || !Values.ChevronsAreStable || !Passed.Where ||
       !Parameter.Ty.isInteger()) {
     Obstacle =
-        "a side effect in the launch may change '" + Parameter.Name +
+        Launch.site().sideEffect() + " may change '" + Parameter.Name +
         "' or depend on when that is computed; compute it in a variable first";
     return std::nullopt;
   }
-  std::string Name = Parameter.Name;
-  while (mentions(Sources.text(Launch.site().Where), Name) ||
-         llvm::is_contained(Launch.Source->In->Macros, Name))
-    Name += "_once";
+  std::string Name = chooseName(*Launch.Source, Parameter.Name, Sources);
   return Bound.try_emplace(Index, Spelling{Name, Parameter.Ty}).first->second;
 }
 

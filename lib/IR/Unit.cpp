@@ -1,4 +1,5 @@
 #include "IR/Unit.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/LEB128.h"
@@ -21,13 +22,14 @@ MEMBERS(Field, A, B, C)
 MEMBERS(Variable, A, B, C, D, E, F, G, H, I, J, K)
 MEMBERS(Declaration, A, B)
 MEMBERS(Function, Z, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
-MEMBERS(Argument, A, B, C, D, E)
-MEMBERS(LaunchSite, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R)
-MEMBERS(PlainDeclaration::Declarator, A, B, C)
+MEMBERS(Argument, A, B, C, D, E, F)
+MEMBERS(LaunchStatement, A, B, C, D, E, F, G, H)
+MEMBERS(LaunchSite, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, U)
+MEMBERS(PlainDeclaration::Declarator, A, B, C, D)
 MEMBERS(PlainDeclaration, A, B, C, D)
 MEMBERS(SourceDigest, A, B, C)
 MEMBERS(KernelAddress, A, B)
-MEMBERS(Unit, Z, A, B, C, D, E, F, G, H)
+MEMBERS(Unit, Z, A, B, C, D, E, F, G, H, I)
 #undef MEMBERS
 
 class Writer {
@@ -110,6 +112,15 @@ private:
 };
 
 } // namespace
+
+std::string LaunchSite::sideEffect() const {
+  std::vector<const Argument *> Pieces{&Grid, &Block, &Shared, &Stream};
+  llvm::append_range(Pieces, llvm::make_pointer_range(Arguments));
+  for (const Argument *Each : Pieces)
+    if (Each->HasSideEffects)
+      return "'" + Each->Effect + "'";
+  return "a part of the launch";
+}
 
 std::string serialize(const Unit &Facts) {
   std::string Bytes;

@@ -87,6 +87,36 @@ struct Argument {
   bool IsPrimary = false;
   /// The arguments of a `dim3(...)` that is written in place.
   std::vector<Argument> Components;
+  /// The text of the call or assignment that has the side effect.
+  std::string Effect;
+};
+
+/// Where a declaration can go, ahead of a launch.
+struct LaunchStatement {
+  enum Kind {
+    /// The launch is in an expression, or a macro supplies its semicolon.
+    Nowhere,
+    /// Just before it, in its block.
+    InBlock,
+    /// In new braces, which follow the `if (...)`, `else`, loop or `case`.
+    AfterHead,
+    /// In a block of its own, as a jump or a directive is in the way.
+    InOwnBlock
+  };
+  Kind Room = Nowhere;
+  /// The launch with its semicolon.
+  Span Where;
+  /// What new braces would hold.
+  Span Braced;
+  /// For AfterHead, from its first word to the place for the opening brace.
+  Span Head;
+  /// The text that would see the declaration.
+  Span Scope;
+  /// The outermost function around the launch.
+  Span Function;
+  /// The members that a new variable would hide.
+  std::vector<std::string> Members;
+  bool IsInMacroArgument = false;
 };
 
 /// One launch in one instantiation or macro expansion.
@@ -118,22 +148,32 @@ struct LaunchSite {
   std::string SharedThrough;
   /// Why its text must stay as it is.
   Objection Frozen;
+  LaunchStatement Statement;
+  /// The user's macros in lower case that some build has defined by here.
+  std::vector<std::string> LowerCaseMacros;
+
+  /// For a message: the first call or assignment that may have a side effect.
+  std::string sideEffect() const;
 };
 
-/// A statement that declares variables and does nothing else.
+/// A declaration whose names a fix may leave without a use.
 struct PlainDeclaration {
+  enum Kind { Local, Global, Parameter };
   struct Declarator {
+    /// Empty, if it may have a use that the text of Scope does not show.
     std::string Name;
     /// From the name to the end of its initializer.
     Span Where;
-    /// Statements that only assign to it, without their semicolons.
+    /// Whole statements that only assign to it.
     std::vector<Span> Assignments;
+    /// Whether deleting it loses nothing, such as a side effect.
+    bool IsRemovable = true;
   };
-  /// Without its semicolon.
+  /// With its semicolon. At file scope, also a static function or a #define.
   Span Where;
   /// The text in which the names are visible.
   Span Scope;
-  bool IsLocal = true;
+  Kind Is = Local;
   std::vector<Declarator> Declarators;
 };
 
@@ -164,6 +204,8 @@ struct Unit {
   std::vector<Refusal> Errors;
   /// The names of the user's macros.
   std::vector<std::string> Macros;
+  /// The user's globals and types, and the words in macros, in order.
+  std::vector<std::string> OuterNames;
 };
 
 std::string serialize(const Unit &Facts);

@@ -39,8 +39,7 @@ public:
   LaunchText(UnitLowering &Outer, SourceLocation Chevron)
       : Outer(Outer), Sources(Outer.Context.getSourceManager()) {
     for (; Sources.isMacroArgExpansion(Chevron); ++ArgumentDepth) {
-      IsStringified |= stringifies(Outer.PP.getImmediateMacroName(
-          Sources.getImmediateExpansionRange(Chevron).getBegin()));
+      noteStringifier(Sources.getImmediateExpansionRange(Chevron).getBegin());
       Chevron = Sources.getImmediateSpellingLoc(Chevron);
     }
     Level = Sources.getFileID(Chevron);
@@ -67,13 +66,16 @@ public:
     if (isa<ParenExpr, ExplicitCastExpr>(Implicit))
       Written = Implicit;
 
+    const Stmt *Effect = findSideEffect(E, Outer.Context);
     Argument Result{
         find(E->getSourceRange()), Outer.typeOf(Written->getType()),
-        hasSideEffects(E, Outer.Context),
+        Effect != nullptr,
         isa<DeclRefExpr, IntegerLiteral, ParenExpr, MemberExpr,
             ArraySubscriptExpr, CXXNamedCastExpr, CXXFunctionalCastExpr,
             CXXConstructExpr>(Written) ||
             (isa<CallExpr>(Written) && !isa<CXXOperatorCallExpr>(Written))};
+    if (Effect)
+      Result.Effect = textOf(Effect);
     if (Written->getType()->isScopedEnumeralType())
       Result.Ty = {};
     // A class that converts to the wanted type has none of its fields.
@@ -92,15 +94,29 @@ public:
 
   /// The macro in whose body the launch is, if any.
   llvm::StringRef Macro;
-  bool IsStringified = false;
+  /// A macro that turns the launch into a string, if any does.
+  llvm::StringRef Stringifier;
 
 private:
-  bool stringifies(llvm::StringRef Name) {
+  /// Use is where a macro's body names the parameter that holds the launch.
+  void noteStringifier(SourceLocation Use) {
+    llvm::StringRef Name = Outer.PP.getImmediateMacroName(Use);
+    llvm::StringRef Parameter = Outer.Places.text(Outer.Places.spelled(Use));
     const MacroInfo *Info =
         Outer.PP.getMacroInfo(Outer.PP.getIdentifierInfo(Name));
-    return !Info || llvm::any_of(Info->tokens(), [](const clang::Token &T) {
-      return T.is(tok::hash);
-    });
+    auto Quotes = [&](const clang::Token &First, const clang::Token &Next) {
+      return First.is(tok::hash) &&
+             (Parameter.empty() || Outer.PP.getSpelling(Next) == Parameter);
+    };
+    if (!Info || std::adjacent_find(Info->tokens_begin(), Info->tokens_end(),
+                                    Quotes) != Info->tokens_end())
+      Stringifier = Name;
+  }
+
+  llvm::StringRef textOf(const Stmt *S) {
+    Span Own = find(S->getSourceRange());
+    return Outer.Places.text(Own ? Own
+                                 : Outer.Places.expanded(S->getSourceRange()));
   }
 
   SourceLocation lift(SourceLocation Where, bool IsFirst) {
@@ -168,24 +184,66 @@ bool isIncludedInScope(UnitLowering &Outer, SourceLocation Where) {
   return false;
 }
 
-const char *whyFrozen(UnitLowering &Outer, const LaunchSite &Site,
+std::vector<std::string> lowerCaseMacros(UnitLowering &Outer,
+                                         const CUDAKernelCallExpr *Launch) {
+  SourceLocation Here =
+      Outer.Context.getSourceManager().getExpansionLoc(Launch->getBeginLoc());
+  std::vector<std::string> Names;
+  for (llvm::StringRef Name : Outer.Result.Macros)
+    if (Name == Name.lower() && (Outer.Unseen.isSetting(Name) ||
+                                 Outer.PP.getMacroDefinitionAtLoc(
+                                     Outer.PP.getIdentifierInfo(Name), Here)))
+      Names.push_back(Name.str());
+  return Names;
+}
+
+bool hasOwnText(const LaunchSite &Site, const CUDAKernelCallExpr *Launch) {
+  const Argument *Pieces[] = {&Site.Grid, &Site.Block, &Site.Shared,
+                              &Site.Stream};
+  for (auto [Piece, Value] : llvm::zip(Pieces, configurationOf(Launch)))
+    if (!Piece->Where && !isa<CXXDefaultArgExpr>(Value))
+      return false;
+  return true;
+}
+
+/// The macro that holds a part of the launch which has no text of its own.
+std::string whoSpells(UnitLowering &Outer, const CUDAKernelCallExpr *Launch) {
+  const SourceManager &Sources = Outer.Context.getSourceManager();
+  std::vector<SourceLocation> Parts;
+  for (const Expr *Value : llvm::reverse(configurationOf(Launch)))
+    Parts.push_back(Value->getBeginLoc());
+  Parts.push_back(chevronTokens(Launch).getBegin());
+  for (SourceLocation Part : Parts)
+    if (Part.isMacroID())
+      return "the macro '" +
+             Outer.Places
+                 .text(Outer.Places.spelled(Sources.getExpansionLoc(Part)))
+                 .str() +
+             "'";
+  return "a macro";
+}
+
+std::string whyFrozen(UnitLowering &Outer, const LaunchSite &Site,
                       const LaunchText &Text, const CUDAKernelCallExpr *Launch,
                       const FunctionDecl *Holder) {
   if (Holder->hasAttr<CUDAGlobalAttr>() ||
       (Holder->hasAttr<CUDADeviceAttr>() &&
        !Holder->getAttr<CUDADeviceAttr>()->isImplicit()))
     return "the helper cannot be called from device code";
-  if (!Site.Grid.Where || !Site.Block.Where)
-    return "a macro spells part of the launch";
+  if (!hasOwnText(Site, Launch))
+    return whoSpells(Outer, Launch) +
+           " spells part of the launch; write out each value between the "
+           "chevrons";
   if (Site.Handle.empty())
-    return "the kernel or its arguments cannot be named for the helper";
-  if (Text.IsStringified)
-    return "a macro turns the text of the launch into a string";
-  if (Site.Grid.HasSideEffects || Site.Block.HasSideEffects)
-    return "its grid or block has a side effect";
+    return "the kernel cannot be named for the helper; write out its name and "
+           "all its template arguments";
+  if (!Text.Stringifier.empty())
+    return "the macro '" + Text.Stringifier.str() +
+           "' turns the text of the launch into a string; move the launch out "
+           "of it";
   if (isIncludedInScope(Outer, chevronTokens(Launch).getBegin()))
     return "this file is included inside a scope, where the helper cannot be";
-  return nullptr;
+  return "";
 }
 
 } // namespace
@@ -234,9 +292,6 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
   for (auto [Piece, Value] : llvm::zip(Pieces, Configuration))
     *Piece = Text.describe(Value);
   separate(Pieces, Site.Chevrons);
-  bool HasOwnText = true;
-  for (auto [Piece, Value] : llvm::zip(Pieces, Configuration))
-    HasOwnText &= Piece->Where || isa<CXXDefaultArgExpr>(Value);
 
   Pieces.clear();
   Site.Arguments.reserve(Launch->getNumArgs());
@@ -257,8 +312,9 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
 
   if (Kernel) {
     Site.Callee = Outer.require(Kernel);
-    if (HasOwnText && Callee && Callee.End <= Site.Chevrons.Begin)
-      Site.Handle = nameKernel(Launch, Holder, Outer.Places.text(Callee));
+    if (Callee && Callee.End <= Site.Chevrons.Begin)
+      Site.Handle =
+          nameKernel(Outer.Code, Launch, Holder, Outer.Places.text(Callee));
   }
   Site.VisibleConstants = visibleConstants(Outer, Launch);
   if (const auto *Name =
@@ -268,7 +324,11 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
           Each.getArgument().getKind() == TemplateArgument::Expression
               ? Text.describe(Each.getSourceExpression())
               : Argument());
-  if (const char *Why = whyFrozen(Outer, Site, Text, Launch, Holder))
+  Site.LowerCaseMacros = lowerCaseMacros(Outer, Launch);
+  if (!Site.IsInMacro && Site.Where != Site.Chevrons)
+    Site.Statement = describeStatement(Outer, Launch, Holder, Site.Where);
+  if (std::string Why = whyFrozen(Outer, Site, Text, Launch, Holder);
+      !Why.empty())
     Site.Frozen = {Why, Site.Chevrons};
   else if (!Launch->getBeginLoc().isMacroID() || Site.IsInMacro)
     Site.Frozen = Outer.Unseen.within(Expanded);

@@ -4,6 +4,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace clang;
 
@@ -270,11 +271,11 @@ llvm::StringSet<> Gaps::wordsInMacros() const {
 }
 
 std::vector<std::string> Gaps::macros() const {
-  std::vector<std::string> Names;
-  for (const auto &[Name, Where] : Definitions)
-    Names.push_back(Name.str());
-  llvm::sort(Names);
-  return Names;
+  std::set<llvm::StringRef> Names;
+  Names.insert(Definitions.keys().begin(), Definitions.keys().end());
+  Names.insert(Overridable.keys().begin(), Overridable.keys().end());
+  Names.insert(Others.Macros.keys().begin(), Others.Macros.keys().end());
+  return {Names.begin(), Names.end()};
 }
 
 } // namespace launchfix

@@ -145,6 +145,7 @@ Unit UnitLowering::run() {
   for (auto [Launch, Holder] : Launches)
     Result.Sites.push_back(describeLaunch(*this, Launch, Holder));
   addLostLaunches();
+  Result.OuterNames = findOuterNames(*this);
   Result.Declarations = findPlainDeclarations(*this);
   return std::move(Result);
 }

@@ -166,17 +166,41 @@ configurationOf(const clang::CUDAKernelCallExpr *Launch);
 /// From `<<<` to `>>>`, as spelled.
 Span chevronsOf(Spans &Places, const clang::CUDAKernelCallExpr *Launch);
 
+// LaunchStatement.cpp
+/// Where is the text of the launch, outside the body of any macro.
+LaunchStatement describeStatement(UnitLowering &Outer,
+                                  const clang::CUDAKernelCallExpr *Launch,
+                                  const clang::FunctionDecl *Holder,
+                                  const Span &Where);
+/// See Unit::OuterNames.
+std::vector<std::string> findOuterNames(UnitLowering &Outer);
+
 // NameKernel.cpp
 /// An expression, valid in Holder, for just the function that is launched.
 /// Written is the text before `<<<`.
-std::string nameKernel(const clang::CUDAKernelCallExpr *Launch,
+std::string nameKernel(const Survey &Code,
+                       const clang::CUDAKernelCallExpr *Launch,
                        const clang::FunctionDecl *Holder,
                        llvm::StringRef Written);
 
 // PlainDeclarations.cpp
 std::vector<PlainDeclaration> findPlainDeclarations(UnitLowering &Outer);
-/// Clang's hasSideEffects, but for calls that are known to have none.
-bool hasSideEffects(const clang::Expr *E, const clang::ASTContext &Context);
+
+// SideEffects.cpp
+/// The part of S that has a side effect, if any has. Unlike Clang, this knows
+/// calls that have none.
+const clang::Stmt *findSideEffect(const clang::Stmt *S,
+                                  const clang::ASTContext &Context);
+inline bool hasSideEffects(const clang::Stmt *S,
+                           const clang::ASTContext &Context) {
+  return findSideEffect(S, Context);
+}
+
+/// The function that holds a lambda or a local class; null for any other.
+inline const clang::FunctionDecl *functionAround(const clang::FunctionDecl *D) {
+  return llvm::dyn_cast_or_null<clang::FunctionDecl>(
+      D->getParentFunctionOrMethod());
+}
 
 inline bool isDim3(clang::QualType T) {
   const clang::CXXRecordDecl *Record = T->getAsCXXRecordDecl();

@@ -2,6 +2,7 @@
 // arguments to pick it by, so it needs a name that means one function.
 
 #include "Lower/Lowering.h"
+#include "Source/Tokens.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/QualTypeNames.h"
 
@@ -14,8 +15,10 @@ namespace {
 /// one text serves each instantiation.
 class TypeWriter {
 public:
-  TypeWriter(const FunctionDecl *Holder, const CUDAKernelCallExpr *Launch)
-      : Context(Holder->getASTContext()), Policy(Context.getPrintingPolicy()) {
+  TypeWriter(const Survey &Code, const FunctionDecl *Holder,
+             const CUDAKernelCallExpr *Launch)
+      : Code(Code), Context(Holder->getASTContext()),
+        Policy(Context.getPrintingPolicy()) {
     Policy.SuppressUnwrittenScope = true;
     for (const Expr *Argument : Launch->arguments())
       if (const auto *Name =
@@ -44,7 +47,7 @@ public:
     const auto *Alias = T->getAs<TypedefType>();
     if (Alias && !T->getAs<SubstTemplateTypeParmType>() &&
         Alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
-      return TypeName::getFullyQualifiedName(T, Context, Policy);
+      return qualified(T);
     if (!T->isPointerType() || T.hasQualifiers())
       T = T.getCanonicalType();
     for (const auto &[Bound, Name] : Parameters)
@@ -53,7 +56,7 @@ public:
     if (T->isPointerType() && !T.hasQualifiers() &&
         !T->isFunctionPointerType() && !T->getPointeeType()->isArrayType())
       return write(T->getPointeeType()) + " *";
-    std::string Name = TypeName::getFullyQualifiedName(T, Context, Policy);
+    std::string Name = qualified(T);
     Failed |= llvm::StringRef(Name).contains("(lambda") ||
               llvm::StringRef(Name).contains("(unnamed");
     return Name;
@@ -62,6 +65,29 @@ public:
   bool Failed = false;
 
 private:
+  /// A name for T that no variable, member or function hides.
+  std::string qualified(QualType T) const {
+    std::string Name = TypeName::getFullyQualifiedName(T, Context, Policy);
+    std::vector<Token> Words = tokenize(Name);
+    bool MayBeHidden = false;
+    for (auto [Index, Word] : llvm::enumerate(Words))
+      MayBeHidden |= (Index == 0 || Words[Index - 1] != "::") &&
+                     Code.InnerNames.contains(Word.Text);
+    if (MayBeHidden)
+      Name = TypeName::getFullyQualifiedName(T, Context, Policy,
+                                             /*WithGlobalNsPrefix=*/true);
+    // As with `struct stat`, only the keyword finds a type beside its namesake.
+    const TagDecl *Tag = T->getAs<TypedefType>() ? nullptr : T->getAsTagDecl();
+    if (Tag && Tag->getIdentifier() &&
+        llvm::any_of(Tag->getDeclContext()->getRedeclContext()->lookup(
+                         Tag->getDeclName()),
+                     llvm::IsaPred<ValueDecl, FunctionTemplateDecl>))
+      Name.insert(T.hasQualifiers() ? T.getQualifiers().getAsString().size() + 1
+                                    : 0,
+                  Tag->getKindName().str() + " ");
+    return Name;
+  }
+
   void bind(const TemplateDecl *Template, const TemplateArgumentList &Values) {
     if (!Template)
       return;
@@ -73,6 +99,7 @@ private:
                                 Parameter->getName());
   }
 
+  const Survey &Code;
   const ASTContext &Context;
   PrintingPolicy Policy;
   std::vector<std::pair<QualType, std::string>> Parameters;
@@ -100,7 +127,7 @@ bool needsArguments(const FunctionDecl *Kernel, const DeclRefExpr *Name,
 
 } // namespace
 
-std::string nameKernel(const CUDAKernelCallExpr *Launch,
+std::string nameKernel(const Survey &Code, const CUDAKernelCallExpr *Launch,
                        const FunctionDecl *Holder, llvm::StringRef Written) {
   const FunctionDecl *Kernel = Launch->getDirectCallee();
   const auto *Name =
@@ -112,7 +139,7 @@ std::string nameKernel(const CUDAKernelCallExpr *Launch,
     if (const auto *Home = dyn_cast<NamespaceDecl>(Kernel->getDeclContext()))
       Text = "::" + Home->getQualifiedNameAsString() + "::" + Text;
 
-  TypeWriter Types(Holder, Launch);
+  TypeWriter Types(Code, Holder, Launch);
   std::vector<std::string> Pieces;
   if (!isOverloaded(Kernel, Name)) {
     const FunctionTemplateDecl *Template = Kernel->getPrimaryTemplate();

@@ -1,187 +1,259 @@
-// The variables that could be deleted without a trace, should a rewrite take
-// their last use. Left behind, they would draw warnings and mislead.
+// The declarations whose last use a rewrite may take. Left behind as they are,
+// they would draw warnings and mislead.
 
 #include "Lower/Lowering.h"
+#include "Source/Tokens.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace launchfix {
-
-static bool hasSideEffects(const Stmt *S, const SourceManager &Sources,
-                           unsigned Depth);
-
-static bool isPure(const FunctionDecl *Callee, const SourceManager &Sources,
-                   unsigned Depth) {
-  if (!Callee)
-    return false;
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  if (Method && Method->isVirtual())
-    return false;
-  if (!Sources.isInSystemHeader(Callee->getLocation()))
-    return Depth < 4 && Callee->hasBody() &&
-           !hasSideEffects(Callee->getBody(), Sources, Depth + 1);
-  if (Method || !Callee->getIdentifier())
-    return isObserver(Callee);
-  return isObserver(Callee) ||
-         (llvm::is_contained({Role::Pure, Role::Minimum, Role::Maximum,
-                              Role::Ceiling, Role::Floor},
-                             roleOf(Callee->getName())) &&
-          llvm::none_of(Callee->parameters(), [](const ParmVarDecl *D) {
-            return D->getType()->isPointerType();
-          }));
-}
-
-static bool hasSideEffects(const Stmt *S, const SourceManager &Sources,
-                           unsigned Depth) {
-  if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
-    return false;
-  if (const auto *E = dyn_cast<Expr>(S);
-      E && (E->containsErrors() || E->getType().isVolatileQualified()))
-    return true;
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
-    return hasSideEffects(Default->getExpr(), Sources, Depth);
-
-  bool IsPlain =
-      isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
-          CXXNullPtrLiteralExpr, GNUNullExpr, StringLiteral, DeclRefExpr,
-          MemberExpr, CXXThisExpr, ArraySubscriptExpr, ParenExpr, CastExpr,
-          ConditionalOperator, FullExpr, MaterializeTemporaryExpr, InitListExpr,
-          SubstNonTypeTemplateParmExpr, CompoundStmt, ReturnStmt, IfStmt,
-          DeclStmt, NullStmt>(S);
-  if (const auto *Binary = dyn_cast<BinaryOperator>(S))
-    IsPlain = !Binary->isAssignmentOp();
-  else if (const auto *Unary = dyn_cast<UnaryOperator>(S))
-    IsPlain = !Unary->isIncrementDecrementOp();
-  else if (const auto *Call = dyn_cast<CallExpr>(S))
-    IsPlain = isPure(Call->getDirectCallee(), Sources, Depth);
-  else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
-    IsPlain = Construct->getConstructor()->isTrivial() ||
-              isDim3(Construct->getType());
-  return !IsPlain || llvm::any_of(S->children(), [&](const Stmt *Child) {
-    return hasSideEffects(Child, Sources, Depth);
-  });
-}
-
-bool hasSideEffects(const Expr *E, const ASTContext &Context) {
-  return hasSideEffects(E, Context.getSourceManager(), 0);
-}
-
 namespace {
 
 class Finder {
 public:
   explicit Finder(UnitLowering &Outer)
-      : Outer(Outer), InMacros(Outer.Unseen.wordsInMacros()) {}
+      : Outer(Outer), InMacros(Outer.Unseen.wordsInMacros()),
+        Main{intern(Outer.Result.MainFile), 0, UINT_MAX} {}
 
-  void scan(const Stmt *S) {
-    if (!S)
+  void launcher(const FunctionDecl *D) {
+    if (!D || !D->getBody() || !Scanned.insert(D).second)
       return;
-    if (const auto *Block = dyn_cast<CompoundStmt>(S))
-      for (const Stmt *Child : Block->body()) {
-        if (const auto *Declaration = dyn_cast<DeclStmt>(Child))
-          local(Declaration, Block);
-        if (const auto *E = dyn_cast<Expr>(Child))
-          assignment(E->IgnoreImplicit());
-      }
-    for (const Stmt *Child : S->children())
-      scan(Child);
+    Span Body = Outer.Places.written(D->getBody()->getSourceRange());
+    for (const ParmVarDecl *Parameter : D->parameters())
+      if (Span Name = Outer.Places.written(Parameter->getLocation());
+          Name && Body.File == Name.File && Parameter->getIdentifier() &&
+          !Parameter->isParameterPack() && Parameter->getLocation().isFileID())
+        add({Name,
+             {Name.File, Name.Begin, Body.End},
+             PlainDeclaration::Parameter},
+            Parameter, Name);
+    scan(D->getBody());
+    launcher(functionAround(D));
   }
 
   void global(const VarDecl *D) {
-    Span Where = Outer.Places.exact(D->getSourceRange());
+    Span Where = statement(D->getSourceRange());
     auto SharesStatement = [&](const VarDecl *Other) {
       return Other != D && Other->getBeginLoc() == D->getBeginLoc();
     };
-    if (Where && Where.File == Outer.Result.MainFile &&
-        !D->isExternallyVisible() && !D->isTemplated() &&
+    if (Main.contains(Where) && isPrivate(D) && isRemovable(D) &&
         llvm::none_of(Outer.Code.Globals, SharesStatement))
-      add({Where, {Where.File, 0, UINT_MAX}, /*IsLocal=*/false}, {D});
+      add({Where, Main, PlainDeclaration::Global}, D, declarator(D));
+  }
+
+  /// Such as a static div_up. Another declaration counts as a use of it.
+  void function(const FunctionDecl *D) {
+    Span Where = Outer.Places.exact(D->getSourceRange());
+    if (Main.contains(Where) && isPrivate(D) && !isa<CXXMethodDecl>(D) &&
+        !D->isTemplateInstantiation() && !D->getPrimaryTemplate() &&
+        !Outer.Code.Launchers.contains(D) &&
+        llvm::all_of(D->attrs(), llvm::IsaPred<CUDAHostAttr, CUDADeviceAttr>))
+      add({Where, Main, PlainDeclaration::Global}, D, Where);
+  }
+
+  /// Only those after the last #include, which no header can read.
+  void macros() {
+    std::vector<Token> Tokens = tokenize(Outer.Places.text(Main));
+    unsigned End = 0;
+    for (size_t At = Tokens.size(); At-- > 0;) {
+      End = std::max(End, Tokens[At].end());
+      if (!Tokens[At].StartsLine)
+        continue;
+      Span Line{Main.File, Tokens[At].Offset, std::exchange(End, 0)};
+      if (!Tokens[At].InDirective || At + 2 >= Tokens.size())
+        continue;
+      if (Tokens[At + 1] == "include")
+        return;
+      llvm::StringRef Name = Tokens[At + 2].Text;
+      if (Tokens[At + 1] == "define" && !InMacros.contains(Name))
+        Found.push_back(
+            {Line, Main, PlainDeclaration::Global, {{Name.str(), Line}}});
+    }
   }
 
   std::vector<PlainDeclaration> Found;
 
 private:
-  void local(const DeclStmt *S, const CompoundStmt *Block) {
-    std::vector<const VarDecl *> Variables;
-    for (const Decl *D : S->decls())
-      Variables.push_back(dyn_cast<VarDecl>(D));
-    Span Where = Outer.Places.exact(S->getSourceRange());
-    Span Scope = Outer.Places.expanded(Block->getSourceRange());
-    if (!Where || Block->getBeginLoc().isMacroID())
+  /// A lambda is scanned as a function of its own, if it holds a launch.
+  void scan(const Stmt *S) {
+    if (!S || isa<LambdaExpr>(S))
       return;
-    --Where.End;
-    Scope.Begin = Where.Begin;
-    add({Where, Scope}, Variables);
-  }
-
-  /// Whether a file that is included within Scope may use D.
-  bool isNamedElsewhere(const VarDecl *D, const Span &Scope) const {
-    return Outer.Places.text(Scope).contains("include") &&
-           llvm::any_of(Outer.Result.Files, [&](const SourceDigest &File) {
-             return File.Path != Scope.File &&
-                    !llvm::StringRef(File.Path).ends_with("/launchfix.cuh") &&
-                    mentions(Outer.Places.text({File.Path, 0, UINT_MAX}),
-                             D->getName());
-           });
-  }
-
-  void add(PlainDeclaration Statement, llvm::ArrayRef<const VarDecl *> All) {
-    for (const VarDecl *D : All) {
-      if (!D || !D->getIdentifier() || D->isInvalidDecl() ||
-          D->getLocation().isMacroID() ||
-          (!D->getType()->isArithmeticType() && !isDim3(D->getType())))
-        return;
-      // One that must stay is listed without its name.
-      bool Stays =
-          Outer.Code.NamedInMacros.contains(D) ||
-          InMacros.contains(D->getName()) ||
-          isNamedElsewhere(D, Statement.Scope) ||
-          (D->getInit() && hasSideEffects(D->getInit(), Outer.Context));
-      Statement.Declarators.push_back(
-          {Stays ? "" : D->getNameAsString(),
-           Outer.Places.expanded({D->getLocation(), D->getEndLoc()})});
+    const auto *Block = dyn_cast<CompoundStmt>(S);
+    for (const Stmt *Child : S->children()) {
+      if (Block && assignment(Child))
+        continue;
+      if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Child);
+          Block && Declaration)
+        local(Declaration, Block);
+      scan(Child);
     }
-    for (auto [Index, D] : llvm::enumerate(All))
+  }
+
+  /// The text of a statement, to its semicolon or closing brace.
+  Span statement(SourceRange Tokens) {
+    Span Where = Outer.Places.written(Tokens);
+    llvm::StringRef Rest = Outer.Places.text({Where.File, Where.End, UINT_MAX});
+    if (Rest.ltrim().starts_with(";"))
+      return {Where.File, Where.Begin,
+              unsigned(Where.End + Rest.find(';') + 1)};
+    llvm::StringRef Text = Outer.Places.text(Where);
+    return Text.ends_with(";") || Text.ends_with("}") ? Where : Span();
+  }
+
+  /// Clang's range for `n(100)` stops short of the parenthesis.
+  Span declarator(const VarDecl *D) {
+    Span Where = Outer.Places.written({D->getLocation(), D->getEndLoc()});
+    if (!Where || D->getInitStyle() != VarDecl::CallInit)
+      return Where;
+    std::vector<Token> Tokens =
+        tokenize(Outer.Places.text({Where.File, Where.Begin, Where.End + 200}),
+                 Where.Begin);
+    size_t Close = closingBracket(Tokens, 1);
+    return Close < Tokens.size() && Tokens[1] == "("
+               ? Span{Where.File, Where.Begin, Tokens[Close].end()}
+               : Span();
+  }
+
+  bool isPrivate(const NamedDecl *D) const {
+    return !D->isExternallyVisible() && !D->isTemplated() &&
+           !D->getPreviousDecl() && D->getIdentifier() &&
+           D->getLocation().isFileID();
+  }
+
+  bool isRemovable(const VarDecl *D) const {
+    QualType T = D->getType().getNonReferenceType();
+    if (T.isVolatileQualified() ||
+        !llvm::all_of(D->attrs(), std::mem_fn(&Attr::isImplicit)))
+      return false;
+    if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(
+            D->getInit() ? D->getInit()->IgnoreUnlessSpelledInSource()
+                         : nullptr))
+      return Lambda->captures().empty();
+    return (T->isScalarType() || isDim3(T)) &&
+           !hasSideEffects(D->getInit(), Outer.Context);
+  }
+
+  void local(const DeclStmt *S, const CompoundStmt *Block) {
+    Span Where = Outer.Places.written(S->getSourceRange());
+    Span Scope = Outer.Places.written(Block->getSourceRange());
+    if (!Scope.contains(Where) || !Outer.Places.text(Where).ends_with(";"))
+      return;
+    Scope.Begin = Where.Begin;
+    PlainDeclaration Statement{Where, Scope};
+    for (const Decl *Each : S->decls()) {
+      const auto *D = dyn_cast<VarDecl>(Each);
+      if (!D || !D->getIdentifier() || D->isInvalidDecl())
+        return;
+      Span Own = declarator(D);
+      if (!Own || !Outer.Places.text(Own).starts_with(D->getName()))
+        return;
+      Statement.Declarators.push_back(
+          {nameIfSeen(D, Scope), Own, {}, isRemovable(D)});
+    }
+    // The `*` of a pointer would pass to the declarator after it.
+    if (!llvm::all_of(S->decls(), [&](const Decl *D) {
+          return cast<VarDecl>(D)->getType() ==
+                 cast<VarDecl>(*S->decl_begin())->getType();
+        }))
+      for (PlainDeclaration::Declarator &Each : Statement.Declarators)
+        Each.IsRemovable = false;
+    for (auto [Index, D] : llvm::enumerate(S->decls()))
       Places[D] = {Found.size(), Index};
     Found.push_back(std::move(Statement));
   }
 
-  void assignment(const Expr *E) {
-    const Expr *Target = nullptr, *Value = nullptr;
-    if (const auto *Binary = dyn_cast<BinaryOperator>(E);
-        Binary && Binary->isAssignmentOp())
-      std::tie(Target, Value) = std::pair(Binary->getLHS(), Binary->getRHS());
-    if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(E);
-        Call && Call->getOperator() == OO_Equal)
-      std::tie(Target, Value) = std::pair(Call->getArg(0), Call->getArg(1));
-    if (!Target || E->getBeginLoc().isMacroID() ||
-        hasSideEffects(Value, Outer.Context))
+  /// Empty if a macro, or a file that is included within Scope, may use D.
+  std::string nameIfSeen(const NamedDecl *D, const Span &Scope) const {
+    auto Names = [&](const SourceDigest &File) {
+      return File.Path != Scope.File &&
+             !llvm::StringRef(File.Path).ends_with("/launchfix.cuh") &&
+             mentions(Outer.Places.text({File.Path, 0, UINT_MAX}),
+                      D->getName());
+    };
+    // A declaration is not seen by the files that are included before it.
+    llvm::StringRef Later = Outer.Places.text(
+        {Scope.File, Outer.Places.expanded(D->getLocation()).Begin, Scope.End});
+    bool IsHidden =
+        Outer.Code.NamedInMacros.contains(dyn_cast<ValueDecl>(D)) ||
+        InMacros.contains(D->getName()) ||
+        (Later.contains("include") && llvm::any_of(Outer.Result.Files, Names));
+    return IsHidden ? "" : D->getNameAsString();
+  }
+
+  void add(PlainDeclaration Statement, const NamedDecl *D, const Span &Own) {
+    if (!Own || D->isInvalidDecl())
       return;
-    if (const auto *Member = dyn_cast<MemberExpr>(Target))
-      Target = Member->getBase();
-    const auto *Name = dyn_cast<DeclRefExpr>(Target);
-    Span Where = Outer.Places.exact(E->getSourceRange());
-    if (auto It = Places.find(Name ? Name->getDecl() : nullptr);
-        It != Places.end() && Where)
-      Found[It->second.first]
-          .Declarators[It->second.second]
-          .Assignments.push_back(Where);
+    Statement.Declarators = {{nameIfSeen(D, Statement.Scope), Own}};
+    Found.push_back(std::move(Statement));
+  }
+
+  /// Whether S does nothing but assign to one variable, which becomes Target.
+  bool onlyAssigns(const Stmt *S, const Decl *&Target) const {
+    if (const auto *If = dyn_cast<IfStmt>(S))
+      return !If->getInit() && !If->getConditionVariable() &&
+             !hasSideEffects(If->getCond(), Outer.Context) &&
+             onlyAssigns(If->getThen(), Target) &&
+             (!If->getElse() || onlyAssigns(If->getElse(), Target));
+    if (const auto *Block = dyn_cast<CompoundStmt>(S))
+      return llvm::all_of(Block->body(), [&](const Stmt *Child) {
+        return onlyAssigns(Child, Target);
+      });
+    const Expr *E = isa<Expr>(S) ? cast<Expr>(S)->IgnoreImplicit() : nullptr;
+    const Expr *Left = nullptr, *Right = nullptr;
+    if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(E);
+        Binary && Binary->isAssignmentOp())
+      std::tie(Left, Right) = std::pair(Binary->getLHS(), Binary->getRHS());
+    if (const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(E);
+        Call && Call->getOperator() == OO_Equal)
+      std::tie(Left, Right) = std::pair(Call->getArg(0), Call->getArg(1));
+    if (!Left || hasSideEffects(Right, Outer.Context))
+      return false;
+    if (const auto *Member = dyn_cast<MemberExpr>(Left))
+      Left = Member->getBase();
+    const auto *Name = dyn_cast<DeclRefExpr>(Left);
+    if (!Name || (Target && Target != Name->getDecl()))
+      return false;
+    Target = Name->getDecl();
+    return true;
+  }
+
+  bool assignment(const Stmt *S) {
+    const Decl *Target = nullptr;
+    auto It = onlyAssigns(S, Target) ? Places.find(Target) : Places.end();
+    if (It == Places.end())
+      return false;
+    Span Where = statement(S->getSourceRange());
+    // Unseen code in it, or a macro that another build fills, may do more.
+    if (!Where || Outer.Unseen.within(Where) ||
+        Outer.Places.text(Where).contains('#'))
+      return false;
+    Found[It->second.first]
+        .Declarators[It->second.second]
+        .Assignments.push_back(Where);
+    return true;
   }
 
   UnitLowering &Outer;
   llvm::StringSet<> InMacros;
+  Span Main;
+  llvm::DenseSet<const FunctionDecl *> Scanned;
   llvm::DenseMap<const Decl *, std::pair<size_t, size_t>> Places;
 };
 
 } // namespace
 
 std::vector<PlainDeclaration> findPlainDeclarations(UnitLowering &Outer) {
+  if (Outer.Code.Launchers.empty())
+    return {};
   Finder Search(Outer);
-  if (!Outer.Code.Launchers.empty())
-    for (const VarDecl *D : Outer.Code.Globals)
-      Search.global(D);
+  Search.macros();
+  for (const VarDecl *D : Outer.Code.Globals)
+    Search.global(D);
+  for (const FunctionDecl *D : Outer.Code.Functions)
+    Search.function(D);
   for (const FunctionDecl *D : Outer.Code.Launchers)
-    Search.scan(D->getBody());
+    Search.launcher(D);
   return std::move(Search.Found);
 }
 

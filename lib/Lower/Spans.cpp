@@ -58,6 +58,15 @@ Span Spans::expanded(SourceRange Tokens) {
   return Whole ? Whole : spelled(InFile.getBegin());
 }
 
+Span Spans::written(SourceRange Tokens) {
+  CharSourceRange Text = Lexer::makeFileCharRange(
+      CharSourceRange::getTokenRange(Tokens), Sources, Language);
+  if (Text.isInvalid())
+    return {};
+  auto [File, Begin] = Sources.getDecomposedLoc(Text.getBegin());
+  return {path(File), Begin, Sources.getFileOffset(Text.getEnd())};
+}
+
 Span Spans::exact(SourceRange Tokens) {
   SourceLocation First = Tokens.getBegin(), Last = Tokens.getEnd();
   if (Tokens.isInvalid() ||

@@ -25,6 +25,8 @@ public:
   Span expanded(clang::SourceRange Tokens);
   /// The same, or nowhere if that text holds more than these tokens.
   Span exact(clang::SourceRange Tokens);
+  /// The same, but also within the argument of a macro.
+  Span written(clang::SourceRange Tokens);
   /// Where the tokens are spelled, or nowhere if not in one file.
   Span spelled(clang::SourceRange Tokens);
 

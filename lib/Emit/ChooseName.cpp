@@ -1,0 +1,108 @@
+#include "Emit/ChooseName.h"
+#include "Source/Tokens.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace launchfix {
+
+/// What tells a kernel from others: `scale` for gpu_scale or scaleKernel.
+static std::string stemOf(StringRef Kernel) {
+  std::string Snake = convertToSnakeFromCamelCase(Kernel);
+  SmallVector<StringRef> Words;
+  SplitString(Snake, Words, "_");
+  erase_if(Words, [](StringRef Word) {
+    return is_contained({"kernel", "gpu", "cuda"}, Word);
+  });
+  if (Words.empty() || !isAlpha(Words.front().front()))
+    Words.insert(Words.begin(), "kernel");
+  return join(Words, "_");
+}
+
+/// The last word before the chevrons, outside template arguments.
+static StringRef kernelBefore(ArrayRef<Token> Tokens, size_t Chevrons) {
+  int Depth = 0;
+  for (const Token &T : reverse(Tokens.take_front(Chevrons))) {
+    if (T.Is == Token::Word && Depth <= 0)
+      return T.Text;
+    if (T.Is == Token::Punctuation)
+      Depth += int(T.Text.count('>')) - int(T.Text.count('<'));
+  }
+  return "";
+}
+
+/// Whether a grid is the helper's, so that its launch needs no new name.
+static bool isSized(ArrayRef<Token> Grid) {
+  return Grid.size() > 3 && (Grid[0] == "launchfix" ||
+                             (Grid[0].Text.contains_insensitive("shape") &&
+                              Grid[2] == "grid" && Grid[3] == "("));
+}
+
+/// Whether the function's variables, or else its kernel, are in camelCase.
+static bool prefersCamelCase(ArrayRef<Token> Tokens, StringRef Kernel) {
+  StringSet<> Seen;
+  int Votes = 0;
+  for (auto [T, Next] : zip(Tokens, Tokens.drop_front())) {
+    if (T.Is != Token::Word || !isLower(T.Text.front()) ||
+        !is_contained({",", ")", ";", "=", "["}, Next.Text) ||
+        T.Text.starts_with("cuda") || T.Text.ends_with("_t") ||
+        !Seen.insert(T.Text).second)
+      continue;
+    // The d_ of a device pointer goes with either habit.
+    StringRef Name =
+        T.Text.size() > 2 && T.Text[1] == '_' ? T.Text.substr(2) : T.Text;
+    Votes += Name.contains('_') ? -1 : any_of(Name, isUpper);
+  }
+  return Votes ? Votes > 0 : !Kernel.contains('_') && any_of(Kernel, isUpper);
+}
+
+std::string chooseName(const Launch &L, StringRef Wanted,
+                       SourceFiles &Sources) {
+  const LaunchStatement &Own = L.Site->Statement;
+  const unsigned Here = L.Site->Chevrons.Begin;
+  std::vector<Token> Tokens =
+      tokenize(Sources.text(Own.Function), Own.Function.Begin);
+  auto IsTaken = [&](const std::string &Name) {
+    return is_contained(Tokens, Name) || is_contained(Own.Members, Name) ||
+           binary_search(L.In->Macros, Name) ||
+           binary_search(L.In->OuterNames, Name);
+  };
+
+  // The launches whose variables would see, or be seen by, this one's.
+  bool HasRival = false;
+  StringRef Kernel = L.Site->KernelName;
+  std::vector<StringRef> Earlier;
+  for (size_t At : findChevrons(Tokens)) {
+    Span Place{Own.Function.File, Tokens[At].Offset, Tokens[At].Offset};
+    if (Place.Begin == Here) {
+      Kernel = kernelBefore(Tokens, At);
+      continue;
+    }
+    auto Site = find_if(L.In->Sites, [&](const LaunchSite &Each) {
+      return Each.Chevrons.atBegin() == Place && Each.Problem.empty();
+    });
+    // One that this build does not see may reach to the end of the function.
+    bool IsSeen = Site != L.In->Sites.end();
+    bool Reaches = Place.Begin < Here &&
+                   (!IsSeen || Site->Statement.Scope.contains(Own.Where));
+    HasRival |= Reaches || Own.Scope.contains(Place);
+    if (Reaches && !isSized(ArrayRef(Tokens).drop_front(At + 1)))
+      Earlier.push_back(kernelBefore(Tokens, At));
+  }
+  if (!HasRival && !IsTaken(Wanted.str()))
+    return Wanted.str();
+
+  std::string Stem = stemOf(Kernel);
+  std::string Base = Stem + "_" + Wanted.ltrim('_').str();
+  if (prefersCamelCase(Tokens, Kernel))
+    Base = convertToCamelFromSnakeCase(Base);
+  size_t Reserved =
+      count_if(Earlier, [&](StringRef Other) { return stemOf(Other) == Stem; });
+  for (unsigned Number = 1;; ++Number) {
+    std::string Name = Number == 1 ? Base : Base + std::to_string(Number);
+    if (!IsTaken(Name) && Reserved-- == 0)
+      return Name;
+  }
+}
+
+} // namespace launchfix

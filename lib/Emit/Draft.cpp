@@ -1,0 +1,116 @@
+#include "Emit/Draft.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace launchfix {
+
+std::optional<Draft> Draft::make(StringRef Old, std::vector<Piece> Pieces) {
+  stable_sort(Pieces, [](const Piece &A, const Piece &B) {
+    return A.Change.Range < B.Change.Range;
+  });
+  unsigned Free = 0;
+  for (const Piece &Each : Pieces)
+    if (Each.Change.Range.Begin < std::exchange(Free, Each.Change.Range.End))
+      return std::nullopt;
+  Draft Result;
+  Result.Old = Old;
+  Result.Pieces = std::move(Pieces);
+  Result.rebuild();
+  return Result;
+}
+
+void Draft::rebuild() {
+  New.clear();
+  unsigned Copied = 0;
+  for (Piece &Each : Pieces) {
+    New += Old.slice(Copied, Each.Change.Range.Begin);
+    Each.Begin = New.size();
+    New += Each.Change.Text;
+    Each.End = New.size();
+    Copied = Each.Change.Range.End;
+  }
+  New += Old.substr(Copied);
+}
+
+std::optional<unsigned> Draft::oldOffset(unsigned Offset) const {
+  auto Next = partition_point(
+      Pieces, [&](const Piece &Each) { return Each.Begin <= Offset; });
+  if (Next == Pieces.begin())
+    return Offset;
+  if (Offset < Next[-1].End)
+    return std::nullopt;
+  return Next[-1].Change.Range.End + (Offset - Next[-1].End);
+}
+
+/// Joins Gap and the pieces that it touches into one. Gaps come last first, so
+/// the text before each is still as the offsets say.
+void Draft::fold(const Edit &Gap) {
+  const unsigned Begin = Gap.Range.Begin, End = Gap.Range.End;
+  auto First = partition_point(
+      Pieces, [&](const Piece &Each) { return Each.End < Begin; });
+  auto Last = partition_point(
+      Pieces, [&](const Piece &Each) { return Each.Begin <= End; });
+  if (First == Last) {
+    bool IsNearerNext =
+        First == Pieces.begin() ||
+        (First != Pieces.end() && First->Begin - End < Begin - First[-1].End);
+    const Piece &Near = IsNearerNext ? *First : First[-1];
+    unsigned From = *oldOffset(Begin);
+    Span Range{Near.Change.Range.File, From, From + (End - Begin)};
+    Pieces.insert(First, {{Range, Gap.Text}, Near.Owner, Begin, End});
+    return;
+  }
+  // Each fix must stand without the others.
+  if (std::any_of(First, Last, [&](const Piece &Each) {
+        return Each.Owner != First->Owner;
+      }))
+    return;
+  Piece Joined{{First->Change.Range, ""},
+               First->Owner,
+               std::min(Begin, First->Begin),
+               std::max(End, Last[-1].End)};
+  Joined.Change.Range.Begin -= First->Begin - Joined.Begin;
+  Joined.Change.Range.End =
+      Last[-1].Change.Range.End + (Joined.End - Last[-1].End);
+  std::string &Text = Joined.Change.Text;
+  unsigned Copied = Joined.Begin;
+  for (const Piece &Each : make_range(First, Last)) {
+    Text += text().slice(Copied, Each.Begin);
+    Text += Each.Change.Text;
+    Copied = Each.End;
+  }
+  Text += text().slice(Copied, Joined.End);
+  Text.replace(Begin - Joined.Begin, End - Begin, Gap.Text);
+  Pieces.insert(Pieces.erase(First, Last), std::move(Joined));
+}
+
+void Draft::respace(ArrayRef<Edit> Gaps) {
+  for (const Edit &Gap : reverse(Gaps))
+    if (text().slice(Gap.Range.Begin, Gap.Range.End) != Gap.Text)
+      fold(Gap);
+  rebuild();
+}
+
+std::vector<size_t> enclosingBrackets(ArrayRef<Token> Tokens) {
+  std::vector<size_t> Around, Open{NoBracket};
+  auto InChevrons = [&] {
+    return Open.size() > 1 && Tokens[Open.back()].Text.starts_with("<<");
+  };
+  for (auto [At, T] : enumerate(Tokens)) {
+    StringRef Next = At + 1 < Tokens.size() ? Tokens[At + 1].Text : "";
+    bool Closes = T == ")" || T == "]" || T == "}";
+    while (InChevrons() && (Closes || T == ";"))
+      Open.pop_back();
+    Around.push_back(Open.back());
+    if (T == "(" || T == "[" || T == "{" || T == "<<<" ||
+        (T == "<<" && Next == "<"))
+      Open.push_back(At);
+    else if (InChevrons() ? T == ">>>" || (T == ">>" && Next == ">")
+                          : Closes && Open.size() > 1)
+      Open.pop_back();
+  }
+  return Around;
+}
+
+} // namespace launchfix

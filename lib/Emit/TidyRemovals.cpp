@@ -1,0 +1,190 @@
+#include "Emit/TidyRemovals.h"
+#include "Source/Tokens.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace launchfix {
+
+static bool containsAny(StringRef Text, ArrayRef<StringRef> Words) {
+  return any_of(
+      Words, [&](StringRef Word) { return Text.contains_insensitive(Word); });
+}
+
+static bool isAboutShape(StringRef Text) {
+  return containsAny(Text, {"thread", "block", "grid", "warp", "dim3"});
+}
+
+namespace {
+
+/// Widens the statements that go from one file.
+class Tidier {
+public:
+  explicit Tidier(StringRef Text)
+      : Text(Text), Tokens(tokenize(Text, 0, Comments::Keep)) {}
+
+  /// With the space after it, and with its line and the comment that ends that
+  /// if no other code is there.
+  void takeLine(Span &Range) const {
+    StringRef Rest = lineAt(Range.End);
+    Rest = Text.slice(Range.End, offsetOf(Rest) + Rest.size());
+    bool EndsLine =
+        Rest.trim().empty() ||
+        (Rest.ltrim().starts_with("//") && !Rest.rtrim().ends_with("\\")) ||
+        (Rest.rtrim().ends_with("*/") && tokenize(Rest).empty());
+    StringRef Before = Text.slice(offsetOf(lineAt(Range.Begin)), Range.Begin);
+    if (EndsLine && Before.trim().empty())
+      Range = {Range.File, offsetOf(Before), unsigned(Range.End + Rest.size())};
+    else if (Rest.trim().empty())
+      Range.Begin -= Before.size() - Before.rtrim().size();
+    else
+      Range.End += Rest.size() - Rest.ltrim().size();
+  }
+
+  bool isWholeLines(const Span &Range) const {
+    return offsetOf(lineAt(Range.Begin)) == Range.Begin &&
+           Text[Range.End - 1] == '\n';
+  }
+
+  /// A comment goes if it is about the variables, and not about what follows.
+  void takeComment(DeadStatement &Dead) const {
+    unsigned Begin = Dead.Where.Begin;
+    for (const Token &T : reverse(before(Begin))) {
+      StringRef Line = lineAt(T.Offset);
+      if (T.Is != Token::Comment || Line.ltrim().begin() != T.Text.begin() ||
+          Text.slice(T.end(), Begin).count('\n') != 1)
+        break;
+      Begin = offsetOf(Line);
+    }
+    StringRef Comment = Text.slice(Begin, Dead.Where.Begin);
+    StringRef Next = lineAt(Dead.Where.End).trim();
+    bool EndsParagraph = Next.empty() || Next.starts_with("}") ||
+                         Next.starts_with("//") || Next.starts_with("/*");
+    bool NamesIt = any_of(Dead.Names, [&](StringRef Name) {
+      return Name.size() > 2 && Comment.contains(Name);
+    });
+    bool IsAboutLaunch = containsAny(
+        Comment, {"launch ", "invok", "call ", "run ", "execute ", "start "});
+    bool Goes = NamesIt || isAboutShape(Comment) ||
+                containsAny(Comment, {"config", "parameter"});
+    if (EndsParagraph)
+      Goes |= !IsAboutLaunch;
+    else if (!Next.contains("<<"))
+      Goes &= !isAboutShape(Next) && (NamesIt || !IsAboutLaunch);
+    else
+      Goes &= NamesIt || !IsAboutLaunch;
+    if (Goes && Begin > 0 &&
+        !containsAny(Comment, {"clang-format", "NOLINTBEGIN", "NOLINTEND"}))
+      Dead.Where.Begin = Begin;
+  }
+
+  /// A namespace that is left empty goes, unless something else names it.
+  bool takeNamespace(Span &Range) const {
+    ArrayRef<Token> Before = before(Range.Begin);
+    const Token *Close = before(Range.End).end();
+    size_t Size = Before.size();
+    if (Size < 2 || Close == Tokens.data() + Tokens.size() || *Close != "}" ||
+        Before.back() != "{")
+      return false;
+    bool IsNamed = Size > 2 && Before[Size - 3] == "namespace" &&
+                   count(Tokens, Before[Size - 2].Text) == 1;
+    const Token &First = Before[Size - (IsNamed ? 3 : 2)];
+    Span Whole{Range.File, First.Offset, Close->end()};
+    takeLine(Whole);
+    if (First != "namespace" || !isWholeLines(Whole))
+      return false;
+    Range = Whole;
+    return true;
+  }
+
+  /// No blank line is left doubled, nor first or last in a block.
+  void takeBlankLines(Span &Range) const {
+    StringRef Above = Range.Begin ? lineAt(Range.Begin - 1) : "";
+    auto IsBlank = [](StringRef Line) {
+      return !Line.empty() && Line.trim().empty();
+    };
+    if (Above.trim().empty() || Above.rtrim().ends_with("{"))
+      while (IsBlank(lineAt(Range.End)))
+        Range.End += lineAt(Range.End).size();
+    if (IsBlank(Above) && lineAt(Range.End).ltrim().starts_with("}"))
+      Range.Begin -= Above.size();
+  }
+
+private:
+  unsigned offsetOf(StringRef Part) const {
+    return Part.begin() - Text.begin();
+  }
+  /// With its line break.
+  StringRef lineAt(unsigned Offset) const {
+    return Text.slice(Text.take_front(Offset).rfind('\n') + 1,
+                      std::min(Text.find('\n', Offset), Text.size() - 1) + 1);
+  }
+  ArrayRef<Token> before(unsigned Offset) const {
+    return ArrayRef(Tokens).take_while(
+        [&](const Token &T) { return T.Offset < Offset; });
+  }
+
+  StringRef Text;
+  std::vector<Token> Tokens;
+};
+
+} // namespace
+
+/// Joins the statements that overlap, or that have only Between between them.
+static void join(std::vector<DeadStatement> &All, StringRef Text,
+                 StringRef Between) {
+  std::vector<DeadStatement> Joined;
+  for (DeadStatement &Each : All) {
+    if (Joined.empty() || !Text.slice(Joined.back().Where.End, Each.Where.Begin)
+                               .trim(Between)
+                               .empty()) {
+      Joined.push_back(std::move(Each));
+      continue;
+    }
+    DeadStatement &Last = Joined.back();
+    Last.Where.Begin = std::min(Last.Where.Begin, Each.Where.Begin);
+    Last.Where.End = std::max(Last.Where.End, Each.Where.End);
+    append_range(Last.Names, Each.Names);
+    Last.After.merge(Each.After);
+  }
+  All = std::move(Joined);
+}
+
+std::vector<Removal> tidyRemovals(std::vector<DeadStatement> Statements,
+                                  SourceFiles &Sources) {
+  sort(Statements, [](const DeadStatement &A, const DeadStatement &B) {
+    return A.Where < B.Where;
+  });
+  std::map<StringRef, std::vector<DeadStatement>> ByFile;
+  for (DeadStatement &Each : Statements)
+    ByFile[Each.Where.File].push_back(std::move(Each));
+
+  std::vector<Removal> Removals;
+  for (auto &[File, All] : ByFile) {
+    StringRef Text = Sources.text(File);
+    Tidier Tidy(Text);
+    auto ForWholeLines = [&, &All = All](auto Widen) {
+      for (DeadStatement &Each : All)
+        if (Tidy.isWholeLines(Each.Where))
+          Widen(Each);
+    };
+    join(All, Text, " \t");
+    for (DeadStatement &Each : All)
+      Tidy.takeLine(Each.Where);
+    join(All, Text, "");
+    ForWholeLines([&](DeadStatement &Each) { Tidy.takeComment(Each); });
+    join(All, Text, " \t\r\n");
+    ForWholeLines([&](DeadStatement &Each) {
+      while (Tidy.takeNamespace(Each.Where))
+        Tidy.takeComment(Each);
+    });
+    join(All, Text, " \t\r\n");
+    ForWholeLines(
+        [&](DeadStatement &Each) { Tidy.takeBlankLines(Each.Where); });
+    for (DeadStatement &Each : All)
+      Removals.push_back({{{Each.Where, ""}}, std::move(Each.After)});
+  }
+  return Removals;
+}
+
+} // namespace launchfix

@@ -1,0 +1,25 @@
+// Takes out, with a deleted statement, what would be orphaned: its line, its
+// comments, a blank line, and a namespace that held nothing else.
+
+#ifndef LAUNCHFIX_EMIT_TIDYREMOVALS_H
+#define LAUNCHFIX_EMIT_TIDYREMOVALS_H
+
+#include "Emit/DeadVariables.h"
+
+namespace launchfix {
+
+struct DeadStatement {
+  Span Where;
+  /// What it declares or assigns to.
+  std::vector<llvm::StringRef> Names;
+  /// See Removal::After.
+  std::set<size_t> After;
+};
+
+/// Neighbours become one removal.
+std::vector<Removal> tidyRemovals(std::vector<DeadStatement> Statements,
+                                  SourceFiles &Sources);
+
+} // namespace launchfix
+
+#endif

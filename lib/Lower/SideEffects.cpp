@@ -1,0 +1,71 @@
+// Whether host code can be repeated or left out with no change in behaviour.
+
+#include "Lower/Lowering.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+static const Stmt *findEffect(const Stmt *S, const SourceManager &Sources,
+                              unsigned Depth);
+
+static bool isPure(const FunctionDecl *Callee, const SourceManager &Sources,
+                   unsigned Depth) {
+  if (!Callee)
+    return false;
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  if (Method && Method->isVirtual())
+    return false;
+  if (!Sources.isInSystemHeader(Callee->getLocation()))
+    return Depth < 4 && Callee->hasBody() &&
+           !findEffect(Callee->getBody(), Sources, Depth + 1);
+  if (Method || !Callee->getIdentifier())
+    return isObserver(Callee);
+  return isObserver(Callee) ||
+         (llvm::is_contained({Role::Pure, Role::Minimum, Role::Maximum,
+                              Role::Ceiling, Role::Floor},
+                             roleOf(Callee->getName())) &&
+          llvm::none_of(Callee->parameters(), [](const ParmVarDecl *D) {
+            return D->getType()->isPointerType();
+          }));
+}
+
+static const Stmt *findEffect(const Stmt *S, const SourceManager &Sources,
+                              unsigned Depth) {
+  if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
+    return nullptr;
+  if (const auto *E = dyn_cast<Expr>(S);
+      E && (E->containsErrors() || E->getType().isVolatileQualified()))
+    return S;
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
+    return findEffect(Default->getExpr(), Sources, Depth);
+
+  bool IsPlain =
+      isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+          CXXNullPtrLiteralExpr, GNUNullExpr, StringLiteral, DeclRefExpr,
+          MemberExpr, CXXThisExpr, ArraySubscriptExpr, ParenExpr, CastExpr,
+          ConditionalOperator, FullExpr, MaterializeTemporaryExpr, InitListExpr,
+          SubstNonTypeTemplateParmExpr, CompoundStmt, ReturnStmt, IfStmt,
+          DeclStmt, NullStmt>(S);
+  if (const auto *Binary = dyn_cast<BinaryOperator>(S))
+    IsPlain = !Binary->isAssignmentOp();
+  else if (const auto *Unary = dyn_cast<UnaryOperator>(S))
+    IsPlain = !Unary->isIncrementDecrementOp();
+  else if (const auto *Call = dyn_cast<CallExpr>(S))
+    IsPlain = isPure(Call->getDirectCallee(), Sources, Depth);
+  else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+    IsPlain = Construct->getConstructor()->isTrivial() ||
+              isDim3(Construct->getType());
+  if (!IsPlain)
+    return S;
+  for (const Stmt *Child : S->children())
+    if (const Stmt *Effect = findEffect(Child, Sources, Depth))
+      return Effect;
+  return nullptr;
+}
+
+const Stmt *findSideEffect(const Stmt *S, const ASTContext &Context) {
+  return findEffect(S, Context.getSourceManager(), 0);
+}
+
+} // namespace launchfix
