@@ -17,6 +17,10 @@ int runExplain(int argc, const char **argv) {
     printRuleList(outs());
     return ExitClean;
   }
+  if (Name == "not-analysed") {
+    outs() << notAnalysedPage();
+    return ExitClean;
+  }
   Expected<Rule> Id = parseRule(Name);
   if (!Id)
     return fail(Id.takeError());

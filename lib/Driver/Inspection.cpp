@@ -139,6 +139,7 @@ ProjectLayout Inspection::layout() {
   Project.HeaderFor = [this](StringRef File) {
     return settingsFor(File).Header;
   };
+  Project.AppliesUnsafeFixes = Asked.Planning.UnsafeFixes;
   Project.Includers = Files;
   if (any_of(Result.Fixes, usesHelperInHeader))
     for (const std::string &File : listRepository(FS, Root))

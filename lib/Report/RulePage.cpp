@@ -4,13 +4,20 @@
 
 namespace launchfix {
 
-llvm::StringRef rulePage(Rule Id) {
+static llvm::StringRef findPage(llvm::StringRef Name,
+                                llvm::StringRef Otherwise) {
   static const std::map<llvm::StringRef, llvm::StringRef> Pages = {
 #include "RulePages.inc"
   };
-  auto Page = Pages.find(info(Id).Name);
-  return Page == Pages.end() ? info(Id).Summary : Page->second;
+  auto Page = Pages.find(Name);
+  return Page == Pages.end() ? Otherwise : Page->second;
 }
+
+llvm::StringRef rulePage(Rule Id) {
+  return findPage(info(Id).Name, info(Id).Summary);
+}
+
+llvm::StringRef notAnalysedPage() { return findPage("not-analysed", ""); }
 
 void printRuleList(llvm::raw_ostream &Out) {
   for (const RuleInfo &Info : allRules())

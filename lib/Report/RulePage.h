@@ -12,6 +12,9 @@ namespace launchfix {
 /// In Markdown. A rule without a page has its summary.
 llvm::StringRef rulePage(Rule Id);
 
+/// For the warning `not-analysed`, which is no rule.
+llvm::StringRef notAnalysedPage();
+
 /// A line for each rule.
 void printRuleList(llvm::raw_ostream &Out);
 

@@ -172,12 +172,33 @@ void printText(const Report &Run, raw_ostream &Out) {
     printSummary(Run, Out);
 }
 
+/// The end of a reason, from where it names a header that was not found.
+static StringRef missingHeader(StringRef Reason) {
+  size_t Name = Reason.find("' was not found");
+  return Name == StringRef::npos ? "" : Reason.substr(Reason.rfind('\'', Name));
+}
+
 void printNotAnalysed(const Report &Run, raw_ostream &Out) {
-  for (const Verdict &Launch : Run.Result.Verdicts)
-    if (Launch.State == Status::NotAnalysed)
-      TextPrinter(Run, Out).printHeading(Launch.Launch, WarningLabel,
-                                         whyNotAnalysed(Launch) +
-                                             " [not-analysed]");
+  auto Launches = make_filter_range(Run.Result.Verdicts, [](const Verdict &V) {
+    return V.State == Status::NotAnalysed;
+  });
+  StringMap<unsigned> Untold;
+  for (const Verdict &Launch : Launches)
+    ++Untold[missingHeader(Launch.Reason)];
+  for (const Verdict &Launch : Launches) {
+    StringRef Header = missingHeader(Launch.Reason);
+    unsigned Count = Header.empty() ? 1 : std::exchange(Untold[Header], 0);
+    if (Count)
+      TextPrinter(Run, Out).printHeading(
+          Launch.Launch, WarningLabel,
+          (Count == 1 ? whyNotAnalysed(Launch)
+                      : (Twine(Count) +
+                         " launches not analysed, of which this "
+                         "is the first: " +
+                         Header)
+                            .str()) +
+              " [not-analysed]");
+  }
 }
 
 } // namespace launchfix

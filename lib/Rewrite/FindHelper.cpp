@@ -49,15 +49,13 @@ std::string HelperFinder::named(const DirectiveLine &Line, StringRef Folder,
   return Path;
 }
 
-std::string HelperFinder::nearest(StringRef Folder, StringRef Root) {
-  auto In = [](StringRef Dir) {
-    return (Dir.rtrim('/') + "/" + HelperName).str();
-  };
+std::optional<std::string> HelperFinder::nearest(StringRef Folder,
+                                                 StringRef Root) {
   for (StringRef Dir = Folder; !Dir.empty() && isWithin(Dir, Root);
        Dir = path::parent_path(Dir))
-    if (Claimed.contains(In(Dir)) || versionAt(In(Dir)))
-      return In(Dir);
-  return In(Folder);
+    if (Claimed.contains(helperIn(Dir)) || versionAt(helperIn(Dir)))
+      return helperIn(Dir);
+  return std::nullopt;
 }
 
 Expected<bool> HelperFinder::claim(StringRef Path) {

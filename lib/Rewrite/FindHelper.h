@@ -13,6 +13,10 @@ namespace launchfix {
 
 constexpr llvm::StringRef HelperName = "launchfix.cuh";
 
+inline std::string helperIn(llvm::StringRef Folder) {
+  return (Folder.rtrim('/') + "/" + HelperName).str();
+}
+
 /// The lines of Text that include a file with the helper's usual name, or with
 /// that of Configured, which may be empty.
 std::vector<DirectiveLine> helperIncludes(llvm::StringRef Text,
@@ -28,8 +32,9 @@ public:
   std::string named(const DirectiveLine &Line, llvm::StringRef Folder,
                     llvm::StringRef Root);
 
-  /// The first copy from Folder up to Root; else the place for one in Folder.
-  std::string nearest(llvm::StringRef Folder, llvm::StringRef Root);
+  /// The first copy from Folder up to Root.
+  std::optional<std::string> nearest(llvm::StringRef Folder,
+                                     llvm::StringRef Root);
 
   /// Whether Path must be written before it will serve. It is an error if
   /// something that launchfix did not write is there.

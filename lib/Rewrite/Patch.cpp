@@ -44,6 +44,33 @@ StringSet<> fragmentNames(ArrayRef<std::string> Includers,
   return Names;
 }
 
+/// Claims, for each repository, one new copy of the helper in the nearest
+/// folder that holds all the files which have none yet.
+void claimSharedCopies(ArrayRef<Fix> Fixes, const ProjectLayout &Project,
+                       HelperFinder &Finder, SourceFiles &Sources) {
+  std::set<StringRef> Files;
+  for (const Fix &Each : Fixes)
+    for (const Span &Use : Each.HelperUses)
+      if (Each.isSafe() || Project.AppliesUnsafeFixes)
+        Files.insert(Use.File);
+  StringMap<StringRef> SharedFolders;
+  for (StringRef File : Files) {
+    StringRef Folder = path::parent_path(File);
+    std::string Root = Project.RootOf(File);
+    if (!isWithin(File, Root) || !Project.HeaderFor(File).empty() ||
+        Project.LinkFolders.contains(File) ||
+        !helperIncludes(Sources.text(File), "").empty() ||
+        Finder.nearest(Folder, Root))
+      continue;
+    StringRef &Shared = SharedFolders.try_emplace(Root, Folder).first->second;
+    while (!isWithin(Folder, Shared))
+      Shared = path::parent_path(Shared);
+  }
+  // If something else has the name there, each folder gets a copy instead.
+  for (const auto &[Root, Folder] : SharedFolders)
+    consumeError(Finder.claim(helperIn(Folder)).takeError());
+}
+
 Expected<Patch> provideHelper(const Span &Uses, const ProjectLayout &Project,
                               HelperFinder &Finder, SourceFiles &Sources) {
   StringRef Folder = path::parent_path(Uses.File);
@@ -65,7 +92,9 @@ Expected<Patch> provideHelper(const Span &Uses, const ProjectLayout &Project,
     Spelling = Present->Operand;
     AddIfNear(Finder.named(*Present, Folder, Root), Folder);
   } else {
-    Copies.push_back(Helper.empty() ? Finder.nearest(Folder, Root) : Helper);
+    Copies.push_back(
+        Helper.empty() ? Finder.nearest(Folder, Root).value_or(helperIn(Folder))
+                       : Helper);
     Spelling = relativePath(Copies.front(), Folder);
     if (Spelling.find_first_of("\"\r\n") != std::string::npos)
       return createStringError("the path of the helper cannot be written in "
@@ -93,6 +122,7 @@ std::map<StringRef, Provision> provideHelpers(ArrayRef<Fix> Fixes,
     return Provisions;
   StringSet<> Fragments = fragmentNames(Project.Includers, Sources);
   HelperFinder Finder(Sources);
+  claimSharedCopies(Fixes, Project, Finder, Sources);
   for (const Span &Uses : helperUses(Fixes)) {
     auto &[Needs, Obstacle] = Provisions[Uses.File];
     if (Fragments.contains(path::filename(Uses.File)))

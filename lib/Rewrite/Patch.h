@@ -32,6 +32,8 @@ struct ProjectLayout {
   /// For a file, the folders from which a symbolic link leads to it. A compiler
   /// that is given the link looks for the helper from there.
   llvm::StringMap<std::vector<std::string>> LinkFolders;
+  /// Only the fixes that are applied decide where a new helper goes.
+  bool AppliesUnsafeFixes = false;
 };
 
 /// One patch for each of Fixes.
