@@ -56,7 +56,8 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   Resizing Found = Given && !Given->isLoop() && Given->preserves(One)
                        ? resize(Given->under(One), Allowed)
                        : findResizing(One, Allowed, Sources);
-  if (Found.Flaw && Launch.has(Rule::TruncatedGrid) && !Given && IsPure)
+  if (Found.Flaw && Launch.has(Rule::TruncatedGrid) && !Given &&
+      !Site.Grid.HasSideEffects)
     if (std::optional<Edit> Rounded = roundUp(One, Sources)) {
       Plain.Launch = {*Rounded};
       return Plain;

@@ -86,7 +86,7 @@ static std::vector<Edit> clangFormat(const Draft &File, StringRef Path,
   }
   std::string After = applyEdits(Text, 0, Gaps);
   bool KeepsTokens =
-      equal(Tokens, tokenize(After), [](const Token &A, const Token &B) {
+      llvm::equal(Tokens, tokenize(After), [](const Token &A, const Token &B) {
         return A.Text == B.Text && A.InDirective == B.InDirective;
       });
   return KeepsTokens ? Gaps : std::vector<Edit>();

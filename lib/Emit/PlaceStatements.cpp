@@ -112,7 +112,7 @@ private:
   }
 
   void close(const std::string &Outer) {
-    const unsigned End = Launch.Braced.End;
+    const unsigned End = pastComment(Launch.Braced.End);
     StringRef Rest = Sources.text(at(End, UINT_MAX));
     unsigned Next = End + Rest.size() - Rest.ltrim().size();
     StringRef Word = Rest.ltrim().take_while(isAlnum);
@@ -123,7 +123,7 @@ private:
         !Word.empty())
       insert(Next, "} ");
     else
-      insert(pastComment(End), Break + Outer + "}");
+      insert(End, Break + Outer + "}");
   }
 
   ArrayRef<std::string> Statements;

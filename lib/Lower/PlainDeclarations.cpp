@@ -103,14 +103,17 @@ private:
 
   /// Clang's range for `n(100)` stops short of the parenthesis.
   Span declarator(const VarDecl *D) {
+    constexpr unsigned MostSpace = 200;
     Span Where = Outer.Places.written({D->getLocation(), D->getEndLoc()});
     if (!Where || D->getInitStyle() != VarDecl::CallInit)
       return Where;
-    std::vector<Token> Tokens =
-        tokenize(Outer.Places.text({Where.File, Where.Begin, Where.End + 200}),
-                 Where.Begin);
+    std::vector<Token> Tokens = tokenize(
+        Outer.Places.text({Where.File, Where.Begin, Where.End + MostSpace}),
+        Where.Begin);
+    if (Tokens.size() < 2 || Tokens[1] != "(")
+      return Where;
     size_t Close = closingBracket(Tokens, 1);
-    return Close < Tokens.size() && Tokens[1] == "("
+    return Close < Tokens.size()
                ? Span{Where.File, Where.Begin, Tokens[Close].end()}
                : Span();
   }

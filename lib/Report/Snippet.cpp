@@ -55,8 +55,10 @@ static void printMarked(char Mark, raw_ostream::Colors Colour, StringRef Code,
     printInColour(Colour, Twine(Mark) + " " + printable(Line), Out.indent(4));
 }
 
-void printBeforeAndAfter(StringRef Before, StringRef After, raw_ostream &Out) {
+void printBeforeAndAfter(StringRef Before, StringRef Ahead, StringRef After,
+                         raw_ostream &Out) {
   printMarked('-', raw_ostream::RED, Before, Out);
+  printMarked('+', raw_ostream::GREEN, Ahead, Out);
   printMarked('+', raw_ostream::GREEN, After, Out);
 }
 

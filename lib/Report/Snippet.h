@@ -18,8 +18,9 @@ void printSnippet(const Span &Subject, const Span &Marked,
                   llvm::StringRef FixIt, Locator &Now, llvm::raw_ostream &Out);
 
 /// One line marked - and one marked +; either is left out if it is empty.
-void printBeforeAndAfter(llvm::StringRef Before, llvm::StringRef After,
-                         llvm::raw_ostream &Out);
+/// Ahead is new code that comes before After, and may be empty.
+void printBeforeAndAfter(llvm::StringRef Before, llvm::StringRef Ahead,
+                         llvm::StringRef After, llvm::raw_ostream &Out);
 
 } // namespace launchfix
 

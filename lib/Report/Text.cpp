@@ -27,6 +27,10 @@ struct Passage {
   std::vector<Edit> Edits;
 };
 
+bool declaresShape(StringRef Text) {
+  return Text.contains("const auto ") && Text.contains("launchfix::");
+}
+
 class TextPrinter {
 public:
   TextPrinter(const Report &Run, raw_ostream &Out) : Run(Run), Out(Out) {}
@@ -68,6 +72,8 @@ private:
                 "no safe fix: " + Launch.Refused->Message);
     if (!Offered)
       return;
+    if (std::string Ahead = statementsAhead(Launch, *Offered); !Ahead.empty())
+      printNote(Launch, Launch.Launch, "the fix first declares: " + Ahead);
     if (!Offered->isSafe())
       printNote(Launch, Launch.Launch,
                 "--unsafe-fixes applies this fix; " + Offered->Caveat);
@@ -81,15 +87,15 @@ private:
     for (const Finding &Each : Launch.Findings)
       printFinding(Launch, FixedLabel, Each);
     StringRef Before = Run.Sources.text(Launch.Launch);
-    if (StringRef After = Run.Now.text(Launch.Launch); After != Before)
-      printBeforeAndAfter(Before, After, Out);
     const Fix &Offered = *Run.fixFor(Launch);
+    if (StringRef After = Run.Now.text(Launch.Launch); After != Before)
+      printBeforeAndAfter(Before, statementsAhead(Launch, Offered), After, Out);
     if (!Offered.isSafe())
       printNote(Launch, Launch.Launch, "this fix is unsafe; " + Offered.Caveat);
     for (const auto &[Lines, Edits] : otherPassages(Offered)) {
       StringRef Old = Run.Sources.text(Lines);
       printHeading(Edits.front().Range, NoteLabel, "the fix also changed this");
-      printBeforeAndAfter(Old, applyEdits(Old, Lines.Begin, Edits), Out);
+      printBeforeAndAfter(Old, "", applyEdits(Old, Lines.Begin, Edits), Out);
     }
   }
 
@@ -120,6 +126,26 @@ private:
                : applyEdits(Run.Sources.text(Range), Range.Begin, Inside);
   }
 
+  /// The declarations that the fix puts before the launch, if any.
+  std::string statementsAhead(const Verdict &Launch, const Fix &Offered) {
+    const Edit *Last = nullptr;
+    for (const Edit &Each : Offered.Edits)
+      if (Each.Range.File == Launch.Launch.File &&
+          Each.Range.End <= Launch.Launch.Begin &&
+          (!Last || !(Each.Range < Last->Range)))
+        Last = &Each;
+    return Last && declaresShape(Last->Text)
+               ? oneLine(StringRef(Last->Text).trim(" \t\r\n{"))
+               : "";
+  }
+
+  /// Whether an edit only gives a launch its declarations, or moves code about.
+  bool isLayout(const Edit &Change) {
+    auto Code = [](StringRef Text) { return Text.trim(" \t\r\n\\{}"); };
+    return Code(Run.Sources.text(Change.Range)).empty() &&
+           (Code(Change.Text).empty() || declaresShape(Change.Text));
+  }
+
   /// What changes outside the launches, the first time that Offered is told of.
   std::vector<Passage> otherPassages(const Fix &Offered) {
     std::vector<Passage> Others;
@@ -132,7 +158,8 @@ private:
       const Verdict *Next = partition_point(All, [&](const Verdict &V) {
         return !(Each.Range.atBegin() < V.Launch.atBegin());
       });
-      if (Next != All.begin() && Next[-1].Launch.contains(Each.Range))
+      if (isLayout(Each) ||
+          (Next != All.begin() && Next[-1].Launch.contains(Each.Range)))
         continue;
       if (Others.empty() || !Others.back().Lines.contains(Each.Range.atBegin()))
         Others.push_back({Run.Sources.lineOf(Each.Range)});

@@ -59,10 +59,17 @@ std::vector<Block> findBlocks(StringRef Text, ArrayRef<StringRef> Lines,
       ++Count;
     size_t Begin = LineAt(Edits.front().Range.Begin);
     size_t End = std::min(LineAt(Edits[Count - 1].Range.End) + 1, Lines.size());
-    Blocks.push_back(
+    Block Next =
         rewriteLines(Lines, Begin, End,
                      applyEdits(Text.slice(StartOf(Begin), StartOf(End)),
-                                StartOf(Begin), Edits.take_front(Count))));
+                                StartOf(Begin), Edits.take_front(Count)));
+    // Lines that follow one another read best as one before and one after.
+    if (!Blocks.empty() && Blocks.back().End == Next.Begin) {
+      Blocks.back().End = Next.End;
+      append_range(Blocks.back().Added, Next.Added);
+    } else {
+      Blocks.push_back(std::move(Next));
+    }
     Edits = Edits.drop_front(Count);
   }
   return Blocks;
