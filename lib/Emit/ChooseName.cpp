@@ -1,22 +1,41 @@
 #include "Emit/ChooseName.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace llvm;
 
 namespace launchfix {
 
-/// What tells a kernel from others: `scale` for gpu_scale or scaleKernel.
-static std::string stemOf(StringRef Kernel) {
+using Words = std::vector<std::string>;
+
+/// `scale` and `rows`, for gpu_scale_rows or scaleRowsKernel.
+static Words wordsOf(StringRef Kernel) {
   std::string Snake = convertToSnakeFromCamelCase(Kernel);
-  SmallVector<StringRef> Words;
-  SplitString(Snake, Words, "_");
-  erase_if(Words, [](StringRef Word) {
-    return is_contained({"kernel", "gpu", "cuda"}, Word);
-  });
-  if (Words.empty() || !isAlpha(Words.front().front()))
-    Words.insert(Words.begin(), "kernel");
-  return join(Words, "_");
+  Words All;
+  for (StringRef Word : split(Snake, '_'))
+    if (!is_contained({"", "kernel", "gpu", "cuda"}, Word))
+      All.push_back(Word.str());
+  if (All.empty() || !isAlpha(All.front().front()))
+    All.insert(All.begin(), "kernel");
+  return All;
+}
+
+/// A short name whole; of a long one, a word that no other kernel has.
+static std::string stemOf(const Words &Own, const std::set<Words> &Kernels) {
+  constexpr size_t Short = 14;
+  std::string Whole = join(Own, "_");
+  auto IsTelling = [&](const std::string &Word) {
+    return Word.size() > 2 && isAlpha(Word.front()) &&
+           !is_contained({"and", "apply", "calc", "calculate", "compute",
+                          "find", "for", "from", "get", "the", "with"},
+                         Word) &&
+           none_of(Kernels, [&](const Words &Other) {
+             return Other != Own && is_contained(Other, Word);
+           });
+  };
+  auto Word = find_if(Own, IsTelling);
+  return Whole.size() <= Short || Word == Own.end() ? Whole : *Word;
 }
 
 /// The last word before the chevrons, outside template arguments.
@@ -71,9 +90,11 @@ std::string chooseName(const Launch &L, StringRef Wanted,
   // The launches whose variables would see, or be seen by, this one's.
   bool HasRival = false;
   StringRef Kernel = L.Site->KernelName;
-  std::vector<StringRef> Earlier;
+  std::set<Words> Kernels;
+  std::multiset<Words> Earlier;
   for (size_t At : findChevrons(Tokens)) {
     Span Place{Own.Function.File, Tokens[At].Offset, Tokens[At].Offset};
+    Kernels.insert(wordsOf(kernelBefore(Tokens, At)));
     if (Place.Begin == Here) {
       Kernel = kernelBefore(Tokens, At);
       continue;
@@ -87,17 +108,16 @@ std::string chooseName(const Launch &L, StringRef Wanted,
                    (!IsSeen || Site->Statement.Scope.contains(Own.Where));
     HasRival |= Reaches || Own.Scope.contains(Place);
     if (Reaches && !isSized(ArrayRef(Tokens).drop_front(At + 1)))
-      Earlier.push_back(kernelBefore(Tokens, At));
+      Earlier.insert(wordsOf(kernelBefore(Tokens, At)));
   }
   if (!HasRival && !IsTaken(Wanted.str()))
     return Wanted.str();
 
-  std::string Stem = stemOf(Kernel);
-  std::string Base = Stem + "_" + Wanted.ltrim('_').str();
+  std::string Base =
+      stemOf(wordsOf(Kernel), Kernels) + "_" + Wanted.ltrim('_').str();
   if (prefersCamelCase(Tokens, Kernel))
     Base = convertToCamelFromSnakeCase(Base);
-  size_t Reserved =
-      count_if(Earlier, [&](StringRef Other) { return stemOf(Other) == Stem; });
+  size_t Reserved = Earlier.count(wordsOf(Kernel));
   for (unsigned Number = 1;; ++Number) {
     std::string Name = Number == 1 ? Base : Base + std::to_string(Number);
     if (!IsTaken(Name) && Reserved-- == 0)

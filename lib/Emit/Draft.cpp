@@ -43,6 +43,16 @@ std::optional<unsigned> Draft::oldOffset(unsigned Offset) const {
   return Next[-1].Change.Range.End + (Offset - Next[-1].End);
 }
 
+unsigned Draft::newOffset(unsigned Offset) const {
+  auto Next = partition_point(Pieces, [&](const Piece &Each) {
+    return Each.Change.Range.Begin <= Offset;
+  });
+  if (Next == Pieces.begin())
+    return Offset;
+  const unsigned OldEnd = Next[-1].Change.Range.End;
+  return Offset < OldEnd ? Next[-1].Begin : Next[-1].End + (Offset - OldEnd);
+}
+
 /// Joins Gap and the pieces that it touches into one. Gaps come last first, so
 /// the text before each is still as the offsets say.
 void Draft::fold(const Edit &Gap) {

@@ -28,6 +28,8 @@ public:
   llvm::ArrayRef<Piece> pieces() const { return Pieces; }
   /// Where a byte of the new text was; nowhere, if an edit wrote it.
   std::optional<unsigned> oldOffset(unsigned Offset) const;
+  /// Where a byte of the old text is, or else the edit that replaced it.
+  unsigned newOffset(unsigned Offset) const;
 
   /// Applies sorted edits of text(), each as a part of the nearest fix.
   void respace(llvm::ArrayRef<Edit> Gaps);

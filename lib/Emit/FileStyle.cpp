@@ -18,7 +18,9 @@ unsigned widthOf(StringRef Line) {
 }
 
 unsigned FileStyle::limitFor(StringRef OldLine) const {
-  return !Project && widthOf(OldLine.rtrim()) > Width ? Longest : Width;
+  constexpr unsigned Growth = 20;
+  unsigned Old = widthOf(OldLine.rtrim());
+  return !Project && Old > Width ? Old + Growth : Width;
 }
 
 /// The nearest .clang-format in the repository. A broken one counts as none.
@@ -48,10 +50,9 @@ static void measure(ArrayRef<StringRef> Lines, FileStyle &Style) {
   for (StringRef Line : Lines)
     Widths.push_back(widthOf(Line));
   sort(Widths);
-  Style.Longest = Widths.back();
   unsigned Most = Widths[Widths.size() * 97 / 100];
   Style.Width =
-      Most <= 80 ? 80 : std::min(Most <= 100 ? 100U : 120U, Style.Longest);
+      Most <= 80 ? 80 : std::min(Most <= 100 ? 100U : 120U, Widths.back());
 }
 
 static void countHabits(ArrayRef<StringRef> Lines, FileStyle &Style) {

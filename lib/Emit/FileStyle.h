@@ -16,8 +16,7 @@ namespace launchfix {
 struct FileStyle {
   /// The project's .clang-format, if it has one that can be read.
   std::shared_ptr<const clang::format::FormatStyle> Project;
-  /// The width that the file keeps to, and its longest line.
-  unsigned Width = 80, Longest = 0;
+  unsigned Width = 80;
   /// One level of a block, and what a continued line adds.
   std::string Indent = "  ", Continuation = "    ";
   llvm::StringRef Break;
@@ -25,8 +24,8 @@ struct FileStyle {
   /// Whether it writes `} else`.
   bool JoinsElse = true;
 
-  /// How wide an edit may make a line. One that was wide already is one that
-  /// its author does not mind.
+  /// How wide an edit may make a line. One that was too wide already may grow
+  /// a little, as its author does not mind.
   unsigned limitFor(llvm::StringRef OldLine) const;
 };
 

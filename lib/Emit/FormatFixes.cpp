@@ -17,7 +17,7 @@ static std::vector<Range> changedCode(const Draft &File) {
   return Ranges;
 }
 
-/// Those ranges, out to the first and last tokens of their statements.
+/// Each statement that holds a part of those ranges.
 static std::vector<Range> statementsAround(ArrayRef<Range> Changed,
                                            ArrayRef<Token> Tokens) {
   std::vector<size_t> Around = enclosingBrackets(Tokens);
@@ -39,12 +39,36 @@ static std::vector<Range> statementsAround(ArrayRef<Range> Changed,
     size_t Last = IndexOf(Each.getOffset() + Each.getLength() - 1);
     while (First > 0 && !EndsAt(First - 1))
       --First;
-    while (Last + 1 < Tokens.size() && !EndsAt(Last))
-      ++Last;
-    Statements.emplace_back(Tokens[First].Offset,
-                            Tokens[Last].end() - Tokens[First].Offset);
+    for (size_t At = First; At < Tokens.size() && First <= Last; ++At)
+      if (At + 1 == Tokens.size() || EndsAt(At)) {
+        Statements.emplace_back(Tokens[First].Offset,
+                                Tokens[At].end() - Tokens[First].Offset);
+        First = At + 1;
+      }
   }
   return Statements;
+}
+
+/// Where, in the new text, the old broke Style on a line that no edit touches.
+static std::vector<unsigned>
+oldLapses(const Draft &File, StringRef Path,
+          const clang::format::FormatStyle &Style) {
+  StringRef Old = File.oldText();
+  std::vector<Range> Lines;
+  for (const Draft::Piece &Each : File.pieces()) {
+    const Span &Where = Each.Change.Range;
+    size_t Begin = Old.take_front(Where.Begin).rfind('\n') + 1;
+    if (!StringRef(Each.Change.Text).trim().empty())
+      Lines.emplace_back(Begin,
+                         Old.slice(Begin, Old.find('\n', Where.End)).size());
+  }
+  std::vector<unsigned> Lapses;
+  for (const auto &Each : clang::format::reformat(Style, Old, Lines, Path)) {
+    Range Place(Each.getOffset(), 0);
+    if (none_of(Lines, [&](const Range &Line) { return Line.contains(Place); }))
+      Lapses.push_back(File.newOffset(Each.getOffset()));
+  }
+  return Lapses;
 }
 
 /// What clang-format would do to the spacing of the changed statements. It
@@ -69,17 +93,23 @@ static std::vector<Edit> clangFormat(const Draft &File, StringRef Path,
   if (Changed.empty())
     return {};
   std::vector<Range> Statements = statementsAround(Changed, Tokens);
+  // A statement that its author did not format keeps its other lines.
+  for (unsigned Lapse : oldLapses(File, Path, Style))
+    erase_if(Statements, [&](const Range &S) {
+      return S.getOffset() < Lapse && Lapse < S.getOffset() + S.getLength();
+    });
   auto IsSpace = [](StringRef Gap) { return Gap.trim(" \t\r\n\\").empty(); };
   std::vector<Edit> Gaps;
   for (const auto &Each : clang::format::reformat(Style, Text, Changed, Path)) {
     Range Gap(Each.getOffset(), Each.getLength());
     const unsigned Begin = Gap.getOffset(), End = Begin + Gap.getLength();
     // The space before a statement is the fix's if the fix wrote a part of it.
-    bool IsOurs =
-        any_of(Statements, [&](const Range &S) { return S.contains(Gap); }) ||
-        any_of(File.pieces(), [&](const Draft::Piece &P) {
-          return P.Begin < End && Begin < P.End && P.Begin != P.End;
-        });
+    bool IsNew = any_of(File.pieces(), [&](const Draft::Piece &P) {
+      return P.Begin < End && Begin < P.End && P.Begin != P.End;
+    });
+    bool IsOurs = any_of(Statements, [&](const Range &S) {
+      return S.contains(Gap) || (IsNew && S.getOffset() == End);
+    });
     if (IsOurs && IsSpace(Text.slice(Begin, End)) &&
         IsSpace(Each.getReplacementText()))
       Gaps.push_back({{Path, Begin, End}, Each.getReplacementText().str()});

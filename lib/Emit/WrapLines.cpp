@@ -97,25 +97,28 @@ private:
                      Old.slice(Begin, Old.find('\n', *Offset)));
   }
 
-  /// The later lines that were aligned with a bracket which this line leaves
-  /// open, by bracket.
-  std::map<size_t, std::vector<size_t>> alignedLines(size_t First,
-                                                     size_t End) const {
+  /// Whether a line was aligned with the bracket around it, before the edits.
+  bool wasAligned(size_t Line) const {
+    size_t Open = Around[Line];
+    auto Old = oldLine(Open);
+    return Old && widthOf(indentOf(Line)) == widthOf(Old->first) +
+                                                 Tokens[Open].Text.size() +
+                                                 gap(Open + 1).size();
+  }
+
+  /// By bracket, the later lines of the lists that begin on this one.
+  std::map<size_t, std::vector<size_t>> continuedLists(size_t First,
+                                                       size_t End) const {
     std::map<size_t, std::vector<size_t>> Lines;
     auto IsInLine = [&](size_t Open) {
       return Open != NoBracket && Open >= First && Tokens[Open] != "{";
     };
-    for (size_t At = End; At < Tokens.size() && IsInLine(Around[At]); ++At) {
-      size_t Open = Around[At];
-      auto Old = Open < End && startsLine(At) && !startsLine(Open + 1)
-                     ? oldLine(Open)
-                     : std::nullopt;
-      if (Old && !gap(At).contains('\\') &&
-          widthOf(indentOf(At)) == widthOf(Old->first) +
-                                       Tokens[Open].Text.size() +
-                                       gap(Open + 1).size())
+    for (size_t At = End; At < Tokens.size() && IsInLine(Around[At]); ++At)
+      if (size_t Open = Around[At];
+          Open < End && startsLine(At) && !startsLine(Open + 1) &&
+          Tokens[At] != ")" &&
+          Tokens[At].InDirective == Tokens[Open].InDirective)
         Lines[Open].push_back(At);
-    }
     return Lines;
   }
 
@@ -128,7 +131,7 @@ private:
     for (size_t At = First; At < End; ++At)
       if (auto Old = oldLine(At))
         Limit = Style.limitFor(Old->second);
-    auto Aligned = alignedLines(First, End);
+    auto Lists = continuedLists(First, End);
 
     if (columnAfter(End - 1) > Limit) {
       if (!Tokens[First].InDirective)
@@ -140,8 +143,9 @@ private:
           ++Line;
       }
     }
-    for (const auto &[Open, Lines] : Aligned)
-      realign(Open, Lines, Limit);
+    for (const auto &[Open, Lines] : Lists)
+      if (startsLine(Open + 1) || wasAligned(Lines.front()))
+        realign(Open, Lines, Limit);
   }
 
   /// Lines follow their bracket, or hang below it if they would not fit.
@@ -242,17 +246,14 @@ private:
     size_t Open = Around[At];
     if (isBlock(Open) ||
         (Tokens[At].InDirective && !Tokens[Open].InDirective)) {
-      // A statement hangs once, however often it is broken.
-      bool Hangs = Gaps.count(First) && Around[First] == Open &&
-                   !is_contained({";", "{", "=", ")"}, Tokens[First - 1].Text);
-      Hangs |= Gaps.count(First) && Tokens[First] == ".";
+      // The line on which the statement, or the part after `=`, begins.
+      auto Continues = [&](size_t Line) {
+        return Line > Open + 1 && (Around[Line] != Open || Tokens[Line] == ".");
+      };
+      while (Continues(First))
+        First = firstOnLine(First - 1);
       bool IsBody = Tokens[At - 1] == ")" && Tokens[At] != ".";
-      if (Around[First] != Open && Open != NoBracket && Open < First)
-        for (; First > Open + 1 && Around[First] != Open;)
-          First = firstOnLine(First - 1);
-      return indentOf(First) + (Hangs    ? ""
-                                : IsBody ? Style.Indent
-                                         : Style.Continuation);
+      return indentOf(First) + (IsBody ? Style.Indent : Style.Continuation);
     }
     if (Open + 1 == At)
       return indentOf(Open) + Style.Continuation;
@@ -265,11 +266,24 @@ private:
                                           : Indent + Style.Continuation;
   }
 
+  /// Where the options of the call at First begin; else End.
+  size_t endOfCall(size_t First, size_t End) const {
+    size_t At = First;
+    while (At < End && !(Tokens[At] == "." && Around[At] == Around[First]))
+      ++At;
+    return std::max(At, First + 1);
+  }
+
   /// Breaks the line once, if it is too long. The cheapest break is shallow,
   /// and leaves few lines to follow.
   void wrap(size_t First) {
     const size_t End = endOfLine(First);
     const unsigned Width = Style.Width - (Tokens[First].InDirective ? 2 : 0);
+    // An option is not hidden at the end of a list of several lines.
+    for (size_t At = First + 1; At < End && Gaps.count(First); ++At)
+      if (Tokens[At] == "." && Tokens[At - 1] == ")" &&
+          Around[At - 1] < First && isBlock(Around[At]))
+        return breakBefore(At, indentAfterBreak(First, At));
     if (columnAfter(End - 1) <= Width)
       return;
     std::optional<Break> Best;
@@ -284,6 +298,9 @@ private:
       for (size_t Open = Around[At]; !isBlock(Open); Open = Around[Open])
         *Cost += 10;
       *Cost += 12 * ((length(At, End) - 1) / (Width - Start));
+      if (Tokens[At - 1] == "=" &&
+          Start + length(At, endOfCall(At, End)) > Width)
+        *Cost += 20;
       if (Left > Width)
         *Cost += 1000 + 100 * (Left - Width);
       if (!Best || *Cost <= Best->Cost)

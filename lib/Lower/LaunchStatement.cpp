@@ -44,14 +44,15 @@ static bool endsStatement(const Token &T) {
 }
 
 /// Whether, in every build, what follows Before begins a statement that no
-/// #pragma or macro applies to.
-static bool isBetweenStatements(llvm::ArrayRef<Token> Before) {
+/// #pragma or macro applies to. The statement before it ends at PreviousEnd, which
+/// may be in a macro that brings its own semicolon.
+static bool isBetweenStatements(llvm::ArrayRef<Token> Before, unsigned PreviousEnd) {
   int Depth = 0;
   bool EndsBranch = true;
   for (size_t At = Before.size(); At-- > 0;) {
     const Token &T = Before[At];
     if (!T.InDirective) {
-      if (std::exchange(EndsBranch, false) && !endsStatement(T))
+      if (std::exchange(EndsBranch, false) && !endsStatement(T) && T.end() != PreviousEnd)
         return false;
       if (Depth <= 0)
         return true;
@@ -108,7 +109,7 @@ public:
       afterCase(Parent, Rest.drop_front());
     else if (isBodyOf(Parent, Own))
       afterHead(Parent, Own);
-    else if (Parent == Block && isBetweenStatements(Before) &&
+    else if (Parent == Block && isBetweenStatements(Before, previousEnd(Rest)) &&
              !isJumpedOver(Rest))
       Found.Room = LaunchStatement::InBlock;
     Found.Scope = Found.Braced;
@@ -139,6 +140,12 @@ private:
     return Range && Next != Tokens.end() && *Next == ";"
                ? Span{Range.File, Range.Begin, Next->end()}
                : Span();
+  }
+
+  unsigned previousEnd(llvm::ArrayRef<const Stmt *> Rest) const {
+    return Rest.size() == Block->size()
+               ? 0
+               : Outer.Places.expanded(Rest.begin()[-1]->getSourceRange()).End;
   }
 
   /// No jump may pass an initialisation, in any build.
