@@ -78,6 +78,8 @@ static bool prefersCamelCase(ArrayRef<Token> Tokens, StringRef Kernel) {
 std::string chooseName(const Launch &L, StringRef Wanted,
                        SourceFiles &Sources) {
   const LaunchStatement &Own = L.Site->Statement;
+  if (Own.Room == LaunchStatement::Nowhere)
+    return Wanted.str();
   const unsigned Here = L.Site->Chevrons.Begin;
   std::vector<Token> Tokens =
       tokenize(Sources.text(Own.Function), Own.Function.Begin);

@@ -122,7 +122,7 @@ private:
     return Edits;
   }
 
-  /// A local that has to stay though nothing reads it would draw a warning.
+  /// A local that has to stay draws a warning in a build that never reads it.
   void keepQuiet(const PlainDeclaration &Statement, const Declarator &Each) {
     std::optional<FixSet> Needed = Statement.Is == PlainDeclaration::Local
                                        ? killers(Statement, Each, true)
@@ -147,8 +147,10 @@ private:
 
   struct Mention {
     unsigned Offset;
-    /// Whether it is the `a` of `a = ` or `a.x = `.
-    bool IsAssigned;
+    /// How many #if are around it.
+    unsigned Depth;
+    /// Whether it is assigned to, or is in an assert, which a build may drop.
+    bool MayNotRead;
   };
 
   /// Each word of a file, skipped branches and macros included.
@@ -158,19 +160,27 @@ private:
     if (!IsNew)
       return It->second[Name];
     std::vector<Token> Tokens = tokenize(Sources.text(File));
+    auto Is = [&](size_t At, llvm::StringRef Text) {
+      return At < Tokens.size() && Tokens[At] == Text;
+    };
+    unsigned Depth = 0;
+    size_t AssertEnd = 0;
     for (auto [At, T] : llvm::enumerate(Tokens)) {
       if (T.Is != Token::Word || isQualified(Sources.text(File), T.Offset))
         continue;
-      size_t Next =
-          At + (At + 1 < Tokens.size() && Tokens[At + 1] == "." ? 3 : 1);
+      if (T.InDirective && Tokens[At - 1].StartsLine)
+        Depth += T.Text.starts_with("if") - (T == "endif");
+      if (T.Text.contains_insensitive("assert") && Is(At + 1, "("))
+        AssertEnd = std::max(AssertEnd, closingBracket(Tokens, At + 1));
       It->second[T.Text].push_back(
-          {T.Offset, Next < Tokens.size() && Tokens[Next] == "="});
+          {T.Offset, Depth,
+           At < AssertEnd || Is(At + (Is(At + 1, ".") ? 3 : 1), "=")});
     }
     return It->second[Name];
   }
 
   /// The fixes that together take every use of a name, if any do; with
-  /// OnlyReads, every use but those that assign to it.
+  /// OnlyReads, every use that is sure to read it in all builds.
   std::optional<FixSet> killers(const PlainDeclaration &Statement,
                                 const Declarator &Each, bool OnlyReads) {
     const Span &Scope = Statement.Scope;
@@ -181,17 +191,21 @@ private:
       return std::nullopt;
 
     FixSet Needed;
-    for (auto [Offset, IsAssigned] : mentionsOf(Scope.File, Each.Name)) {
+    unsigned OwnDepth = 0;
+    for (auto [Offset, Depth, MayNotRead] : mentionsOf(Scope.File, Each.Name)) {
       Span Word{Scope.File, Offset, Offset + 1};
       auto Holds = [&](const Span &Range) { return Range.contains(Word); };
-      if (!Holds(Scope) || Holds(Each.Where) || (OnlyReads && IsAssigned) ||
+      if (Holds(Each.Where))
+        OwnDepth = Depth;
+      if (!Holds(Scope) || Holds(Each.Where) ||
           llvm::any_of(Each.Assignments, Holds))
         continue;
       auto After = Gone.upper_bound({Scope.File, Offset, UINT_MAX});
-      if (After == Gone.begin() || !Holds(std::prev(After)->first))
+      if (After != Gone.begin() && Holds(std::prev(After)->first))
+        Needed.insert(std::prev(After)->second.begin(),
+                      std::prev(After)->second.end());
+      else if (!OnlyReads || !(MayNotRead || Depth > OwnDepth))
         return std::nullopt;
-      Needed.insert(std::prev(After)->second.begin(),
-                    std::prev(After)->second.end());
     }
     return Needed.empty() ? std::nullopt : std::optional(Needed);
   }

@@ -108,7 +108,9 @@ static std::vector<Edit> clangFormat(const Draft &File, StringRef Path,
       return P.Begin < End && Begin < P.End && P.Begin != P.End;
     });
     bool IsOurs = any_of(Statements, [&](const Range &S) {
-      return S.contains(Gap) || (IsNew && S.getOffset() == End);
+      bool Trails = S.getOffset() + S.getLength() == Begin &&
+                    !Text.slice(Begin, End).contains('\n');
+      return S.contains(Gap) || Trails || (IsNew && S.getOffset() == End);
     });
     if (IsOurs && IsSpace(Text.slice(Begin, End)) &&
         IsSpace(Each.getReplacementText()))

@@ -81,6 +81,12 @@ private:
            std::string(
                length(firstOnLine(Open), Open + 1) + gap(Open + 1).size(), ' ');
   }
+  /// No tab may follow the spaces that align a line.
+  std::string hang(const std::string &Indent) const {
+    return Indent + (StringRef(Indent).ends_with(" ")
+                         ? std::string(widthOf(Style.Continuation), ' ')
+                         : Style.Continuation);
+  }
   void breakBefore(size_t At, const std::string &Indent) {
     Gaps[At] =
         (Tokens[At].InDirective ? " \\" : "") + Style.Break.str() + Indent;
@@ -158,8 +164,8 @@ private:
       // A break in the first line was aligned too.
       for (size_t At = Open + 2; At < Lines.front(); ++At)
         if (Gaps.count(At) && Around[At] == Open)
-          breakBefore(At, indentOf(Open) + Style.Continuation);
-      breakBefore(Open + 1, indentOf(Open) + Style.Continuation);
+          breakBefore(At, hang(indentOf(Open)));
+      breakBefore(Open + 1, hang(indentOf(Open)));
     }
     std::string Indent =
         startsLine(Open + 1) ? indentOf(Open + 1) : alignedIn(Open);
@@ -256,14 +262,13 @@ private:
       return indentOf(First) + (IsBody ? Style.Indent : Style.Continuation);
     }
     if (Open + 1 == At)
-      return indentOf(Open) + Style.Continuation;
+      return hang(indentOf(Open));
     std::string Indent = Open < First && Around[First] == Open ? indentOf(First)
                          : startsLine(Open + 1) ? indentOf(Open + 1)
                                                 : alignedIn(Open);
     bool IsItem = Tokens[At - 1] == "," || Tokens[At - 1] == ";" ||
                   Tokens[At - 1] == "&&" || Tokens[At - 1] == "||";
-    return IsItem || Tokens[First] == "." ? Indent
-                                          : Indent + Style.Continuation;
+    return IsItem || Tokens[First] == "." ? Indent : hang(Indent);
   }
 
   /// Where the options of the call at First begin; else End.
@@ -282,7 +287,7 @@ private:
     // An option is not hidden at the end of a list of several lines.
     for (size_t At = First + 1; At < End && Gaps.count(First); ++At)
       if (Tokens[At] == "." && Tokens[At - 1] == ")" &&
-          Around[At - 1] < First && isBlock(Around[At]))
+          Around[At - 1] < First && isBlock(Around[At]) && columnAfter(At - 1) <= Width)
         return breakBefore(At, indentAfterBreak(First, At));
     if (columnAfter(End - 1) <= Width)
       return;

@@ -152,7 +152,7 @@ private:
       if (!Own || !Outer.Places.text(Own).starts_with(D->getName()))
         return;
       Statement.Declarators.push_back(
-          {nameIfSeen(D, Scope), Own, {}, isRemovable(D)});
+          {nameIfSeen(D, Scope), Own, {}, isRemovable(D) && !InMacros.contains(D->getName())});
     }
     // The `*` of a pointer would pass to the declarator after it.
     if (!llvm::all_of(S->decls(), [&](const Decl *D) {
@@ -166,7 +166,7 @@ private:
     Found.push_back(std::move(Statement));
   }
 
-  /// Empty if a macro, or a file that is included within Scope, may use D.
+  /// Empty if a macro uses D, or a file that is included within Scope may.
   std::string nameIfSeen(const NamedDecl *D, const Span &Scope) const {
     auto Names = [&](const SourceDigest &File) {
       return File.Path != Scope.File &&
@@ -179,7 +179,6 @@ private:
         {Scope.File, Outer.Places.expanded(D->getLocation()).Begin, Scope.End});
     bool IsHidden =
         Outer.Code.NamedInMacros.contains(dyn_cast<ValueDecl>(D)) ||
-        InMacros.contains(D->getName()) ||
         (Later.contains("include") && llvm::any_of(Outer.Result.Files, Names));
     return IsHidden ? "" : D->getNameAsString();
   }
@@ -187,7 +186,7 @@ private:
   void add(PlainDeclaration Statement, const NamedDecl *D, const Span &Own) {
     if (!Own || D->isInvalidDecl())
       return;
-    Statement.Declarators = {{nameIfSeen(D, Statement.Scope), Own}};
+    Statement.Declarators = {{nameIfSeen(D, Statement.Scope), Own, {}, !InMacros.contains(D->getName())}};
     Found.push_back(std::move(Statement));
   }
 
