@@ -32,6 +32,8 @@ struct ParseLog {
   /// The #include lines that were answered with one of several different files
   /// of that name in the repository.
   std::vector<ParseProblem> AmbiguousHeaders;
+  /// The attributes that Clang dropped. The message of each is its name.
+  std::vector<ParseProblem> UnknownAttributes;
 };
 
 /// The files that PP is parsing, with no chevrons respelled.

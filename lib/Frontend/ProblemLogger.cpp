@@ -100,6 +100,16 @@ static std::vector<SourceLocation> causesOf(SourceLocation Where,
 
 void ProblemLogger::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                      const Diagnostic &Info) {
+  if (Compiler &&
+      (Info.getID() == diag::warn_unknown_attribute_ignored ||
+       Info.getID() == diag::warn_unknown_attribute_ignored_suggestion)) {
+    SmallString<32> Buffer;
+    SourceLocation Name =
+        Compiler->getSourceManager().getSpellingLoc(Info.getLocation());
+    Log.UnknownAttributes.push_back(
+        {Info.getLocation(),
+         Compiler->getPreprocessor().getSpelling(Name, Buffer).str()});
+  }
   if (Level < DiagnosticsEngine::Error)
     return;
   DiagnosticConsumer::HandleDiagnostic(Level, Info);

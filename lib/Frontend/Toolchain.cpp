@@ -171,7 +171,8 @@ std::vector<std::string> sharedArguments(const std::string &Triple) {
           // A guess at what a misspelt name meant must not reach the analysis.
           "-fno-spell-checking",
           // This also silences what nvcc accepts and Clang makes an error.
-          "-Wno-everything", "-fno-caret-diagnostics", "-fbracket-depth", "256",
+          "-Wno-everything", "-Wunknown-attributes", "-fno-caret-diagnostics",
+          "-fbracket-depth", "256",
           // A copy of these inside the project is still not the user's code.
           "--system-header-prefix=thrust/", "--system-header-prefix=cub/",
           "-DLAUNCHFIX_NO_TUNING"};

@@ -119,6 +119,10 @@ Node Node::convert(Node Value, Type Ty) {
   return make(Op::Convert, Ty, kids(Value));
 }
 
+Node Node::reinterpret(Node Address) {
+  return make(Op::Convert, Type::pointer(), kids(Address), 1);
+}
+
 Node Node::binary(Op Is, Node Left, Node Right) {
   Type Ty = Is == Op::Less || Is == Op::Equal ? Type::boolean() : Left.Ty;
   return make(Is, Ty, kids(Left, Right));

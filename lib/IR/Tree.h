@@ -75,7 +75,7 @@ enum class Op : uint8_t {
   Offset,   ///< [pointer, count] of elements of Number bytes
   Load,     ///< [address]; Number is 1 if volatile
   Store,    ///< [address, value], yielding the address; Number as for Load
-  Convert,  ///< [value]
+  Convert,  ///< [value]; Number is 1 if a pointer gets another target type
   Add,
   Subtract,
   Multiply,
@@ -146,6 +146,7 @@ struct Node {
   static Node load(Node Address, Type Ty);
   static Node store(Node Address, Node Value);
   static Node convert(Node Value, Type Ty);
+  static Node reinterpret(Node Address);
   /// Has the type of Left.
   static Node binary(Op Is, Node Left, Node Right);
   static Node block(std::vector<Node> Steps);

@@ -74,6 +74,8 @@ struct Function {
   bool IsBroken = false;
   /// Of a kernel, by position: the names of those that it uses as numbers.
   std::vector<std::string> TemplateParameters;
+  /// An attribute of a kernel's that may tie it to the shape of its launch.
+  Objection Tie;
 };
 
 /// An expression of a launch, as text that could be repeated.

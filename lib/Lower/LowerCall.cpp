@@ -1,4 +1,4 @@
-// Calls, constructors, launches and CUDA's built-in variables.
+// Calls, launches and CUDA's built-in variables.
 
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
@@ -14,17 +14,8 @@ static llvm::StringRef nameOf(const NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : "";
 }
 
-static llvm::StringRef classNameOf(QualType T) {
-  return nameOf(T.getNonReferenceType()->getAsCXXRecordDecl());
-}
-
-static bool isHalf(QualType T) {
-  llvm::StringRef Name = classNameOf(T);
-  return Name.starts_with("__half") || Name.starts_with("__nv_bfloat16");
-}
-
 static std::optional<launchfix::Builtin> builtinOfType(QualType T) {
-  llvm::StringRef Name = classNameOf(T);
+  llvm::StringRef Name = standardClassName(T);
   if (!Name.consume_front("__cuda_builtin_") || !Name.consume_back("_t"))
     return std::nullopt;
   for (int64_t Code = 0; Code < 12; Code += 3)
@@ -45,20 +36,29 @@ Node FunctionLowering::triple(llvm::function_ref<Node(unsigned)> Component) {
   return Node::block(std::move(Steps));
 }
 
-/// `threadIdx.x`, or a whole `blockDim` that is converted to dim3.
+/// `threadIdx.x`, or a whole `blockDim` or dim3 that is converted.
 std::optional<Node> FunctionLowering::builtinVariable(const Expr *E) {
   if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(E))
     if (const auto *Property = dyn_cast<MSPropertyRefExpr>(
             Pseudo->getSyntacticForm()->IgnoreParens()))
       if (auto Variable = builtinOfType(Property->getBaseExpr()->getType()))
-        return Node::geometry(*Variable,
-                              nameOf(Property->getPropertyDecl())[0] - 'x');
+        return after(
+            llvm::cast<OpaqueValueExpr>(Property->getBaseExpr())
+                ->getSourceExpr(),
+            Node::geometry(*Variable,
+                           nameOf(Property->getPropertyDecl())[0] - 'x'));
   if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E))
     if (isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()))
       if (auto Variable = builtinOfType(Call->getObjectType()))
-        return triple([&](unsigned Dimension) {
-          return Node::geometry(*Variable, Dimension);
-        });
+        return after(Call->getImplicitObjectArgument(),
+                     triple([&](unsigned Dimension) {
+                       return Node::geometry(*Variable, Dimension);
+                     }));
+  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E))
+    if (isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()) &&
+        isDim3(Call->getObjectType()))
+      return Node::load(expression(Call->getImplicitObjectArgument()),
+                        Outer.typeOf(E->getType()));
   return std::nullopt;
 }
 
@@ -83,8 +83,7 @@ static Node volume(launchfix::Builtin Extent) {
 std::optional<Node> FunctionLowering::group(const CallExpr *E,
                                             const FunctionDecl *Callee) {
   using B = launchfix::Builtin;
-  if (!llvm::StringRef(Callee->getQualifiedNameAsString())
-           .starts_with("cooperative_groups::"))
+  if (!isStandardIn(Callee, "cooperative_groups"))
     return std::nullopt;
   llvm::StringRef Name = nameOf(Callee);
   Type Ty = Outer.typeOf(E->getType());
@@ -94,7 +93,7 @@ std::optional<Node> FunctionLowering::group(const CallExpr *E,
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   llvm::StringRef Class = Method ? nameOf(Method->getParent())
                           : E->getNumArgs() == 1
-                              ? classNameOf(E->getArg(0)->getType())
+                              ? standardClassName(E->getArg(0)->getType())
                               : "";
   bool IsGrid = Class == "grid_group", IsBlock = Class == "thread_block";
   auto Times = [](Node Left, Node Right) {
@@ -145,24 +144,35 @@ Node FunctionLowering::call(const CallExpr *E) {
       Unknown.Kids.push_back(expression(E->getCallee()));
     return Unknown;
   }
-  if (Method && Method->isTrivial() && E->getNumArgs() == 2 &&
-      Method->getOverloadedOperator() == OO_Equal)
-    return Node::store(expression(E->getArg(0)), read(E->getArg(1)));
-
-  Node Call;
-  if (!Outer.Places.isUserCode(Callee->getLocation()) ||
-      (Callee->getBuiltinID() && !Callee->isDefined())) {
-    Call = library(E, Callee);
-  } else if (isInHelper(Callee)) {
-    Call = helperCall(E);
-  } else {
-    Call = Node::make(Op::Call, Ty, arguments(E), 0, Outer.require(Callee));
+  const auto *Member =
+      dyn_cast<MemberExpr>(E->getCallee()->IgnoreParenImpCasts());
+  if (Method && Method->isTrivial() &&
+      Method->getOverloadedOperator() == OO_Equal) {
+    if (!Member)
+      return assign(E->getArg(0), E->getArg(1), Method->getParent());
+    return assign(Member->getBase(), E->getArg(0), Method->getParent());
   }
+
+  Node Call = directCall(E, Callee);
+  if (Member && Method && Method->isStatic())
+    Call = after(Member->getBase(), std::move(Call));
   if (!Callee->isNoReturn())
     return Call;
-  bool IsAssertion = nameOf(Callee) == "__assert_fail";
+  bool IsAssertion = nameOf(Callee) == "__assert_fail" && isStandard(Callee);
   return Node::block(
       {placed(std::move(Call), E), Node::make(Op::Leave, {}, {}, IsAssertion)});
+}
+
+Node FunctionLowering::directCall(const CallExpr *E,
+                                  const FunctionDecl *Callee) {
+  Type Ty = E->isGLValue() ? Type::pointer() : Outer.typeOf(E->getType());
+  const FunctionDecl *Defined = Callee->getDefinition();
+  if (isStandard(Callee) ||
+      !Outer.Places.isUserCode((Defined ? Defined : Callee)->getLocation()))
+    return library(E, Callee);
+  if (isInHelper(Callee))
+    return helperCall(E);
+  return Node::make(Op::Call, Ty, arguments(E), 0, Outer.require(Callee));
 }
 
 Node FunctionLowering::libraryCall(const FunctionDecl *Callee, Role Is, Type Ty,
@@ -191,52 +201,29 @@ Node FunctionLowering::libraryCall(const FunctionDecl *Callee, Role Is, Type Ty,
                     Callee->getNameAsString());
 }
 
-bool isObserver(const FunctionDecl *Callee) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  llvm::StringRef Name = nameOf(Callee);
-  if (!Method)
-    return Name == "raw_pointer_cast";
-  llvm::StringRef Class = nameOf(Method->getParent());
-  if (Method->getOverloadedOperator() == OO_Subscript)
-    return Class == "vector" || Class == "array";
-  return Method->getNumParams() == 0 &&
-         (Name == "size" || Name == "length" || Name == "data" ||
-          (Name == "get" && Class.ends_with("_ptr")));
-}
-
-Role roleOfCall(const CallExpr *E, const FunctionDecl *Callee) {
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  if (Callee->getOverloadedOperator() == OO_LessLess)
-    return Role::Harmless;
-  if (isObserver(Callee))
-    return Role::Observer;
-  std::string Qualified = Callee->getQualifiedNameAsString();
-  if (Qualified.find("cub::") == 0 || Qualified.find("nvcuda::") == 0)
-    return Role::Collective;
-  if (Method)
-    return isHalf(Method->getFunctionObjectParameterType()) ? Role::Pure
-                                                            : Role::Unknown;
-  if (Callee->isOverloadedOperator())
-    return isHalf(Callee->getParamDecl(0)->getType()) ? Role::Pure
-                                                      : Role::Unknown;
-  llvm::StringRef Name = nameOf(Callee);
-  if (Name.starts_with("cudaMemcpy") && E->getNumArgs() >= 4)
-    if (const auto *Direction =
-            dyn_cast<DeclRefExpr>(E->getArg(3)->IgnoreParenImpCasts()))
-      if (nameOf(Direction->getDecl()).ends_with("ToDevice"))
-        return Role::Harmless;
-  return roleOf(Name);
-}
-
 Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
-  if (std::optional<Node> Group = group(E, Callee))
+  if (std::optional<Node> Group = group(E, Callee)) {
+    for (const Expr *Argument : llvm::reverse(E->arguments()))
+      Group = after(Argument, std::move(*Group));
+    if (const auto *Member = dyn_cast<CXXMemberCallExpr>(E))
+      Group = after(Member->getImplicitObjectArgument(), std::move(*Group));
     return std::move(*Group);
+  }
+  if (std::optional<Node> Copy = copyBytes(E))
+    return std::move(*Copy);
   if (Callee->getBuiltinID() == clang::Builtin::BI__builtin_expect)
-    return expression(E->getArg(0));
+    return after(E->getArg(1), expression(E->getArg(0)));
 
   Type Ty = Outer.typeOf(E->getType());
-  if (E->getNumArgs() == 0 && !isa<CXXMemberCallExpr>(E) && E->isPRValue() &&
-      Callee->isConstexpr() && E->isEvaluatable(Context)) {
+  // The only pointer that nan("") takes is to a constant.
+  bool IsNan = isStandard(Callee) &&
+               (nameOf(Callee).starts_with("nan") ||
+                nameOf(Callee).starts_with("__builtin_nan")) &&
+               E->getNumArgs() == 1 &&
+               isa<StringLiteral>(E->getArg(0)->IgnoreParenImpCasts());
+  if (IsNan ||
+      (E->getNumArgs() == 0 && !isa<CXXMemberCallExpr>(E) && E->isPRValue() &&
+       Callee->isConstexpr() && E->isEvaluatable(Context))) {
     Expr::EvalResult Known;
     if (Ty.isInteger() && E->EvaluateAsInt(Known, Context))
       return Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(),
@@ -244,12 +231,10 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
     return Node::make(Op::Compute, Ty, {}, 0, "a constant");
   }
 
-  Role Is = roleOfCall(E, Callee);
+  Role Is = identify(E);
   if (Is != Role::Minimum && Is != Role::Maximum)
     return libraryCall(Callee, Is, E->isGLValue() ? Type::pointer() : Ty,
                        arguments(E));
-  if (E->getNumArgs() != 2 || Ty.Is == Type::Record)
-    return libraryCall(Callee, Role::Unknown, Ty, arguments(E));
   // std::min takes and returns references.
   std::vector<Node> Values;
   for (const Expr *Argument : E->arguments())
@@ -260,37 +245,6 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
     return Value;
   Node Address = temporary(Ty);
   return Node::store(std::move(Address), std::move(Value));
-}
-
-Node FunctionLowering::construct(Node Address, const CXXConstructExpr *E) {
-  const CXXConstructorDecl *Constructor = E->getConstructor();
-  if (Constructor->isTrivial() || E->isElidable())
-    return E->getNumArgs() == 1
-               ? Node::store(std::move(Address), read(E->getArg(0)))
-               : Node::block({});
-  if (isDim3(E->getType()) && E->getNumArgs() == 1 &&
-      E->getArg(0)->getType()->isRecordType())
-    return Node::store(std::move(Address), E->getArg(0)->isGLValue()
-                                               ? read(E->getArg(0))
-                                               : expression(E->getArg(0)));
-  if (isDim3(E->getType()) && E->getNumArgs() == 3)
-    return Node::store(std::move(Address), triple([&](unsigned Dimension) {
-                         return expression(E->getArg(Dimension));
-                       }));
-
-  std::vector<Node> Arguments;
-  Arguments.push_back(std::move(Address));
-  for (const Expr *Argument : E->arguments())
-    Arguments.push_back(expression(Argument));
-  if (E->getType()->isArrayType() &&
-      !isHalf(Context.getBaseElementType(E->getType())))
-    return unknown("the constructors of an array", {}, std::move(Arguments));
-  if (Outer.Places.isUserCode(Constructor->getLocation()))
-    return Node::make(Op::Call, {}, std::move(Arguments), 0,
-                      Outer.require(Constructor));
-  bool IsPure = isHalf(Constructor->getFunctionObjectParameterType());
-  return libraryCall(Constructor, IsPure ? Role::Pure : Role::Unknown, {},
-                     std::move(Arguments));
 }
 
 Node FunctionLowering::launch(const CUDAKernelCallExpr *E) {

@@ -102,9 +102,7 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
       Value = Node::constant(Known->getInt().extOrTrunc(64).getSExtValue(), Ty);
   }
   if (!Value || !Outer.Places.isUserCode(D->getLocation()))
-    return D->getIdentifier() && D->getName() == "warpSize"
-               ? Node::constant(32, Ty)
-               : Value;
+    return Value;
 
   if (Init) {
     ++Borrowing;

@@ -1,4 +1,4 @@
-// Expressions other than constants and calls.
+// Expressions other than constants, calls and the making of objects.
 
 #include "Lower/Lowering.h"
 #include "clang/AST/RecordLayout.h"
@@ -6,8 +6,6 @@
 using namespace clang;
 
 namespace launchfix {
-
-static constexpr unsigned MaxListedElements = 64;
 
 template <class... Nodes> static Node compose(Op Is, Type Ty, Nodes... Each) {
   Node Composed = Node::make(Is, Ty);
@@ -23,8 +21,7 @@ Node FunctionLowering::expression(const Expr *E) {
   return placed(nameAfterMacro(placed(bareExpression(E), E), E), E);
 }
 
-/// The expression that E merely wraps, if any.
-static const Expr *wrapped(const Expr *E) {
+const Expr *wrapped(const Expr *E) {
   if (const auto *Paren = dyn_cast<ParenExpr>(E))
     return Paren->getSubExpr();
   if (const auto *Full = dyn_cast<FullExpr>(E))
@@ -41,8 +38,8 @@ static const Expr *wrapped(const Expr *E) {
   if (const auto *Cast = dyn_cast<CastExpr>(E))
     if (llvm::is_contained({CK_NoOp, CK_ConstructorConversion,
                             CK_UserDefinedConversion, CK_ArrayToPointerDecay,
-                            CK_FunctionToPointerDecay, CK_LValueBitCast,
-                            CK_BitCast, CK_AddressSpaceConversion, CK_ToVoid},
+                            CK_FunctionToPointerDecay,
+                            CK_AddressSpaceConversion, CK_ToVoid},
                            Cast->getCastKind()))
       return Cast->getSubExpr();
   return nullptr;
@@ -105,7 +102,9 @@ Node FunctionLowering::bareExpression(const Expr *E) {
   if (isa<CXXThrowExpr>(E))
     return Node::block({unrecognised(E), Node::make(Op::Leave, {})});
   if (const auto *New = dyn_cast<CXXNewExpr>(E);
-      New && !New->getNumPlacementArgs() && !New->hasInitializer())
+      New && !New->getNumPlacementArgs() && !New->hasInitializer() &&
+      New->getOperatorNew() &&
+      New->getOperatorNew()->isReplaceableGlobalAllocationFunction())
     return Node::make(Op::Library, Ty, unrecognised(E).Kids,
                       int64_t(Role::Allocate), "new");
   return unrecognised(E);
@@ -127,6 +126,16 @@ Node FunctionLowering::unrecognised(const Expr *E) {
     for (const Stmt *Child : E->children())
       Unknown.Kids.push_back(statement(Child));
   return Unknown;
+}
+
+Node FunctionLowering::after(const Expr *Unused, Node Value) {
+  Node Operand = expression(Unused);
+  bool Matters =
+      Unused->HasSideEffects(Context, /*IncludePossibleEffects=*/false);
+  forEachNode(Operand, [&](const Node &N) {
+    Matters |= N.Is == Op::Call || N.Is == Op::Library || N.Is == Op::Unknown;
+  });
+  return Matters ? Node::block({std::move(Operand), std::move(Value)}) : Value;
 }
 
 /// The value of a glvalue.
@@ -151,74 +160,6 @@ Node FunctionLowering::read(const Expr *E) {
   return placed(std::move(Value), E);
 }
 
-Node FunctionLowering::materialize(const Expr *E) {
-  Node Address = temporary(Outer.typeOf(E->getType()));
-  return compose(Op::Block, Type::pointer(),
-                 Node::make(Op::Declare, {}, {}, Address.Number),
-                 initialize(Address, E), Address);
-}
-
-Node FunctionLowering::initialize(Node Address, const Expr *E) {
-  const Expr *Bare = E;
-  while (Bare->getType()->isRecordType() && Bare->isPRValue() && wrapped(Bare))
-    Bare = wrapped(Bare);
-  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Bare))
-    return initialize(std::move(Address), Default->getExpr());
-  if (!Bare->containsErrors() && Bare->isPRValue()) {
-    if (const auto *Construct = dyn_cast<CXXConstructExpr>(Bare))
-      return placed(construct(std::move(Address), Construct), E);
-    if (const auto *List = dyn_cast<InitListExpr>(Bare))
-      if (Outer.typeOf(List->getType()).Is == Type::Record)
-        return placed(initializeList(Address, List), E);
-  }
-  if (isa<StringLiteral>(Bare) && Bare->isPRValue())
-    return Node::block({});
-  Node Store = Node::store(std::move(Address), expression(E));
-  Store.Where = Outer.Places.expanded(E->getSourceRange());
-  return Store;
-}
-
-Node FunctionLowering::initializeList(const Node &Address,
-                                      const InitListExpr *E) {
-  if (E->isTransparent())
-    return initialize(Address, E->getInit(0));
-  const CXXRecordDecl *Record = E->getType()->getAsCXXRecordDecl();
-  const ArrayType *Array = Context.getAsArrayType(E->getType());
-  if (E->getNumInits() > MaxListedElements ||
-      (!Array && (!Record || Record->isUnion() || Record->getNumBases())))
-    return Node::store(Address, unrecognised(E));
-
-  std::optional<Node> Outside = Initializing;
-  std::vector<Node> Steps;
-  if (Array) {
-    uint64_t Size = Outer.typeOf(Array->getElementType()).Size;
-    for (auto [Index, Init] : llvm::enumerate(E->inits()))
-      Steps.push_back(initialize(Node::field(Address, Index * Size), Init));
-    if (const Expr *Rest = E->getArrayFiller();
-        Rest && !isa<ImplicitValueInitExpr>(Rest))
-      Steps.push_back(expression(Rest));
-  } else {
-    for (auto [Field, Init] : llvm::zip(Record->fields(), E->inits())) {
-      Initializing = isa<CXXDefaultInitExpr>(Init) ? Address : Outside;
-      Steps.push_back(initialize(member(Address, Field), Init));
-    }
-  }
-  Initializing = std::move(Outside);
-  return Node::block(std::move(Steps));
-}
-
-Node FunctionLowering::closure(const LambdaExpr *E) {
-  Type Ty = Outer.typeOf(E->getType());
-  Node Address = temporary(Ty);
-  std::vector<Node> Steps{Node::make(Op::Declare, {}, {}, Address.Number)};
-  for (auto [Field, Init] :
-       llvm::zip(E->getLambdaClass()->fields(), E->capture_inits()))
-    if (Init)
-      Steps.push_back(initialize(member(Address, Field), Init));
-  Steps.push_back(Node::load(Address, Ty));
-  return Node::block(std::move(Steps));
-}
-
 Node FunctionLowering::reference(const DeclRefExpr *E) {
   if (std::optional<Node> Constant = namedConstant(E)) {
     if (E->isPRValue())
@@ -228,6 +169,9 @@ Node FunctionLowering::reference(const DeclRefExpr *E) {
   }
   if (isa<FunctionDecl>(E->getDecl()))
     return Node::make(Op::Global, Type::pointer(), {}, 0, "a function");
+  if (const auto *Binding = dyn_cast<BindingDecl>(E->getDecl());
+      Binding && Binding->getBinding() && !Binding->getHoldingVar())
+    return expression(Binding->getBinding());
   const auto *Variable = dyn_cast<VarDecl>(E->getDecl());
   if (!Variable)
     return unrecognised(E);
@@ -258,6 +202,13 @@ Node FunctionLowering::cast(const CastExpr *E) {
     return read(Operand);
   case CK_NullToPointer:
     return Node::constant(0, Ty);
+  case CK_BitCast:
+  case CK_LValueBitCast:
+    if (E->isPRValue() && !Ty.isPointer())
+      return unrecognised(E);
+    return E->getType()->isVoidPointerType() && E->isPRValue()
+               ? expression(Operand)
+               : Node::reinterpret(expression(Operand));
   case CK_IntegralCast:
     checkType(E->getType(), E->getBeginLoc());
     [[fallthrough]];
@@ -327,8 +278,11 @@ Node FunctionLowering::unary(const UnaryOperator *E) {
   Type Ty = Outer.typeOf(E->getType());
   if (E->isIncrementDecrementOp())
     return update(Operand, E->isPostfix(), [&](Node Old) {
-      Node One =
-          Node::constant(1, Ty.isPointer() ? Type::integer(4, true) : Ty);
+      const Type Int = Type::integer(4, true);
+      // A narrow type is promoted, and wraps on the way back.
+      if (Ty.isInteger() && Ty.Size < Int.Size)
+        Old = Node::convert(std::move(Old), Int);
+      Node One = Node::constant(1, Ty.isPointer() ? Int : Old.Ty);
       return arithmetic(E->isIncrementOp() ? BO_Add : BO_Sub, std::move(Old),
                         Operand->getType(), std::move(One), Context.IntTy);
     });
@@ -419,12 +373,30 @@ Node FunctionLowering::binary(const BinaryOperator *E) {
     return unrecognised(E);
   if (const auto *Compound = dyn_cast<CompoundAssignOperator>(E)) {
     QualType Wide = Compound->getComputationLHSType();
-    return update(Left, false, [&](Node Old) {
+    Node Operand = expression(Right);
+    std::vector<Node> Steps;
+    // The right side runs first, and may change the left.
+    const auto *Name = dyn_cast<DeclRefExpr>(Left->IgnoreParens());
+    auto Own = Variables.find(Name ? Name->getDecl() : nullptr);
+    if (Right->HasSideEffects(Context,
+                              /*IncludePossibleEffects=*/Own ==
+                                      Variables.end() ||
+                                  Result.Variables[Own->second].Escapes)) {
+      Type Kept = Operand.Ty;
+      Node Holder = temporary(Kept);
+      Steps.push_back(Node::store(Holder, std::move(Operand)));
+      Operand = Node::load(std::move(Holder), Kept);
+    }
+    Node Update = update(Left, false, [&](Node Old) {
       return arithmetic(
           BinaryOperator::getOpForCompoundAssignment(E->getOpcode()),
           Node::convert(std::move(Old), Outer.typeOf(Wide)), Wide,
-          expression(Right), Right->getType());
+          std::move(Operand), Right->getType());
     });
+    if (Steps.empty())
+      return Update;
+    Steps.push_back(std::move(Update));
+    return Node::block(std::move(Steps));
   }
   Node First = expression(Left), Second = expression(Right);
   if (E->isCommaOp()) {

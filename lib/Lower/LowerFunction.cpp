@@ -66,6 +66,7 @@ Function FunctionLowering::run(std::string Key) {
   Result.IsTemplate = Source->getPrimaryTemplate();
   Result.MaxThreads = launchBound(Source);
   if (Result.IsKernel) {
+    Result.Tie = checkAttributes(Outer, Source);
     const FunctionDecl *Pattern = Source->getTemplateInstantiationPattern();
     for (const FunctionDecl *D : (Pattern ? Pattern : Source)->redecls())
       Result.Declarations.push_back(describeDeclaration(Outer.Places, D));
@@ -81,8 +82,7 @@ Function FunctionLowering::run(std::string Key) {
   }
   Result.ParameterCount = Result.Variables.size();
 
-  bool IsNeeded = Result.IsKernel || Source->hasAttr<CUDADeviceAttr>() ||
-                  Outer.Code.Launchers.contains(Source) ||
+  bool IsNeeded = isDeviceCode() || Outer.Code.Launchers.contains(Source) ||
                   Outer.Code.Callers.contains(Source) ||
                   Result.Where.End - Result.Where.Begin < MaxHostCalleeBytes;
   Result.HasBody =
@@ -97,13 +97,14 @@ Function FunctionLowering::run(std::string Key) {
   Result.IsBroken = Error.has_value();
   if (Objection Gap = Error ? Error : Outer.Unseen.within(Result.Where))
     Result.Gap = Gap;
-  else if (Result.IsKernel &&
-           mentions(Outer.Places.text(Result.Where), "__cluster_dims__"))
-    Result.Gap = {"its grid has to be whole clusters", Result.Where};
   else if (Outer.Unseen.isRedeclared(Result.Name) || Source->isInvalidDecl())
     Result.Gap = {"another build could compile another '" + Result.Name + "'",
                   Outer.Places.expanded(Source->getLocation())};
   return std::move(Result);
+}
+
+bool FunctionLowering::isDeviceCode() const {
+  return Result.IsKernel || Source->hasAttr<CUDADeviceAttr>();
 }
 
 Node FunctionLowering::body() {
@@ -190,6 +191,8 @@ Node FunctionLowering::member(Node Record, const FieldDecl *D) {
   if (D->isBitField() || D->isInvalidDecl() || D->getParent()->isInvalidDecl())
     return unknown("the field '" + D->getNameAsString() + "'", Type::pointer(),
                    {std::move(Record)});
+  if (D->getParent()->isUnion())
+    return Node::reinterpret(std::move(Record));
   return Node::field(std::move(Record), Context.getFieldOffset(D) / 8);
 }
 
@@ -241,7 +244,8 @@ Node FunctionLowering::captured(const VarDecl *D) {
 Node FunctionLowering::global(const VarDecl *D) {
   bool IsOnDevice =
       !D->getType().isConstQualified() &&
-      (D->hasAttr<CUDADeviceAttr>() || D->hasAttr<CUDAConstantAttr>());
+      (D->hasAttr<CUDADeviceAttr>() || D->hasAttr<CUDAConstantAttr>() ||
+       (D->isStaticLocal() && isDeviceCode()));
   const Expr *Init = D->getAnyInitializer();
   bool IsFixedShape = isDim3(D->getType()) && Init && !IsOnDevice &&
                       !Outer.isWritten(D) && !D->getPreviousDecl() &&

@@ -47,8 +47,16 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
     return step(Op::Block);
   case Stmt::CompoundStmtClass:
     return compound(llvm::cast<CompoundStmt>(S));
-  case Stmt::AttributedStmtClass:
-    return statement(llvm::cast<AttributedStmt>(S)->getSubStmt());
+  case Stmt::AttributedStmtClass: {
+    const auto *Marked = llvm::cast<AttributedStmt>(S);
+    Node Inner = statement(Marked->getSubStmt());
+    if (llvm::all_of(Marked->getAttrs(),
+                     llvm::IsaPred<LoopHintAttr, LikelyAttr, UnlikelyAttr,
+                                   FallThroughAttr>))
+      return Inner;
+    return compose(Op::Block, placed(unknown("this attribute"), S),
+                   std::move(Inner));
+  }
   case Stmt::DeclStmtClass: {
     Node Steps = step(Op::Block);
     for (const Decl *D : llvm::cast<DeclStmt>(S)->decls())
@@ -163,8 +171,12 @@ Node FunctionLowering::declare(const VarDecl *D) {
   unsigned Index = addVariable(D);
   Node Steps = compose(Op::Block, Node::make(Op::Declare, {}, {}, Index));
   if (!D->isInvalidDecl() &&
-      (D->needsDestruction(Context) || D->hasAttr<CleanupAttr>()))
+      (D->needsDestruction(Context) || D->hasAttr<CleanupAttr>())) {
     ++Destructors;
+    // A jump may pass the end of the scope.
+    if (isDeviceCode())
+      Steps.Kids.push_back(unknown("a destructor"));
+  }
   if (D->getInit())
     Steps.Kids.push_back(initialize(Node::local(Index), D->getInit()));
   Steps.Where = Outer.Places.expanded(D->getSourceRange());
@@ -177,6 +189,14 @@ Node FunctionLowering::branch(const IfStmt *S) {
   Node Init = statement(S->getInit());
   Node Variable = statement(S->getConditionVariableDeclStmt());
   Node Condition = expression(S->getCond());
+  // An instantiation lacks the branch that another value would choose.
+  if (S->isConstexpr() && Source->isTemplateInstantiation())
+    forEachNode(Condition, [&](const Node &N) {
+      if (N.Is == Op::Setting)
+        Result.Gap = {"another build could take the other branch of this 'if "
+                      "constexpr'",
+                      Outer.Places.expanded(S->getIfLoc())};
+    });
   Node Then = statement(S->getThen());
   Node Choice = compose(Op::Choose, std::move(Condition), std::move(Then),
                         statement(S->getElse()));

@@ -14,8 +14,8 @@ using namespace clang;
 namespace launchfix {
 
 UnitLowering::UnitLowering(ASTContext &Context, Preprocessor &PP, Spans &Places,
-                           const Gaps &Unseen)
-    : Context(Context), PP(PP), Places(Places), Unseen(Unseen),
+                           const Gaps &Unseen, const ParseLog &Log)
+    : Context(Context), PP(PP), Places(Places), Unseen(Unseen), Log(Log),
       Code(survey(Context, Places)), Mangler(Context.createMangleContext()) {}
 
 UnitLowering::~UnitLowering() = default;
@@ -160,7 +160,7 @@ public:
 
   std::string extract(ASTContext &Context, const ParseLog &Log) override {
     Unseen->finish(Log);
-    Unit Facts = UnitLowering(Context, *PP, *Places, *Unseen).run();
+    Unit Facts = UnitLowering(Context, *PP, *Places, *Unseen, Log).run();
     for (const ParseProblem &Error :
          llvm::concat<const ParseProblem>(Log.Errors, Log.MissingHeaders))
       Facts.Errors.push_back({Error.Message, Places->expanded(Error.Where)});

@@ -3,9 +3,9 @@
 #ifndef LAUNCHFIX_LOWER_LOWERING_H
 #define LAUNCHFIX_LOWER_LOWERING_H
 
-#include "IR/KnownFunctions.h"
 #include "IR/Unit.h"
 #include "Lower/Gaps.h"
+#include "Lower/IdentifyFunction.h"
 #include "Lower/Survey.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -22,7 +22,7 @@ namespace launchfix {
 class UnitLowering {
 public:
   UnitLowering(clang::ASTContext &Context, clang::Preprocessor &PP,
-               Spans &Places, const Gaps &Unseen);
+               Spans &Places, const Gaps &Unseen, const ParseLog &Log);
   ~UnitLowering();
   Unit run();
 
@@ -37,6 +37,7 @@ public:
   clang::Preprocessor &PP;
   Spans &Places;
   const Gaps &Unseen;
+  const ParseLog &Log;
   const Survey Code;
   Unit Result;
   /// Where each name in an Op::Named or Op::Setting was declared.
@@ -63,6 +64,8 @@ public:
 
 private:
   Node body();
+  /// Whether the function is declared to run on the device.
+  bool isDeviceCode() const;
   unsigned addVariable(const clang::ValueDecl *D);
   Node temporary(Type Ty);
   Node variable(const clang::VarDecl *D);
@@ -91,9 +94,6 @@ private:
   Node expression(const clang::Expr *E);
   Node bareExpression(const clang::Expr *E);
   Node read(const clang::Expr *E);
-  Node initialize(Node Address, const clang::Expr *E);
-  Node initializeList(const Node &Address, const clang::InitListExpr *E);
-  Node materialize(const clang::Expr *E);
   Node reference(const clang::DeclRefExpr *E);
   Node access(const clang::MemberExpr *E);
   Node cast(const clang::CastExpr *E);
@@ -104,8 +104,20 @@ private:
                   clang::QualType RightType);
   Node update(const clang::Expr *Target, bool YieldsOldValue,
               llvm::function_ref<Node(Node)> Change);
-  Node closure(const clang::LambdaExpr *E);
   Node unrecognised(const clang::Expr *E);
+  /// Value, after any side effects of an operand that plays no part in it.
+  Node after(const clang::Expr *Unused, Node Value);
+
+  // LowerObject.cpp
+  Node materialize(const clang::Expr *E);
+  Node initialize(Node Address, const clang::Expr *E);
+  Node initializeList(const Node &Address, const clang::InitListExpr *E);
+  Node initializeArray(const Node &Address, const clang::InitListExpr *E);
+  Node construct(Node Address, const clang::CXXConstructExpr *E);
+  Node assign(const clang::Expr *Target, const clang::Expr *Value,
+              const clang::CXXRecordDecl *Class);
+  std::optional<Node> copyBytes(const clang::CallExpr *E);
+  Node closure(const clang::LambdaExpr *E);
 
   // LowerConstant.cpp
   std::optional<Node> literal(const clang::Expr *E);
@@ -119,8 +131,8 @@ private:
 
   // LowerCall.cpp
   Node call(const clang::CallExpr *E);
-  Node construct(Node Address, const clang::CXXConstructExpr *E);
   Node launch(const clang::CUDAKernelCallExpr *E);
+  Node directCall(const clang::CallExpr *E, const clang::FunctionDecl *Callee);
   Node library(const clang::CallExpr *E, const clang::FunctionDecl *Callee);
   Node libraryCall(const clang::FunctionDecl *Callee, Role Is, Type Ty,
                    std::vector<Node> Arguments);
@@ -147,10 +159,14 @@ private:
   std::optional<Node> Initializing;
 };
 
-// LowerCall.cpp
-/// Whether a library function only looks at a container: see Role::Observer.
-bool isObserver(const clang::FunctionDecl *Callee);
-Role roleOfCall(const clang::CallExpr *E, const clang::FunctionDecl *Callee);
+// LowerExpr.cpp
+/// The expression that E merely wraps, if any.
+const clang::Expr *wrapped(const clang::Expr *E);
+
+// KernelAttributes.cpp
+/// Objects to any attribute, on any declaration, that may fix a kernel's shape.
+Objection checkAttributes(UnitLowering &Outer,
+                          const clang::FunctionDecl *Kernel);
 
 // LowerHelper.cpp
 /// Whether launchfix.cuh declares D, which may be null.
@@ -177,11 +193,6 @@ std::string nameKernel(const clang::CUDAKernelCallExpr *Launch,
 std::vector<PlainDeclaration> findPlainDeclarations(UnitLowering &Outer);
 /// Clang's hasSideEffects, but for calls that are known to have none.
 bool hasSideEffects(const clang::Expr *E, const clang::ASTContext &Context);
-
-inline bool isDim3(clang::QualType T) {
-  const clang::CXXRecordDecl *Record = T->getAsCXXRecordDecl();
-  return Record && Record->getIdentifier() && Record->getName() == "dim3";
-}
 
 } // namespace launchfix
 

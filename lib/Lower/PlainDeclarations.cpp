@@ -20,12 +20,12 @@ static bool isPure(const FunctionDecl *Callee, const SourceManager &Sources,
   if (!Sources.isInSystemHeader(Callee->getLocation()))
     return Depth < 4 && Callee->hasBody() &&
            !hasSideEffects(Callee->getBody(), Sources, Depth + 1);
-  if (Method || !Callee->getIdentifier())
-    return isObserver(Callee);
-  return isObserver(Callee) ||
-         (llvm::is_contained({Role::Pure, Role::Minimum, Role::Maximum,
+  Role Is = identify(Callee);
+  return Is == Role::Observer ||
+         (!Method && Callee->getIdentifier() &&
+          llvm::is_contained({Role::Pure, Role::Minimum, Role::Maximum,
                               Role::Ceiling, Role::Floor},
-                             roleOf(Callee->getName())) &&
+                             Is) &&
           llvm::none_of(Callee->parameters(), [](const ParmVarDecl *D) {
             return D->getType()->isPointerType();
           }));

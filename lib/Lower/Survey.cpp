@@ -1,5 +1,5 @@
 #include "Lower/Survey.h"
-#include "Lower/Lowering.h"
+#include "Lower/IdentifyFunction.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -203,9 +203,7 @@ private:
     const FunctionDecl *Callee = E->getDirectCallee();
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
     llvm::ArrayRef<const Expr *> Arguments(E->getArgs(), E->getNumArgs());
-    Role Is = Callee && !Places.isUserCode(Callee->getLocation())
-                  ? roleOfCall(E, Callee)
-                  : Role::Unknown;
+    Role Is = identify(E);
     bool IsCopy = Method && Method->isTrivial();
     bool OnlyReads =
         IsCopy ||

@@ -47,6 +47,9 @@ struct Effect {
 
   bool accessesMemory() const { return Is == Read || writes(); }
   bool writes() const { return Is == Write || Is == Atomic; }
+  /// A read of a texture or a surface, which may be bound to any memory. Its
+  /// Address has no base.
+  bool isFetch() const { return Is == Read && !Operation.empty(); }
   bool isControl() const { return Is == Branch || Is == Repeat; }
   /// Whether it is on shared memory or involves other threads.
   bool cooperates() const;

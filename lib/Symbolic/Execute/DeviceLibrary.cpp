@@ -4,6 +4,14 @@
 
 namespace launchfix {
 
+/// Whether Pointer leads to something that no thread can write, as to a string.
+static bool isReadOnly(Sym Pointer) {
+  Atom Base = Pointer.base();
+  if (Base && Base->Is == Kind::Select)
+    return isReadOnly((*Base)[1]) && isReadOnly((*Base)[2]);
+  return Base && Base->Is == Kind::Global && Space(Base->Number) == Space::Host;
+}
+
 Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
   auto Exchange = [&](Effect::Kind Is, std::vector<Sym> Operands) -> Effect & {
     Sym Value = opaque({}, N.Ty, Origin::Exchanged);
@@ -25,8 +33,7 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
   }
   case Role::Print:
     for (size_t Index = 0; Index < Arguments.size(); ++Index)
-      if (N[Index].Is == Op::Pass && N[Index][0].Is != Op::Global &&
-          N[Index][0].Is != Op::Choose)
+      if (N[Index].Is == Op::Pass && !isReadOnly(Arguments[Index]))
         obstruct("what printf reads through a pointer cannot be analysed");
     return Exchange(Effect::Print, std::move(Arguments)).Result;
   case Role::Barrier:
@@ -49,6 +56,18 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
   for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments))
     Inputs.push_back(Passed.Is == Op::Pass ? load(Value, targetOf(Passed))
                                            : Value);
+  if (Role(N.Number) == Role::Fetch) {
+    // Only a surface traps where it is read out of bounds.
+    Sym Texel = opaque(Inputs, {}, Origin::Loaded);
+    Sym Address =
+        opaque(N.Text.starts_with("surf") ? Inputs : std::vector<Sym>(), {});
+    Effect &Read = record(Effect::Read);
+    Read.Address = Address;
+    Read.Ty = N.Ty;
+    Read.Result = Texel;
+    Read.Operation = N.Text;
+    Inputs = {Texel};
+  }
   if (Side == OneThread && Role(N.Number) == Role::Minimum)
     return select(less(Inputs[0], Inputs[1]), Inputs[0], Inputs[1]);
   if (Side == OneThread && Role(N.Number) == Role::Maximum)

@@ -101,6 +101,7 @@ private:
   void write(State &In, const Cell &At, Sym Value);
   Sym load(Sym Address, Type Ty, bool IsVolatile = false);
   void store(Sym Address, Sym Value, Type Ty, bool IsVolatile = false);
+  Sym reinterpret(Sym Address);
   void forget(Atom Object, std::vector<Sym> Inputs = {});
   void escape(Sym Value);
   void clobber();
@@ -156,6 +157,8 @@ private:
   std::map<Atom, ObjectInfo> Infos;
   /// Variables that code which is not followed could reach.
   std::set<Atom, ByAge> Escaped;
+  /// Variables whose bytes may be read as another type than they were written.
+  std::set<Atom> Punned;
   /// On the host, two more objects: a record of all global variables, and a
   /// token that changes whenever any other memory may have.
   Atom Globals = nullptr, Heap = nullptr;

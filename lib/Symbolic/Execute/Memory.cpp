@@ -67,8 +67,15 @@ void Executor::write(State &In, const Cell &At, Sym Value) {
 Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
   if (Side == Host && IsVolatile)
     return opaque({}, Ty);
-  if (std::optional<Cell> At = cellAt(Address, Ty))
-    return read(Now, *At);
+  if (std::optional<Cell> At = cellAt(Address, Ty)) {
+    Sym Value = read(Now, *At);
+    // The copy of an object that points into itself may have been elided.
+    if (Ty.Is == Type::Record && Value.mentions(At->Object))
+      escape(Address);
+    bool IsPun = Punned.count(At->Object) && !Ty.isPointer() &&
+                 !atomOf(Value, Kind::Part);
+    return IsPun ? opaque({Value}, Ty) : Value;
+  }
   Atom Base = Address.base();
   if (Base && Base->Is == Kind::Local && Side == Host && Ty.isInteger())
     return apply("element", {content(Now, Base), Address - Base, Ty.code()});
@@ -166,6 +173,15 @@ void Executor::findSharedEffects() {
   }
 }
 
+Sym Executor::reinterpret(Sym Address) {
+  if (Side != Host)
+    Address.forEachAtom([&](Atom A) {
+      if (A->Is == Kind::Local)
+        Punned.insert(A);
+    });
+  return Address;
+}
+
 bool Executor::isAllocation(Atom Base) const {
   const Origin *From = Result.originOf(Base);
   return From && From->Is == Origin::Allocated;
@@ -186,8 +202,9 @@ void Executor::escape(Sym Value) {
   Value.forEachAtom([&](Atom A) {
     if (A->Is != Kind::Local || !Escaped.insert(A).second)
       return;
-    obstruct("the address of '" + A->Text +
-             "' goes where it cannot be followed");
+    obstruct("the address of " +
+             (A->Text.empty() ? "a temporary" : "'" + A->Text.str() + "'") +
+             " goes where it cannot be followed");
     if (auto It = Now.Objects.find(A); It != Now.Objects.end())
       escape(It->second);
   });

@@ -130,6 +130,8 @@ Sym Executor::evaluateBare(const Node &N) {
     return Address;
   }
   case Op::Convert:
+    if (N.Number)
+      return reinterpret(evaluate(N[0]));
     return convert(evaluate(N[0]), N[0].Ty, N.Ty);
   case Op::Not:
     return negation(evaluate(N[0]));

@@ -4,6 +4,12 @@
 #undef __managed__
 #define __managed__ __device__
 
+// These have to reach the AST, whichever toolkit and target there is.
+#undef __block_size__
+#undef __cluster_dims__
+#define __block_size__(...) __attribute__((annotate("launchfix:block_size")))
+#define __cluster_dims__(...) __attribute__((annotate("launchfix:cluster_dims")))
+
 // As templates, these give way to std::min and to the user's own.
 template <class _A, class _B>
 using __launchfix_number = typename __clang_cuda_enable_if<

@@ -16,6 +16,7 @@
 __LAUNCHFIX_GENERATOR(curandStateXORWOW)
 __LAUNCHFIX_GENERATOR(curandStateMRG32k3a)
 __LAUNCHFIX_GENERATOR(curandStatePhilox4_32_10)
+__LAUNCHFIX_GENERATOR(curandStateMtgp32)
 #undef __LAUNCHFIX_GENERATOR
 
 typedef curandStateXORWOW curandState, curandState_t;

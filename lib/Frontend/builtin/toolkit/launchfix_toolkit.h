@@ -19,7 +19,6 @@
 
 #define __align__(__n) __attribute__((aligned(__n)))
 #define __builtin_align__(__n) __align__(__n)
-#define __cluster_dims__(...)
 #define __constant__ __attribute__((constant))
 #define __device__ __attribute__((device))
 #define __forceinline__ __inline__ __attribute__((always_inline))

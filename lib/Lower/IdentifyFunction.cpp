@@ -1,0 +1,200 @@
+#include "Lower/IdentifyFunction.h"
+#include "Frontend/BuiltinHeaders.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Expr.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Regex.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+static llvm::StringRef nameOf(const NamedDecl *D) {
+  return D && D->getIdentifier() ? D->getName() : "";
+}
+
+static llvm::StringRef topNamespaceOf(const Decl *D) {
+  llvm::StringRef Name;
+  for (const DeclContext *In = D->getDeclContext(); In; In = In->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(In))
+      Name = Namespace->getName();
+  return Name;
+}
+
+static bool isInStandardHeader(const Decl *D) {
+  // Those that have known functions, and that the prelude does not include.
+  static const llvm::Regex Optional(
+      "/(cuda_(fp|bf)16\\.h(pp)?|cuComplex\\.h|curand[_a-z0-9]*\\.h|sys/"
+      "time\\.h|"
+      "cooperative_groups\\.h|mma\\.h|(cooperative_groups|thrust|cub|cuda/std)/"
+      ".*)$");
+  const SourceManager &Sources = D->getASTContext().getSourceManager();
+  SourceLocation Where = Sources.getExpansionLoc(D->getLocation());
+  if (Where.isInvalid() || !Sources.isInSystemHeader(Where))
+    return false;
+  if (topNamespaceOf(D) == "std")
+    return true;
+  llvm::StringRef Header = Sources.getFilename(Where);
+  for (; Where.isValid();
+       Where = Sources.getIncludeLoc(Sources.getFileID(Where)))
+    if (Sources.getFilename(Where).ends_with("/launchfix_prelude.h"))
+      return true;
+  return Header.starts_with(BuiltinFolder) || Optional.match(Header);
+}
+
+bool isStandard(const Decl *D) {
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  if (!Function)
+    return isInStandardHeader(D);
+  // Anyone may repeat a declaration; the definition says whose it is.
+  if (const FunctionDecl *Defined = Function->getDefinition())
+    return isInStandardHeader(Defined);
+  return Function->getBuiltinID() ||
+         isInStandardHeader(Function->getTemplateSpecializationKind() ==
+                                    TSK_ExplicitSpecialization
+                                ? Function->getMostRecentDecl()
+                                : Function->getFirstDecl());
+}
+
+bool isStandardIn(const Decl *D, llvm::StringRef Namespace) {
+  return topNamespaceOf(D) == Namespace && isStandard(D);
+}
+
+llvm::StringRef standardClassName(QualType T) {
+  const CXXRecordDecl *Class = T.getNonReferenceType()->getAsCXXRecordDecl();
+  return Class && isStandard(Class) ? nameOf(Class) : "";
+}
+
+bool isDim3(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return nameOf(Class) == "dim3" && isStandardIn(Class, "");
+}
+
+static bool isHalf(QualType T) {
+  llvm::StringRef Name = standardClassName(T);
+  return Name.starts_with("__half") || Name.starts_with("__nv_bfloat16");
+}
+
+/// Whether no code of the user's can run when a library handles a T.
+static bool isPlain(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return !T.isVolatileQualified() &&
+         (T->isBuiltinType() || (Class && isStandardIn(Class, "")));
+}
+
+/// The global one, or one that repeats it, as std does.
+static bool isInLibraryScope(const FunctionDecl *D) {
+  std::string Scope;
+  for (const DeclContext *In = D->getDeclContext(); In; In = In->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(In);
+        Namespace && !Namespace->isInline())
+      Scope = Namespace->getNameAsString() + "::" + Scope;
+  return llvm::is_contained({"", "std::", "cuda::std::", "thrust::"}, Scope);
+}
+
+static Role roleOfGenerator(QualType State) {
+  llvm::StringRef Name = standardClassName(State);
+  // The threads of a block step one Mersenne Twister together.
+  if (Name == "curandStateMtgp32")
+    return Role::Collective;
+  return Name.starts_with("curandState") ? Role::Pure : Role::Unknown;
+}
+
+/// The role of a listed function, if Callee has the parameters that it states.
+static Role checkSignature(const FunctionDecl *Callee, KnownFunction Known) {
+  Role Is = Known.Is;
+  for (const ParmVarDecl *Parameter : Callee->parameters()) {
+    QualType T = Parameter->getType(), Target = T->getPointeeType();
+    if (Known.Through == Pointers::Any)
+      continue;
+    if (Target.isNull() ||
+        (T->isReferenceType() && Target.isConstQualified())) {
+      if (!isPlain(T.getNonReferenceType()) &&
+          !(T->isEnumeralType() && isStandard(T->getAsTagDecl())))
+        return Role::Unknown;
+    } else if (Known.Through == Pointers::ToState) {
+      Is = roleOfGenerator(Target);
+      if (Is != Role::Pure)
+        return Is;
+    } else if (Known.Through != Pointers::ToOne || !isPlain(Target) ||
+               Target->isVoidType()) {
+      return Role::Unknown;
+    }
+  }
+  if (Is == Role::Minimum || Is == Role::Maximum)
+    return Callee->getNumParams() == 2 && Callee->getReturnType()
+                                              .getNonReferenceType()
+                                              ->isBuiltinType()
+               ? Is
+               : Role::Unknown;
+  return Is;
+}
+
+static bool isObserver(const CXXMethodDecl *Method) {
+  llvm::StringRef Name = nameOf(Method), Class = nameOf(Method->getParent());
+  if (Method->getOverloadedOperator() == OO_Subscript)
+    return Class == "vector" || Class == "array";
+  return Method->getNumParams() == 0 &&
+         (Name == "size" || Name == "length" || Name == "data" ||
+          (Name == "get" && Class.ends_with("_ptr")));
+}
+
+static bool isHalfOperation(const FunctionDecl *Callee) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  if (!Method && !Callee->isOverloadedOperator())
+    return false;
+  QualType Self = Method ? Method->getFunctionObjectParameterType()
+                         : Callee->getParamDecl(0)->getType();
+  return isHalf(Self) && !Self.isVolatileQualified() &&
+         llvm::all_of(Callee->parameters(), [](const ParmVarDecl *D) {
+           return isPlain(D->getType().getNonReferenceType());
+         });
+}
+
+Role identify(const FunctionDecl *Callee) {
+  if (!Callee || !isStandard(Callee))
+    return Role::Unknown;
+  llvm::StringRef Namespace = topNamespaceOf(Callee), Name = nameOf(Callee);
+  if (Namespace == "cub" || Namespace == "nvcuda")
+    return Role::Collective;
+  if (isHalfOperation(Callee))
+    return Role::Pure;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee))
+    return isObserver(Method) ? Role::Observer : Role::Unknown;
+  if (Namespace == "thrust" && Name == "raw_pointer_cast")
+    return Role::Observer;
+  return isInLibraryScope(Callee) ? checkSignature(Callee, listed(Name))
+                                  : Role::Unknown;
+}
+
+static const NamedDecl *standardName(const Expr *E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreParenImpCasts());
+  return Name && isStandard(Name->getDecl()) ? Name->getDecl() : nullptr;
+}
+
+/// Whether `stream << Value` prints it with no help from the user's code.
+static bool isPrintable(const Expr *Value) {
+  QualType T = Value->getType();
+  if (T->isFunctionPointerType() || T->isFunctionType())
+    return standardName(Value);
+  // The manipulators, such as setw, have reserved names.
+  llvm::StringRef Class = standardClassName(T);
+  return T->isBuiltinType() || T->isPointerType() || T->isArrayType() ||
+         Class.starts_with("basic_string") || Class.starts_with("_");
+}
+
+Role identify(const CallExpr *Call) {
+  const FunctionDecl *Callee = Call->getDirectCallee();
+  if (Callee && Callee->getOverloadedOperator() == OO_LessLess &&
+      isStandardIn(Callee, "std") && Call->getNumArgs() == 2 &&
+      isPrintable(Call->getArg(1)))
+    return Role::Harmless;
+  if ((nameOf(Callee) == "cudaMemcpy" || nameOf(Callee) == "cudaMemcpyAsync") &&
+      isStandardIn(Callee, "") && Call->getNumArgs() >= 4 &&
+      nameOf(standardName(Call->getArg(3))).ends_with("ToDevice"))
+    return Role::Harmless;
+  return identify(Callee);
+}
+
+} // namespace launchfix

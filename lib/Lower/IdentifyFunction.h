@@ -1,0 +1,34 @@
+// Tells the declarations of CUDA and of the C and C++ libraries from their
+// namesakes. A function has a Role only if its header, its scope and its
+// signature are all those of a known one.
+
+#ifndef LAUNCHFIX_LOWER_IDENTIFYFUNCTION_H
+#define LAUNCHFIX_LOWER_IDENTIFYFUNCTION_H
+
+#include "IR/KnownFunctions.h"
+
+namespace clang {
+class CallExpr;
+class Decl;
+class FunctionDecl;
+class QualType;
+} // namespace clang
+
+namespace launchfix {
+
+/// Whether D comes from the toolkit, the compiler, the C or C++ library or our
+/// stand-ins for them, and not from the user or from some other library.
+bool isStandard(const clang::Decl *D);
+/// Whether D is standard, and somewhere inside that top-level namespace.
+bool isStandardIn(const clang::Decl *D, llvm::StringRef Namespace);
+/// The name of T, or of what T refers to, if that is a standard class.
+llvm::StringRef standardClassName(clang::QualType T);
+bool isDim3(clang::QualType T);
+
+Role identify(const clang::FunctionDecl *Callee);
+/// Also knows the functions whose effects depend on an argument.
+Role identify(const clang::CallExpr *Call);
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,173 @@
+// Making and copying objects: initializers, constructors and closures.
+
+#include "Lower/Lowering.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+static constexpr unsigned MaxListedElements = 64;
+
+Node FunctionLowering::materialize(const Expr *E) {
+  Node Address = temporary(Outer.typeOf(E->getType()));
+  std::vector<Node> Steps{Node::make(Op::Declare, {}, {}, Address.Number)};
+  Steps.push_back(initialize(Address, E));
+  Steps.push_back(std::move(Address));
+  return Node::block(std::move(Steps));
+}
+
+Node FunctionLowering::initialize(Node Address, const Expr *E) {
+  const Expr *Bare = E;
+  while (Bare->getType()->isRecordType() && Bare->isPRValue() && wrapped(Bare))
+    Bare = wrapped(Bare);
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Bare))
+    return initialize(std::move(Address), Default->getExpr());
+  if (!Bare->containsErrors() && Bare->isPRValue()) {
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(Bare))
+      return placed(construct(std::move(Address), Construct), E);
+    if (const auto *List = dyn_cast<InitListExpr>(Bare))
+      if (Outer.typeOf(List->getType()).Is == Type::Record)
+        return placed(initializeList(Address, List), E);
+  }
+  if (isa<StringLiteral>(Bare) && Bare->isPRValue())
+    return Node::block({});
+  Node Store = Node::store(std::move(Address), expression(E));
+  Store.Where = Outer.Places.expanded(E->getSourceRange());
+  return Store;
+}
+
+Node FunctionLowering::initializeList(const Node &Address,
+                                      const InitListExpr *E) {
+  if (E->isTransparent() || E->isStringLiteralInit())
+    return initialize(Address, E->getInit(0));
+  const CXXRecordDecl *Record = E->getType()->getAsCXXRecordDecl();
+  if (E->getType()->isConstantArrayType() &&
+      E->getNumInits() <= MaxListedElements)
+    return initializeArray(Address, E);
+  if (!Record || Record->isUnion() || Record->getNumBases())
+    return Node::store(Address, unrecognised(E));
+
+  std::optional<Node> Outside = Initializing;
+  std::vector<Node> Steps;
+  for (auto [Field, Init] : llvm::zip(Record->fields(), E->inits())) {
+    Initializing = isa<CXXDefaultInitExpr>(Init) ? Address : Outside;
+    Steps.push_back(initialize(member(Address, Field), Init));
+  }
+  Initializing = std::move(Outside);
+  return Node::block(std::move(Steps));
+}
+
+Node FunctionLowering::initializeArray(const Node &Address,
+                                       const InitListExpr *E) {
+  const ConstantArrayType *Array = Context.getAsConstantArrayType(E->getType());
+  uint64_t Size = Outer.typeOf(Array->getElementType()).Size;
+  uint64_t Listed = E->getNumInits(), Left = Array->getZExtSize() - Listed;
+  std::vector<Node> Steps;
+  for (auto [Index, Init] : llvm::enumerate(E->inits()))
+    Steps.push_back(initialize(Node::field(Address, Index * Size), Init));
+
+  // Zeros need no step, as the array starts with an unknown content.
+  const Expr *Filler = E->getArrayFiller();
+  if (!Filler || isa<ImplicitValueInitExpr>(Filler) || Left == 0)
+    return Node::block(std::move(Steps));
+  Node Rest = Node::field(Address, Listed * Size);
+  if (!Filler->HasSideEffects(Context))
+    Steps.push_back(Node::store(
+        Rest, Node::make(Op::Compute, {Type::Record, false, Left * Size},
+                         {expression(Filler)}, 0, "copies")));
+  else if (Left > MaxListedElements || Size > MaxListedElements)
+    Steps.push_back(unknown("the constructors of an array", {}, {Rest}));
+  else
+    for (uint64_t Index = 0; Index < Left; ++Index)
+      Steps.push_back(initialize(Node::field(Rest, Index * Size), Filler));
+  return Node::block(std::move(Steps));
+}
+
+Node FunctionLowering::closure(const LambdaExpr *E) {
+  Type Ty = Outer.typeOf(E->getType());
+  Node Address = temporary(Ty);
+  std::vector<Node> Steps{Node::make(Op::Declare, {}, {}, Address.Number)};
+  for (auto [Field, Init] :
+       llvm::zip(E->getLambdaClass()->fields(), E->capture_inits()))
+    if (Init)
+      Steps.push_back(initialize(member(Address, Field), Init));
+  Steps.push_back(Node::load(Address, Ty));
+  return Node::block(std::move(Steps));
+}
+
+Node FunctionLowering::construct(Node Address, const CXXConstructExpr *E) {
+  const CXXConstructorDecl *Constructor = E->getConstructor();
+  if (Constructor->isTrivial() || E->isElidable())
+    return E->getNumArgs() > 0
+               ? Node::store(std::move(Address), read(E->getArg(0)))
+               : Node::block({});
+  if (isDim3(E->getType()) && E->getNumArgs() == 1 &&
+      E->getArg(0)->getType()->isRecordType())
+    return Node::store(std::move(Address), E->getArg(0)->isGLValue()
+                                               ? read(E->getArg(0))
+                                               : expression(E->getArg(0)));
+  if (isDim3(E->getType()) && E->getNumArgs() == 3)
+    return Node::store(std::move(Address), triple([&](unsigned Dimension) {
+                         return expression(E->getArg(Dimension));
+                       }));
+
+  std::vector<Node> Arguments;
+  Arguments.push_back(std::move(Address));
+  for (const Expr *Argument : E->arguments())
+    Arguments.push_back(expression(Argument));
+  if (E->getType()->isArrayType())
+    return unknown("the constructors of an array", {}, std::move(Arguments));
+  if (Outer.Places.isUserCode(Constructor->getLocation()))
+    return Node::make(Op::Call, {}, std::move(Arguments), 0,
+                      Outer.require(Constructor));
+  return libraryCall(Constructor, identify(Constructor), {},
+                     std::move(Arguments));
+}
+
+/// A trivial operator=.
+Node FunctionLowering::assign(const Expr *Target, const Expr *Value,
+                              const CXXRecordDecl *Class) {
+  Type Ty = Outer.typeOf(Value->getType());
+  // The padding at the end of a base class may hold members of the derived one.
+  uint64_t Used =
+      Class->isEmpty() || Class->isInvalidDecl()
+          ? 0
+          : Context.getASTRecordLayout(Class).getDataSize().getQuantity();
+  if (Used == 0)
+    return after(Value, expression(Target));
+  const auto *Name = dyn_cast<DeclRefExpr>(Target->IgnoreParens());
+  if (Used == Ty.Size ||
+      (Name && !Name->getDecl()->getType()->isReferenceType()))
+    return Node::store(expression(Target), read(Value));
+  return Node::store(
+      expression(Target),
+      Node::load(expression(Value), {Type::Record, false, Used}));
+}
+
+/// memcpy or memset, of a size that is the same in every build.
+std::optional<Node> FunctionLowering::copyBytes(const CallExpr *E) {
+  const FunctionDecl *Callee = E->getDirectCallee();
+  llvm::StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
+  Name.consume_front("__builtin_");
+  Expr::EvalResult Size;
+  if ((Name != "memcpy" && Name != "memset") || !isDeviceCode() ||
+      !isStandardIn(Callee, "") || E->getNumArgs() != 3 ||
+      !E->getArg(2)->EvaluateAsInt(Size, Context) || Size.Val.getInt() == 0 ||
+      Size.Val.getInt().getActiveBits() > 24)
+    return std::nullopt;
+  bool IsSetting = false;
+  forEachNode(expression(E->getArg(2)), [&](const Node &N) {
+    IsSetting |= N.Is == Op::Setting || N.Is == Op::Local;
+  });
+  if (IsSetting)
+    return std::nullopt;
+  Type Bytes{Type::Record, false, Size.Val.getInt().getZExtValue()};
+  Node From = expression(E->getArg(1));
+  return Node::store(Node::reinterpret(expression(E->getArg(0))),
+                     Name == "memcpy"
+                         ? Node::load(std::move(From), Bytes)
+                         : Node::make(Op::Compute, Bytes, {From}, 0, "memset"));
+}
+
+} // namespace launchfix
