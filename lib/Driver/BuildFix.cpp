@@ -276,7 +276,7 @@ OrRefusal<BuiltFix> FixBuilder::build(const Span &Place) {
                     [](const Finding &F) { return info(F.Id).IsBug; }))
     return Refusal{"the launch also has a bug whose rule is switched off",
                    Launch.Result.Chevrons};
-  if (Objection Unseen = Code.findUnseenInstance(Place))
+  if (Objection Unseen = Code.checkOtherFiles(Place))
     return *Unseen;
   if (Launch.Asked.Form == Strategy::GridStride)
     if (OrRefusal<BuiltFix> Looped = build(Place, Strategy::GridStride))

@@ -47,18 +47,16 @@ std::optional<Node> FunctionLowering::builtinVariable(const Expr *E) {
                 ->getSourceExpr(),
             Node::geometry(*Variable,
                            nameOf(Property->getPropertyDecl())[0] - 'x'));
-  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E))
-    if (isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()))
-      if (auto Variable = builtinOfType(Call->getObjectType()))
-        return after(Call->getImplicitObjectArgument(),
-                     triple([&](unsigned Dimension) {
-                       return Node::geometry(*Variable, Dimension);
-                     }));
-  if (const auto *Call = dyn_cast<CXXMemberCallExpr>(E))
-    if (isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()) &&
-        isDim3(Call->getObjectType()))
-      return Node::load(expression(Call->getImplicitObjectArgument()),
-                        Outer.typeOf(E->getType()));
+  const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
+  if (!Call || !isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()))
+    return std::nullopt;
+  const Expr *Object = Call->getImplicitObjectArgument();
+  if (isDim3(Call->getObjectType()))
+    return Node::load(expression(Object), Outer.typeOf(E->getType()));
+  if (auto Variable = builtinOfType(Call->getObjectType()))
+    return after(Object, triple([&](unsigned Dimension) {
+                   return Node::geometry(*Variable, Dimension);
+                 }));
   return std::nullopt;
 }
 
@@ -201,6 +199,17 @@ Node FunctionLowering::libraryCall(const FunctionDecl *Callee, Role Is, Type Ty,
                     Callee->getNameAsString());
 }
 
+/// Such as numeric_limits<int>::max(), or the nanf("") in NAN.
+static bool isConstantCall(const CallExpr *E, const ASTContext &Context) {
+  const FunctionDecl *Callee = E->getDirectCallee();
+  llvm::StringRef Name = nameOf(Callee);
+  Name.consume_front("__builtin_");
+  if ((Name == "nan" || Name == "nanf") && isStandard(Callee))
+    return isa<StringLiteral>(E->getArg(0)->IgnoreParenImpCasts());
+  return E->getNumArgs() == 0 && !isa<CXXMemberCallExpr>(E) && E->isPRValue() &&
+         Callee->isConstexpr() && E->isEvaluatable(Context);
+}
+
 Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
   if (std::optional<Node> Group = group(E, Callee)) {
     for (const Expr *Argument : llvm::reverse(E->arguments()))
@@ -215,15 +224,7 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
     return after(E->getArg(1), expression(E->getArg(0)));
 
   Type Ty = Outer.typeOf(E->getType());
-  // The only pointer that nan("") takes is to a constant.
-  bool IsNan = isStandard(Callee) &&
-               (nameOf(Callee).starts_with("nan") ||
-                nameOf(Callee).starts_with("__builtin_nan")) &&
-               E->getNumArgs() == 1 &&
-               isa<StringLiteral>(E->getArg(0)->IgnoreParenImpCasts());
-  if (IsNan ||
-      (E->getNumArgs() == 0 && !isa<CXXMemberCallExpr>(E) && E->isPRValue() &&
-       Callee->isConstexpr() && E->isEvaluatable(Context))) {
+  if (isConstantCall(E, Context)) {
     Expr::EvalResult Known;
     if (Ty.isInteger() && E->EvaluateAsInt(Known, Context))
       return Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(),

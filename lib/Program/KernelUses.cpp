@@ -1,146 +1,264 @@
 // A kernel may be edited only if every use of it is known (condition 10). The
 // AST cannot show that: a use may be in a skipped branch, or in a file that is
-// not CUDA. So each mention of its name has to be accounted for.
+// not CUDA. So each mention of its name has to be accounted for, in every text
+// that could be compiled together with a declaration of it.
 
+#include "Program/Mentions.h"
 #include "Program/Program.h"
-#include "Source/Tokens.h"
+#include "llvm/Support/Path.h"
 
 namespace launchfix {
 
-/// Whether the token at Name may begin the declarator of a kernel's prototype.
-static bool isPrototype(llvm::ArrayRef<Token> Tokens, size_t Name) {
-  if (Name == 0 || Name + 1 >= Tokens.size() || Tokens[Name + 1] != "(")
-    return false;
-  const Token &Before = Tokens[Name - 1];
-  size_t After = closingBracket(Tokens, Name + 1) + 1;
-  return (Before == "void" || Before == ")" || Before == "__global__") &&
-         After < Tokens.size() && Tokens[After] == ";";
-}
+class Program::UseFinder {
+public:
+  UseFinder(Program &Code, const Function &Kernel)
+      : Code(Code), Files(Code.AllFiles), Kernel(Kernel), Name(Kernel.Name),
+        Home(Kernel.Where.File.str()) {}
 
-namespace {
-/// How a file speaks of a name.
-struct Mentions {
-  std::vector<Span> Words, Strings;
-  bool Declares = false;
+  OrRefusal<Uses> run() {
+    for (const std::string &File : Files.mentioning(Name))
+      Texts.try_emplace(File, Files, File, Name);
+    Texts.try_emplace(Home, Files, Home, Name);
+    findSeers();
+    for (auto Step :
+         {&UseFinder::checkLookups, &UseFinder::checkPasting, &UseFinder::parse,
+          &UseFinder::collect, &UseFinder::checkWords})
+      if (Objection Unseen = (this->*Step)())
+        return *Unseen;
+    return Known;
+  }
 
-  Mentions(llvm::StringRef File, llvm::ArrayRef<Token> Tokens,
-           llvm::StringRef Name) {
-    File = intern(File);
-    for (auto [At, T] : llvm::enumerate(Tokens)) {
-      Span Where{File, T.Offset, T.end()};
-      if (T.Is == Token::String && T.Text.trim("\"'") == Name)
-        Strings.push_back(Where);
-      if (T != Name || (At > 0 && Tokens[At - 1] == "."))
-        continue;
-      Words.push_back(Where);
-      Declares |= isPrototype(Tokens, At);
+private:
+  Refusal unchecked(const Span &Use) const {
+    return {"the fix would change '" + Name +
+                "', and this use of it cannot be checked; remove the use, or "
+                "change the kernel by hand",
+            Use};
+  }
+
+  bool isParsable(llvm::StringRef File) {
+    return isCudaSource(File) && !Files.isIgnored(File);
+  }
+
+  /// Whether the build that starts at Root has some other kernel of this name.
+  bool isForeign(const std::string &Root) {
+    auto Own = Texts.find(Root);
+    if (Own != Texts.end() && !Own->second.Definitions.empty() &&
+        !Own->second.Prototypes.empty() &&
+        llvm::includes(Own->second.Definitions, Own->second.Prototypes))
+      return true;
+    return areSeparatePrograms(Files, Root, Home, Name);
+  }
+
+  void addSeers(llvm::ArrayRef<std::string> Roots) {
+    for (const std::string &Root : Roots) {
+      Seeing.merge(Files.includedBy(Root));
+      Seeing.insert(Root);
     }
   }
-};
-} // namespace
 
-OrRefusal<Program::Uses> Program::usesOf(const Function &Kernel) {
-  const std::string &Name = Kernel.Name;
+  void findSeers() {
+    addSeers(Files.rootsOf(Home));
+    addSeers(Home);
+    for (const auto &[File, Found] : Texts)
+      if (Kernel.IsExternal && !Found.Prototypes.empty())
+        if (std::vector<std::string> Roots = Files.rootsOf(File);
+            llvm::any_of(Roots, [&](const std::string &Root) {
+              return mayDeclareKernel(Root) && !isForeign(Root);
+            }))
+          addSeers(Roots);
+  }
+
+  /// A host function of the same name, as in a port to the CPU, is no kernel.
+  bool mayDeclareKernel(const std::string &Root) {
+    std::set<std::string> Parts = Files.includedBy(Root);
+    Parts.insert(Root);
+    return llvm::any_of(Parts, [&](const std::string &File) {
+      llvm::StringRef Text = Files.textOf(File);
+      return Text.contains("__global__") || Text.contains("<<<") ||
+             Text.contains("cudaLaunch");
+    });
+  }
+
+  /// The driver API finds a kernel by a string.
+  Objection checkLookups() {
+    auto LookedUp = [](const Span &Where) {
+      return Refusal{"the kernel may be looked up by its name here", Where};
+    };
+    llvm::StringRef FileName = llvm::sys::path::filename(Home);
+    for (const auto &[File, Found] : Texts) {
+      // PyCUDA and CuPy compile a file that they are given by name.
+      llvm::StringRef Text = Files.textOf(File);
+      bool Compiles = Text.contains(FileName) &&
+                      (Text.contains("get_function") ||
+                       Text.contains("RawKernel") || Text.contains("nvrtc"));
+      if (!Found.Strings.empty() && (Kernel.Key == Name || Compiles))
+        return LookedUp(Found.Strings.front());
+    }
+    for (const std::string &File : Files.mentioning(Kernel.Key))
+      if (Mentions Found(Files, File, Kernel.Key); !Found.Strings.empty())
+        return LookedUp(Found.Strings.front());
+    return std::nullopt;
+  }
+
+  std::vector<Span> lostText(const Unit &In) const {
+    std::vector<Span> Lost;
+    for (const SourceDigest &File : In.Files)
+      llvm::append_range(Lost, File.Skipped);
+    for (const Refusal &Error : In.Errors)
+      if (Error.Where)
+        Lost.push_back(Code.Sources.lineOf(Error.Where));
+    return Lost;
+  }
+
+  Objection checkPasting() {
+    for (const std::string &Root : Code.Pasted.candidatesFor(Name)) {
+      if (!Seeing.count(Root) && !(Kernel.IsExternal && mayDeclareKernel(Root)))
+        continue;
+      std::vector<Span> Uses = Code.Pasted.usesUnder(Root, Name);
+      bool HasOwn = Texts.count(Root) && !Texts.at(Root).Definitions.empty();
+      if (Uses.empty() || (!Seeing.count(Root) && (HasOwn || isForeign(Root))))
+        continue;
+      auto Pastes = [&](const Span &Use) {
+        return Refusal{"the fix would change '" + Name +
+                           "', whose name this macro may paste together; write "
+                           "the name out, or change the kernel by hand",
+                       Use};
+      };
+      if (!isParsable(Root))
+        return Pastes(Uses.front());
+      // A parse shows what was pasted, but only in the text that it keeps.
+      Code.load({Root});
+      if (Code.Failures.contains(Root))
+        return Pastes(Uses.front());
+      for (const Span &Lost : lostText(Code.Units.at(Root).Facts))
+        for (const Span &Use : Uses)
+          if (Lost.contains(Use))
+            return Pastes(Use);
+      Pasters.insert(Root);
+    }
+    return std::nullopt;
+  }
+
+  Objection parse() {
+    std::vector<std::string> Mains;
+    for (const auto &[File, Found] : Texts)
+      if (Seeing.count(File) && !Found.Words.empty()) {
+        if (Objection Unread = Code.loadIncluders(File))
+          return Unread;
+        if (isParsable(File) && !Code.Read.contains(File))
+          Mains.push_back(File);
+      }
+    Code.load(Mains);
+    return std::nullopt;
+  }
+
+  Objection collect() {
+    for (auto &[Main, Loaded] : Code.Units) {
+      if (!Seeing.count(Main) && !Pasters.count(Main))
+        continue;
+      for (const KernelAddress &Use : Loaded.Facts.Addresses)
+        if (Use.Name == Name)
+          return unchecked(Use.Where);
+      for (const Function &F : Loaded.Facts.Functions)
+        if (F.IsKernel && F.Name == Name)
+          if (Objection Unclear = addDeclarations(Loaded.Facts, F))
+            return Unclear;
+      for (const Launch &L : Loaded.Launches)
+        if (L.Site->KernelName == Name)
+          if (Objection Unseen = addLaunch(L))
+            return Unseen;
+    }
+    // Another program's kernel needs a shared prototype as it is.
+    for (Declaration &Each : Known.Declarations)
+      if (OfOthers.count(Each.Name))
+        Each.NextParameter = {};
+    return std::nullopt;
+  }
+
+  /// An overload or a namesake is accounted for like the kernel, and left
+  /// alone.
+  Objection addDeclarations(const Unit &In, const Function &F) {
+    const Function &Defined = Code.resolve(In, F.Key);
+    bool IsOurs = Defined.Where == Kernel.Where;
+    if (!Defined.HasBody || (!IsOurs && !F.HasBody && F.Key == Kernel.Key &&
+                             !isForeign(In.MainFile)))
+      return Refusal{"it is not clear which '" + Name +
+                         "' this declares; give the kernels different names",
+                     F.Where};
+    Known.IsOverloaded |= !IsOurs;
+    for (const Declaration &D : F.Declarations) {
+      Explained.push_back(D.Name);
+      if (!IsOurs)
+        OfOthers.insert(D.Name);
+      else if (Declared.insert(D.Name).second)
+        Known.Declarations.push_back(D);
+    }
+    return std::nullopt;
+  }
+
+  Objection addLaunch(const Launch &L) {
+    const Function *Launched = Code.kernelOf(L);
+    if (!Launched)
+      return std::nullopt;
+    Span Place = L.Site->Chevrons.atBegin();
+    Explained.push_back({Place.File, L.Site->Where.Begin, Place.End});
+    if (Launched->Where != Kernel.Where ||
+        llvm::is_contained(Known.Launches, Place))
+      return std::nullopt;
+    // An ignored file is likely to be made anew, without the edit.
+    if (Files.isIgnored(Place.File))
+      return unchecked(L.Site->Where);
+    Known.Launches.push_back(Place);
+    return std::nullopt;
+  }
+
+  /// Whether a build that reads File also reads a declaration of the name.
+  bool isDeclaredFor(const std::string &File) {
+    for (const std::string &Root : Files.rootsOf(File)) {
+      std::set<std::string> Parts = Files.includedBy(Root);
+      Parts.insert(Root);
+      for (const auto &[Other, Found] : Texts)
+        if (Parts.count(Other) &&
+            !(Found.Prototypes.empty() && Found.Definitions.empty()))
+          return true;
+    }
+    return false;
+  }
+
+  Objection checkWords() {
+    for (const auto &[File, Found] : Texts) {
+      // It gets the kernel in a way that was not followed, as `#include MACRO`.
+      if (!Seeing.count(File) && Found.Launch && !isDeclaredFor(File) &&
+          !isForeign(File))
+        return unchecked(Found.Launch);
+      if (Seeing.count(File))
+        for (const Span &Word : Found.Words)
+          if (llvm::none_of(Explained, [&](const Span &Use) {
+                return Use.contains(Word);
+              }))
+            return unchecked(Word);
+    }
+    return std::nullopt;
+  }
+
+  Program &Code;
+  Repository &Files;
+  const Function &Kernel;
+  const std::string &Name;
+  const std::string Home;
+
   std::map<std::string, Mentions> Texts;
-  for (const std::string &File : Files.mentioning(Name))
-    Texts.try_emplace(File, File, Files.tokensOf(File), Name);
-  Texts.try_emplace(Kernel.Where.File.str(), Kernel.Where.File,
-                    Files.tokensOf(Kernel.Where.File), Name);
-
-  // The files that may see the kernel: through its definition or a prototype.
-  std::set<std::string> Seeing;
-  auto AddSeers = [&](const std::string &File) {
-    std::set<std::string> Mains = Files.includersOf(File);
-    Mains.insert(File);
-    for (const std::string &Main : Mains) {
-      std::set<std::string> Parts = Files.includedBy(Main);
-      Parts.insert(Main);
-      Seeing.merge(Parts);
-    }
-  };
-  AddSeers(Kernel.Where.File.str());
-  for (const auto &[File, Found] : Texts)
-    if (Found.Declares && Kernel.IsExternal)
-      AddSeers(File);
-
-  std::vector<std::string> Mains;
-  for (const std::string &File : Seeing)
-    if (Texts.count(File) && !Texts.at(File).Words.empty()) {
-      if (Objection Unread = loadIncluders(File))
-        return *Unread;
-      if (isCudaSource(File) && !Read.contains(File))
-        Mains.push_back(File);
-    }
-  load(Mains);
-
-  // An overload or a namesake is accounted for like the kernel, and left alone.
-  auto Unchecked = [&](const Span &Use) {
-    return Refusal{"the fix would change '" + Name +
-                       "', and this use of it cannot be checked",
-                   Use};
-  };
+  /// The files that may see the kernel, through its definition or a prototype;
+  /// and the parsed ones that may paste its name.
+  std::set<std::string> Seeing, Pasters;
   Uses Known;
   std::vector<Span> Explained;
-  std::set<Span> Declared;
-  for (auto &[Main, Loaded] : Units) {
-    if (!Seeing.count(Main))
-      continue;
-    for (const KernelAddress &Use : Loaded.Facts.Addresses)
-      if (Use.Name == Name)
-        return Unchecked(Use.Where);
-    for (const Function &F : Loaded.Facts.Functions) {
-      if (!F.IsKernel || F.Name != Name)
-        continue;
-      const Function &Defined = resolve(Loaded.Facts, F.Key);
-      if (!Defined.HasBody)
-        return Refusal{"it is not clear which '" + Name + "' this declares",
-                       F.Where};
-      Known.IsOverloaded |= Defined.Where != Kernel.Where;
-      for (const Declaration &D : F.Declarations) {
-        Explained.push_back(D.Name);
-        if (Defined.Where == Kernel.Where && Declared.insert(D.Name).second)
-          Known.Declarations.push_back(D);
-      }
-    }
-    for (const Launch &L : Loaded.Launches) {
-      if (L.Site->KernelName != Name || !kernelOf(L))
-        continue;
-      Span Place = L.Site->Chevrons.atBegin();
-      Explained.push_back({Place.File, L.Site->Where.Begin, Place.End});
-      if (kernelOf(L)->Where == Kernel.Where &&
-          !llvm::is_contained(Known.Launches, Place))
-        Known.Launches.push_back(Place);
-    }
-  }
+  std::set<Span> Declared, OfOthers;
+};
 
-  for (const auto &[File, Found] : Texts) {
-    // The driver API finds a kernel with C linkage by a string.
-    if (Kernel.Key == Name && !Found.Strings.empty())
-      return Refusal{"the kernel may be looked up by its name here",
-                     Found.Strings.front()};
-    if (Seeing.count(File))
-      for (const Span &Word : Found.Words)
-        if (llvm::none_of(Explained,
-                          [&](const Span &Use) { return Use.contains(Word); }))
-          return Unchecked(Word);
-  }
-  return Known;
-}
-
-Objection Program::findUnseenInstance(const Span &Place) {
-  for (const Launch *L : launchAt(Place)) {
-    const std::string &Name = L->Site->SharedThrough;
-    if (Name.empty())
-      continue;
-    for (const SourceDigest &File : L->In->Files)
-      for (const Span &Skipped : File.Skipped)
-        if (mentions(Sources.text(Skipped), Name))
-          return Refusal{"another build could use '" + Name +
-                             "' in this branch, "
-                             "which was not analysed",
-                         Skipped};
-  }
-  return std::nullopt;
+OrRefusal<Program::Uses> Program::usesOf(const Function &Kernel) {
+  return UseFinder(*this, Kernel).run();
 }
 
 } // namespace launchfix

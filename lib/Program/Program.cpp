@@ -34,6 +34,7 @@ static bool mayLaunch(llvm::StringRef Text) {
 
 void Program::want(llvm::ArrayRef<std::string> Named) {
   Files.addFiles(Named);
+  AllFiles.addFiles(Named);
   auto Launches = [&](const std::string &File) {
     return mayLaunch(Sources.text(File));
   };
@@ -171,6 +172,7 @@ Program::loadLike(llvm::ArrayRef<const Unit *> Others) {
   for (const Unit *Each : Others)
     Mains.push_back(Each->MainFile);
   Files.addFiles(Mains);
+  AllFiles.addFiles(Mains);
   load(Mains);
   std::vector<const Unit *> Own;
   Own.reserve(Mains.size());

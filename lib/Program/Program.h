@@ -4,6 +4,7 @@
 #define LAUNCHFIX_PROGRAM_PROGRAM_H
 
 #include "Frontend/ParseFiles.h"
+#include "Project/PastedNames.h"
 #include "Project/Repository.h"
 #include "Symbolic/Execute/Execute.h"
 #include "llvm/ADT/StringMap.h"
@@ -30,7 +31,8 @@ class Program {
 public:
   Program(ParseOptions Options, SourceFiles &Sources)
       : Options(std::move(Options)), Sources(Sources),
-        Files(this->Options.Root, Sources) {}
+        Files(this->Options.Root, Sources, Repository::Tracked),
+        AllFiles(this->Options.Root, Sources, Repository::Everything) {}
 
   /// Parses what it takes to see the launches in Named and in their headers.
   void want(llvm::ArrayRef<std::string> Named);
@@ -61,8 +63,9 @@ public:
   /// A refusal, if the repository may hold a use that is none of these.
   OrRefusal<Uses> usesOf(const Function &Kernel);
 
-  /// A use of a launch's macro or template in a branch that was skipped.
-  Objection findUnseenInstance(const Span &Place);
+  /// Parses the files that may give a launch more instances, and objects to
+  /// anything outside its own file that a fix could not allow for.
+  Objection checkOtherFiles(const Span &Place);
 
   std::vector<const Unit *> units() const;
   /// Parses the files of another program's units in the same way. Returns the
@@ -90,9 +93,15 @@ private:
   const Function &resolve(const Unit &From, llvm::StringRef Key);
   std::vector<std::string> definersOf(const Function &Declared);
 
+  class UseFinder;
+  Objection findUnseenInstance(const Span &Place);
+  Objection findRivalDefinition(const Launch &L);
+  Objection findClusterSetting(const Function &Kernel);
+
   ParseOptions Options;
   SourceFiles &Sources;
-  Repository Files;
+  Repository Files, AllFiles;
+  PastedNames Pasted{AllFiles};
 
   std::map<std::string, LoadedUnit> Units;
   llvm::StringMap<std::string> Failures;

@@ -22,6 +22,7 @@ struct Walk {
   FileSystem &FS;
   /// Only .cu and .cuh files, and none from a submodule: that is others' code.
   bool SourcesOnly;
+  bool WithIgnored = false;
   std::vector<std::string> Files;
   std::vector<std::string> UnreadableFolders;
 
@@ -38,7 +39,11 @@ struct Walk {
   }
 
   void enter(StringRef Folder, IgnoreRules Rules) {
-    addIgnoreFiles(FS, Rules, Folder);
+    if (!WithIgnored)
+      addIgnoreFiles(FS, Rules, Folder);
+    else if (is_contained({"site-packages", "node_modules"},
+                          sys::path::filename(Folder)))
+      return;
     std::error_code Failed;
     for (vfs::directory_iterator Entry = FS.dir_begin(Folder, Failed), End;
          !Failed && Entry != End; Entry.increment(Failed))
@@ -113,6 +118,12 @@ findSources(FileSystem &FS, ArrayRef<std::string> Arguments) {
 std::vector<std::string> listRepository(FileSystem &FS, StringRef Root) {
   Walk Everything{FS, /*SourcesOnly=*/false};
   Everything.start(realPath(FS, Root));
+  return Everything.finish();
+}
+
+std::vector<std::string> listWithIgnored(FileSystem &FS, StringRef Root) {
+  Walk Everything{FS, /*SourcesOnly=*/false, /*WithIgnored=*/true};
+  Everything.enter(realPath(FS, Root), IgnoreRules());
   return Everything.finish();
 }
 

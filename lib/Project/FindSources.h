@@ -24,6 +24,8 @@ findSources(FileSystem &FS, llvm::ArrayRef<std::string> Arguments);
 
 /// Every regular file under Root that git does not ignore, in the same form.
 std::vector<std::string> listRepository(FileSystem &FS, llvm::StringRef Root);
+/// Those that git ignores too, but for installed Python and npm packages.
+std::vector<std::string> listWithIgnored(FileSystem &FS, llvm::StringRef Root);
 
 } // namespace launchfix
 

@@ -1,6 +1,7 @@
 #include "Project/Repository.h"
 #include "Project/FindSources.h"
 #include "Source/Directives.h"
+#include "Source/Encoding.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -8,28 +9,71 @@ namespace path = llvm::sys::path;
 
 namespace launchfix {
 
-bool isCudaSource(llvm::StringRef File) { return File.ends_with(".cu"); }
-
-static bool isSource(llvm::StringRef File) {
-  return llvm::is_contained({".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".c",
-                             ".cc", ".cpp", ".cxx", ".inc", ".inl", ".tpp",
-                             ".ipp", ".def", ".py", ".pyx"},
-                            path::extension(File));
-}
+/// A larger file whose name is not a source's is taken for data.
+static constexpr uint64_t MaxUnnamedSourceBytes = 1 << 20;
 
 void Repository::addFiles(llvm::ArrayRef<std::string> More) {
   llvm::append_range(Added, More);
 }
 
+bool Repository::mayBeCode(const std::string &File) {
+  FileKind Kind = kindOf(File);
+  // An ignored header, such as an installed copy, counts if it is included.
+  if (Kind != FileKind::Other)
+    return Kind == FileKind::Source ||
+           (Kind == FileKind::Header && !Ignored.contains(File));
+  if (Reach == Tracked)
+    return false;
+  auto Status = Sources.fileSystem().status(File);
+  return Status && Status->getSize() <= MaxUnnamedSourceBytes &&
+         !textOf(File).contains('\0');
+}
+
 void Repository::index() {
   if (std::exchange(IsIndexed, true))
     return;
-  for (const std::string &File : listRepository(Sources.fileSystem(), Root))
-    if (isSource(File))
-      Paths.insert(File);
-  Paths.insert(Added.begin(), Added.end());
-  for (const std::string &File : Paths)
+  std::vector<std::string> All = listRepository(Sources.fileSystem(), Root);
+  llvm::append_range(All, Added);
+  Listed.insert_range(All);
+  if (Reach == Everything)
+    for (std::string &File : listWithIgnored(Sources.fileSystem(), Root))
+      if (Listed.insert(File).second) {
+        Ignored.insert(File);
+        All.push_back(std::move(File));
+      }
+  std::vector<std::string> Pending = Added;
+  for (const std::string &File : All) {
     ByName[path::filename(File)].push_back(File);
+    if (mayBeCode(File))
+      Pending.push_back(File);
+  }
+  while (!Pending.empty()) {
+    auto [File, IsNew] = Paths.insert(std::move(Pending.back()));
+    Pending.pop_back();
+    if (IsNew && Reach == Everything)
+      llvm::append_range(Pending, includesOf(*File));
+  }
+}
+
+bool Repository::isIgnored(llvm::StringRef File) {
+  index();
+  return Ignored.contains(File);
+}
+
+llvm::StringRef Repository::textOf(llvm::StringRef File) {
+  llvm::StringRef Bytes = Sources.text(File);
+  if (!isUtf16(Bytes))
+    return Bytes;
+  auto [It, IsNew] = Decoded.try_emplace(File);
+  if (IsNew)
+    It->second = decodeText(Bytes);
+  return It->second;
+}
+
+Span Repository::placeOf(llvm::StringRef File, const Token &T) const {
+  if (Decoded.contains(File))
+    return {intern(File)};
+  return {intern(File), T.Offset, T.end()};
 }
 
 const std::vector<std::string> &Repository::includesOf(llvm::StringRef File) {
@@ -37,14 +81,22 @@ const std::vector<std::string> &Repository::includesOf(llvm::StringRef File) {
   auto [It, IsNew] = Includes.try_emplace(File);
   if (!IsNew)
     return It->second;
-  for (llvm::StringRef Name : possibleIncludes(Sources.text(File))) {
+  for (llvm::StringRef Name : possibleIncludes(textOf(File))) {
     llvm::SmallString<256> Beside(path::parent_path(File));
     path::append(Beside, Name);
     path::remove_dots(Beside, /*remove_dot_dot=*/true);
-    if (Paths.count(Beside.str().str()))
+    if (Listed.contains(Beside)) {
       It->second.emplace_back(Beside);
-    else
-      llvm::append_range(It->second, ByName.lookup(path::filename(Name)));
+      continue;
+    }
+    // The copies in a build folder include each other, as the originals do.
+    std::vector<std::string> Namesakes = ByName.lookup(path::filename(Name));
+    auto IsApart = [&](const std::string &Other) {
+      return Ignored.contains(Other) != Ignored.contains(File);
+    };
+    if (!llvm::all_of(Namesakes, IsApart))
+      llvm::erase_if(Namesakes, IsApart);
+    llvm::append_range(It->second, Namesakes);
   }
   return It->second;
 }
@@ -79,10 +131,20 @@ std::set<std::string> Repository::includersOf(llvm::StringRef File) {
                    [&](llvm::StringRef F) { return Includers->lookup(F); });
 }
 
+std::vector<std::string> Repository::rootsOf(llvm::StringRef File) {
+  std::set<std::string> Readers = includersOf(File);
+  Readers.insert(File.str());
+  std::vector<std::string> Roots;
+  for (const std::string &Reader : Readers)
+    if (kindOf(Reader) == FileKind::Source || !Includers->contains(Reader))
+      Roots.push_back(Reader);
+  return Roots;
+}
+
 llvm::ArrayRef<Token> Repository::tokensOf(llvm::StringRef File) {
   auto [It, IsNew] = Tokens.try_emplace(File);
   if (IsNew)
-    It->second = tokenize(Sources.text(File));
+    It->second = tokenize(textOf(File));
   return It->second;
 }
 
@@ -96,14 +158,34 @@ static bool hasWord(llvm::StringRef Text, llvm::StringRef Word) {
   return false;
 }
 
-std::vector<std::string> Repository::mentioning(llvm::StringRef Name) {
+/// Keeps no tokens, as a large table may have the word only in a comment.
+static bool hasWordInCode(llvm::StringRef Text, llvm::StringRef Word) {
+  bool Found = false;
+  if (hasWord(Text, Word))
+    forEachToken(Text, Comments::Drop, [&](const Token &T) {
+      Found = hasWord(T.Text, Word);
+      return !Found;
+    });
+  return Found;
+}
+
+const std::vector<std::string> &Repository::mentioning(llvm::StringRef Name) {
   index();
   auto [It, IsNew] = Mentions.try_emplace(Name);
   if (IsNew)
     for (const std::string &File : Paths)
-      if (hasWord(Sources.text(File), Name))
+      if (hasWordInCode(textOf(File), Name))
         It->second.push_back(File);
   return It->second;
+}
+
+std::vector<std::string> Repository::containing(llvm::StringRef Text) {
+  index();
+  std::vector<std::string> Found;
+  for (const std::string &File : Paths)
+    if (textOf(File).contains(Text))
+      Found.push_back(File);
+  return Found;
 }
 
 } // namespace launchfix

@@ -4,6 +4,7 @@
 #ifndef LAUNCHFIX_PROJECT_REPOSITORY_H
 #define LAUNCHFIX_PROJECT_REPOSITORY_H
 
+#include "Project/FileKind.h"
 #include "Source/SourceFiles.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -13,12 +14,18 @@
 
 namespace launchfix {
 
-bool isCudaSource(llvm::StringRef File);
-
 class Repository {
 public:
-  Repository(llvm::StringRef Root, SourceFiles &Sources)
-      : Root(Root), Sources(Sources) {}
+  enum Scope {
+    /// The sources and headers that git does not ignore: quick, and enough to
+    /// find a kernel.
+    Tracked,
+    /// Each text that could be code, ignored or not: enough to show that a
+    /// kernel has no other use.
+    Everything,
+  };
+  Repository(llvm::StringRef Root, SourceFiles &Sources, Scope Reach)
+      : Root(Root), Sources(Sources), Reach(Reach) {}
 
   /// Files that count although they may be ignored or outside the root.
   void addFiles(llvm::ArrayRef<std::string> Paths);
@@ -26,22 +33,38 @@ public:
   /// Directly or not.
   std::set<std::string> includersOf(llvm::StringRef File);
   std::set<std::string> includedBy(llvm::StringRef File);
-  /// The source files in which Name stands as a word, or as a whole string.
-  std::vector<std::string> mentioning(llvm::StringRef Name);
+  /// The files that a build which reads File may start from: those that are
+  /// sources, and those that nothing includes. File itself may be one.
+  std::vector<std::string> rootsOf(llvm::StringRef File);
+  bool isIgnored(llvm::StringRef File);
+
+  /// The files in which Name is a word, outside comments.
+  const std::vector<std::string> &mentioning(llvm::StringRef Name);
+  /// The files in which Text stands anywhere.
+  std::vector<std::string> containing(llvm::StringRef Text);
+
+  /// As UTF-8.
+  llvm::StringRef textOf(llvm::StringRef File);
   llvm::ArrayRef<Token> tokensOf(llvm::StringRef File);
+  /// Where a token of File is; its start, if the file had to be decoded.
+  Span placeOf(llvm::StringRef File, const Token &T) const;
 
 private:
   void index();
+  bool mayBeCode(const std::string &File);
   const std::vector<std::string> &includesOf(llvm::StringRef File);
 
   std::string Root;
   SourceFiles &Sources;
+  Scope Reach;
   std::vector<std::string> Added;
   bool IsIndexed = false;
+  /// The files that may be code.
   std::set<std::string> Paths;
-  llvm::StringMap<std::vector<std::string>> ByName, Includes;
+  llvm::StringSet<> Listed, Ignored;
+  llvm::StringMap<std::vector<std::string>> ByName, Includes, Mentions;
   std::optional<llvm::StringMap<std::vector<std::string>>> Includers;
-  llvm::StringMap<std::vector<std::string>> Mentions;
+  llvm::StringMap<std::string> Decoded;
   llvm::StringMap<std::vector<Token>> Tokens;
 };
 

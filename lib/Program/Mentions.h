@@ -1,0 +1,32 @@
+// How a file speaks of a function's name, as far as its tokens show.
+
+#ifndef LAUNCHFIX_PROGRAM_MENTIONS_H
+#define LAUNCHFIX_PROGRAM_MENTIONS_H
+
+#include "Project/Repository.h"
+
+namespace launchfix {
+
+struct Mentions {
+  Mentions(Repository &Files, llvm::StringRef File, llvm::StringRef Name);
+
+  /// Each time that the name is a token, but for a member after `.`.
+  std::vector<Span> Words;
+  /// The first that is launched, and the strings that hold just the name.
+  Span Launch;
+  std::vector<Span> Strings;
+  /// The parameter lists, without spaces.
+  std::set<std::string> Prototypes, Definitions;
+  /// Whether some word is neither a prototype nor a definition.
+  bool Uses = false;
+};
+
+/// Whether User, which knows Name only by a prototype, is never linked with the
+/// definition in Definer. No build is read, so this rests on two signs: both
+/// have a `main`; or User has a nearer definition, and Definer a nearer use.
+bool areSeparatePrograms(Repository &Files, const std::string &User,
+                         const std::string &Definer, llvm::StringRef Name);
+
+} // namespace launchfix
+
+#endif

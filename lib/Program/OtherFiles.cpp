@@ -1,0 +1,151 @@
+// What the rest of a repository may do to a launch: instantiate it again, link
+// it to another definition, or tie its kernel to a shape.
+
+#include "Program/Mentions.h"
+#include "Program/Program.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
+
+namespace launchfix {
+
+Objection Program::checkOtherFiles(const Span &Place) {
+  if (Objection Unseen = findUnseenInstance(Place))
+    return Unseen;
+  for (const Launch *L : WrittenLaunch(launchAt(Place))) {
+    const Function *Kernel = kernelOf(*L);
+    if (!Kernel)
+      continue;
+    const Function &Declared =
+        *Units.at(L->In->MainFile).Functions.at(L->Site->Callee);
+    if (Declared.Tie || Kernel->Tie)
+      return Declared.Tie ? Declared.Tie : Kernel->Tie;
+    if (Objection Tie = findClusterSetting(*Kernel))
+      return Tie;
+    if (Objection Rival = findRivalDefinition(*L))
+      return Rival;
+  }
+  return std::nullopt;
+}
+
+/// A use of the macro or template Name that is missing from the AST.
+static Objection findLostUse(const Unit &In, const std::string &Name,
+                             SourceFiles &Sources) {
+  for (const SourceDigest &File : In.Files)
+    for (const Span &Skipped : File.Skipped)
+      if (mentions(Sources.text(Skipped), Name))
+        return Refusal{"another build could use '" + Name +
+                           "' in this branch, which was not analysed",
+                       Skipped};
+  for (const Refusal &Error : In.Errors)
+    if (Error.Where &&
+        mentions(Sources.text(Sources.lineOf(Error.Where)), Name))
+      return Refusal{"this use of '" + Name +
+                         "' does not parse: " + Error.Message,
+                     Error.Where};
+  return std::nullopt;
+}
+
+Objection Program::findUnseenInstance(const Span &Place) {
+  std::set<std::string> Through;
+  bool IsGeneric = false;
+  for (const Launch *L : WrittenLaunch(launchAt(Place))) {
+    if (!L->Site->SharedThrough.empty())
+      Through.insert(L->Site->SharedThrough);
+    IsGeneric |= !Through.empty() || (kernelOf(*L) && kernelOf(*L)->IsTemplate);
+  }
+
+  // A build may compile any source as CUDA. Few include a .cu file, so those
+  // that git ignores are searched only where they could add an instance.
+  Repository &Searched =
+      IsGeneric || !isCudaSource(Place.File) ? AllFiles : Files;
+  std::vector<std::string> Mains;
+  for (const std::string &Root : Searched.rootsOf(Place.File)) {
+    if (Root == Place.File)
+      continue;
+    if (kindOf(Root) == FileKind::Source)
+      Mains.push_back(Root);
+    else if (kindOf(Root) == FileKind::Other && IsGeneric)
+      return Refusal{"this file includes the launch and may use it with other "
+                     "values, and it cannot be analysed",
+                     {intern(Root)}};
+  }
+  load(Mains);
+  for (const std::string &Main : Mains)
+    if (auto It = Failures.find(Main); It != Failures.end())
+      return Refusal{
+          llvm::sys::path::filename(Main).str() +
+              " includes this file, and was not analysed: " + It->second,
+          {intern(Main)}};
+
+  for (const Launch *L : launchAt(Place))
+    Mains.push_back(L->In->MainFile);
+  for (const std::string &Main : std::set(Mains.begin(), Mains.end()))
+    for (const std::string &Name : Through)
+      if (Objection Lost = findLostUse(Units.at(Main).Facts, Name, Sources))
+        return Lost;
+  return std::nullopt;
+}
+
+/// `resolve` takes the nearest definition. That serves a finding, but a proof
+/// has to hold for whichever is linked.
+Objection Program::findRivalDefinition(const Launch &L) {
+  llvm::SetVector<std::pair<const Unit *, llvm::StringRef>> Calls;
+  Calls.insert({L.In, L.Site->Callee});
+  for (size_t Next = 0; Next < Calls.size(); ++Next) {
+    auto [From, Key] = Calls[Next];
+    const Function &Taken = resolve(*From, Key);
+    if (!Taken.HasBody)
+      continue;
+    if (&unitOf(Taken) != From)
+      for (const Function *Rival : Definitions.lookup(Key))
+        if (Rival->Where != Taken.Where &&
+            !areSeparatePrograms(Files, From->MainFile, Rival->Where.File.str(),
+                                 Taken.Name))
+          return Refusal{"the program could be linked with this '" +
+                             Taken.Name +
+                             "' instead; give the two different names",
+                         Rival->Where};
+    forEachNode(Taken.Body, [&](const Node &N) {
+      if (N.Is == Op::Call)
+        Calls.insert({&unitOf(Taken), N.Text});
+    });
+  }
+  return std::nullopt;
+}
+
+/// Whether the arguments of a call that sets an attribute show that it is not
+/// the size of a cluster, or that this is only the function's prototype.
+static bool leavesGridFree(llvm::ArrayRef<Token> Arguments) {
+  for (auto [At, T] : llvm::enumerate(Arguments)) {
+    bool IsType = T == "cudaFuncAttribute" || T == "CUfunction_attribute";
+    if (T.Text.contains_insensitive("SharedMemory") ||
+        T.Text.contains("_SHARED_") || T.Text.contains("NonPortableCluster") ||
+        (IsType && At + 1 < Arguments.size() && Arguments[At + 1] != ")"))
+      return !llvm::is_contained(Arguments, "?");
+  }
+  return false;
+}
+
+Objection Program::findClusterSetting(const Function &Kernel) {
+  for (llvm::StringRef Setter :
+       {"cudaFuncSetAttribute", "cudaKernelSetAttributeForDevice",
+        "cuFuncSetAttribute", "cuKernelSetAttribute"})
+    for (const std::string &File : Files.mentioning(Setter)) {
+      llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
+      for (auto [At, T] : llvm::enumerate(Tokens)) {
+        if (T != Setter ||
+            leavesGridFree(Tokens.take_front(closingBracket(Tokens, At + 1))
+                               .drop_front(At)))
+          continue;
+        // A kernel that is only ever launched cannot reach the call.
+        if (usesOf(Kernel))
+          return std::nullopt;
+        return Refusal{"this may require the grid of '" + Kernel.Name +
+                           "' to be whole clusters",
+                       Files.placeOf(File, T)};
+      }
+    }
+  return std::nullopt;
+}
+
+} // namespace launchfix
