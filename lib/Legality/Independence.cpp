@@ -151,6 +151,12 @@ private:
   /// Bound has the likely arguments, which can only speak against a fix.
   Objection checkPair(const Instance &Bound, const Trace &Host, const Access &A,
                       const Access &B, bool InCaller) {
+    if (B.Source->isFetch() && (InCaller || requireManyBlocks()))
+      return std::nullopt;
+    if (B.Source->isFetch())
+      return Refusal{"this may read, through a texture or a surface, what the "
+                     "kernel writes for another item",
+                     B.Source->Where};
     // A null pointer has no base, and is never used.
     if (isNull(InCaller ? Bound : Launch, A) ||
         isNull(InCaller ? Bound : Launch, B))
