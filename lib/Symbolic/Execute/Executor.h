@@ -71,7 +71,9 @@ private:
   // Integers.cpp
   bool isNatural(Sym Value) const;
   bool isUniform(Sym Value) const;
+  bool mayOvershoot(Sym Value) const;
   Sym exact(Sym Value, Type Ty);
+  Sym ringArithmetic(Op Is, Sym A, Sym B, Type Ty);
   Sym convertInteger(Sym Value, Type From, Type To);
   Sym compare(Sym A, Sym B, Type Ty);
   Sym integerArithmetic(const Node &N, Sym A, Sym B);
@@ -164,6 +166,8 @@ private:
   Atom Moment = nullptr;
   /// The atoms that stand for values of an unsigned type.
   std::set<Atom> Unsigned;
+  /// Unsigned values whose polynomials may be above their types' maximum.
+  std::set<Sym> Overshooting;
   /// The index in Trace::Formulas of each operation.
   std::map<std::pair<llvm::StringRef, std::vector<Sym>>, size_t> FormulaIds;
   /// The pointers through which the host has read integers.

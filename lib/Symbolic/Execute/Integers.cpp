@@ -4,7 +4,8 @@
 // An unsigned one is its polynomial modulo a power of two. That makes no
 // difference to sums and products, so it is settled only where the value is
 // looked at: there it is proved not to be negative, or else becomes an atom of
-// its own.
+// its own. A sum or product of natural numbers is taken not to pass the type's
+// maximum. One that a negative operand may have carried past it is remembered.
 
 #include "Symbolic/Execute/Executor.h"
 
@@ -41,11 +42,57 @@ bool Executor::isUniform(Sym Value) const {
   });
 }
 
+/// Whether an unsigned polynomial may be above its type's maximum.
+bool Executor::mayOvershoot(Sym Value) const {
+  Atom Choice = atomOf(Value.resolved(), Kind::Select);
+  return Overshooting.count(Value.resolved()) ||
+         (Choice && (mayOvershoot((*Choice)[1]) || mayOvershoot((*Choice)[2])));
+}
+
 /// The number that a value of this type is in the program.
 Sym Executor::exact(Sym Value, Type Ty) {
-  if (!Ty.isUnsigned() || Side == OneThread || isNatural(Value))
+  if (!Ty.isUnsigned() || Side == OneThread)
     return Value;
-  return wrapped(Value, Ty, /*Narrows=*/false);
+  bool Narrows = mayOvershoot(Value);
+  return !Narrows && isNatural(Value) ? Value : wrapped(Value, Ty, Narrows);
+}
+
+/// Value with -1 for 0xffffffff and so on. That is the same modulo 2^32, and
+/// `n + -1` is no overflow.
+static Sym withSignedConstants(Sym Value, Type Ty) {
+  Sym Bare = Value.resolved(), Read = Bare;
+  if (std::optional<int64_t> Known = Bare.constant())
+    Read = Type::integer(Ty.Size, true).wrap(*Known);
+  else if (Atom Choice = atomOf(Bare, Kind::Select))
+    Read = select((*Choice)[0], withSignedConstants((*Choice)[1], Ty),
+                  withSignedConstants((*Choice)[2], Ty));
+  return Read == Bare ? Value : Read;
+}
+
+/// A sum, a difference or a product.
+Sym Executor::ringArithmetic(Op Is, Sym A, Sym B, Type Ty) {
+  const bool Wraps = Ty.isUnsigned() && Side != OneThread;
+  if (Wraps) {
+    A = withSignedConstants(A, Ty);
+    B = withSignedConstants(B, Ty);
+  }
+  Sym Value = Is == Op::Add ? A + B : Is == Op::Subtract ? A - B : A * B;
+  // An index is taken to stay within its type, whatever is done to it.
+  if (!Wraps || !isUniform(Value) || Value.resolved().constant())
+    return Value;
+  auto MayBeNegative = [&](Sym Operand) {
+    auto IsItsQuotient = [&](Atom Q) {
+      return Q->Is == Kind::Divide && isNatural(Q) &&
+             Operand.resolved() == (*Q)[0] - Q * (*Q)[1];
+    };
+    // A remainder has a negative term, and is natural all the same.
+    return !isNatural(Operand) && !Operand.resolved().find(IsItsQuotient);
+  };
+  if (mayOvershoot(A) || mayOvershoot(B) ||
+      (Is == Op::Subtract && MayBeNegative(B)) ||
+      (Is == Op::Multiply && MayBeNegative(A) && MayBeNegative(B)))
+    Overshooting.insert(Value.resolved());
+  return Value;
 }
 
 Sym Executor::convertInteger(Sym Value, Type From, Type To) {
@@ -90,13 +137,14 @@ Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
   bool IsShiftKnown = Shift && *Shift >= 0 && *Shift < 62;
   switch (N.Is) {
   case Op::Add:
-    return A + B;
   case Op::Subtract:
-    return A - B;
   case Op::Multiply:
-    return A * B;
+    return ringArithmetic(N.Is, A, B, N.Ty);
   case Op::ShiftLeft:
-    return A * (IsShiftKnown ? Sym(int64_t(1) << *Shift) : apply("<<", {1, B}));
+    return ringArithmetic(Op::Multiply, A,
+                          IsShiftKnown ? Sym(int64_t(1) << *Shift)
+                                       : apply("<<", {1, exact(B, N[1].Ty)}),
+                          N.Ty);
   case Op::Less:
     return compare(A, B, Operands);
   default:
