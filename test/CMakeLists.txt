@@ -20,6 +20,15 @@ if(CUDAToolkit_FOUND)
   target_include_directories(unit-tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 
+find_path(Z3_HEADERS z3++.h)
+find_library(Z3_LIBRARY z3)
+if(Z3_HEADERS AND Z3_LIBRARY)
+  set_source_files_properties(unit/Z3OracleTest.cpp PROPERTIES
+    COMPILE_DEFINITIONS LAUNCHFIX_HAS_Z3)
+  target_include_directories(unit-tests SYSTEM PRIVATE ${Z3_HEADERS})
+  target_link_libraries(unit-tests PRIVATE ${Z3_LIBRARY})
+endif()
+
 add_executable(launchfix-unsound EXCLUDE_FROM_ALL soundness/SkipCondition.cpp)
 launchfix_target(launchfix-unsound Tool)
 
