@@ -109,8 +109,9 @@ private:
     know(B * Q - A + B - 1);
     if (IsNatural || Q->Number)
       know(A - B * Q);
+    // That a quotient is whole does not follow from the two bounds above.
     if (IsNatural)
-      know(Q);
+      know(proves(A - B, 2) ? Sym(Q) - 1 : Q);
   }
 
   void learnWrapped(Atom W) {

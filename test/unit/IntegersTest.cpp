@@ -46,6 +46,16 @@ TEST(Integers, OrdinaryGridsCoverTheirItems) {
   }
 }
 
+TEST(Integers, ACappedGridHasABlockWhenThereAreItems) {
+  for (Type Ty : {Int, Unsigned, Size}) {
+    Expr Count = variable(0, Ty);
+    Analysis Found(
+        {{Ty}, min((Count + 255) / 256, 1024), 256, Count, 0 < Count});
+    Instance Launch = *Found.launch();
+    EXPECT_TRUE(Launch.facts().provesAtLeast(Launch.Grid[0], 1));
+  }
+}
+
 TEST(Integers, ANegativeConstantIsSubtracted) {
   EXPECT_EQ(valueOf(N + -1, {Unsigned}, {5}), 4);
   EXPECT_EQ(valueOf(N * -1, {Unsigned}, {2}), 0xfffffffe);
