@@ -57,8 +57,8 @@ static bool reindex(KernelEdit &Change, unsigned D, bool IsOneBlock, Sizes Keep,
     // Sums of 32-bit integers may be regrouped, and no others.
     auto Fit = [&, &Where = Where, &Is = Is](const std::string &Text,
                                              bool IsSum) {
-      bool MayRegroup =
-          Is.User == Op::Store || (Is.As.isInteger() && Is.As.Size == 4);
+      bool MayRegroup = !IsSum || Is.User == Op::Store ||
+                        (Is.As.isInteger() && Is.As.Size == 4);
       return MayRegroup ? Change.fit(Where, Text, IsSum) : "(" + Text + ")";
     };
     if (!Is.IsPosition && Keep == Sizes::FollowLaunch) {
