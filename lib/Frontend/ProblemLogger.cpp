@@ -70,7 +70,8 @@ std::string ProblemLogger::adviceFor(unsigned Error, StringRef Message) const {
                           Error))
     return adviceForMessage(Message, HasToolkit);
   if (!Log.MissingHeaders.empty())
-    return Log.MissingHeaders.front().Advice;
+    return Log.MissingHeaders.front().Message + "; " +
+           Log.MissingHeaders.front().Advice;
   return adviceForName(Message.split('\'').second.split('\'').first,
                        HasToolkit);
 }

@@ -65,7 +65,7 @@ public:
   bool Failed = false;
 
 private:
-  /// A name for T that no variable, member or function hides.
+  /// A name for T that no local variable or member hides.
   std::string qualified(QualType T) const {
     std::string Name = TypeName::getFullyQualifiedName(T, Context, Policy);
     std::vector<Token> Words = tokenize(Name);
@@ -73,19 +73,8 @@ private:
     for (auto [Index, Word] : llvm::enumerate(Words))
       MayBeHidden |= (Index == 0 || Words[Index - 1] != "::") &&
                      Code.InnerNames.contains(Word.Text);
-    if (MayBeHidden)
-      Name = TypeName::getFullyQualifiedName(T, Context, Policy,
-                                             /*WithGlobalNsPrefix=*/true);
-    // As with `struct stat`, only the keyword finds a type beside its namesake.
-    const TagDecl *Tag = T->getAs<TypedefType>() ? nullptr : T->getAsTagDecl();
-    if (Tag && Tag->getIdentifier() &&
-        llvm::any_of(Tag->getDeclContext()->getRedeclContext()->lookup(
-                         Tag->getDeclName()),
-                     llvm::IsaPred<ValueDecl, FunctionTemplateDecl>))
-      Name.insert(T.hasQualifiers() ? T.getQualifiers().getAsString().size() + 1
-                                    : 0,
-                  Tag->getKindName().str() + " ");
-    return Name;
+    return TypeName::getFullyQualifiedName(T, Context, Policy,
+                                           /*WithGlobalNsPrefix=*/MayBeHidden);
   }
 
   void bind(const TemplateDecl *Template, const TemplateArgumentList &Values) {

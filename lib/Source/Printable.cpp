@@ -37,7 +37,18 @@ std::string printable(StringRef Bytes) {
 std::string oneLine(StringRef Text) {
   SmallVector<StringRef> Words;
   SplitString(Text, Words);
-  return join(Words, " ");
+  std::string Line;
+  for (auto [Index, Word] : enumerate(Words)) {
+    StringRef Last = Index ? Words[Index - 1] : "";
+    bool WasWrapped =
+        Index &&
+        StringRef(Last.end(), Word.begin() - Last.end()).contains('\n');
+    bool Closes =
+        Last.ends_with("(") || Last.ends_with("<<<") || Word.starts_with(".");
+    Line += Index && !(WasWrapped && Closes) ? " " : "";
+    Line += Word;
+  }
+  return Line;
 }
 
 } // namespace launchfix

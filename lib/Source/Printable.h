@@ -15,7 +15,8 @@ std::string validUTF8(llvm::StringRef Bytes);
 /// becomes <U+001B>, and a stray byte <E9>. A tab becomes spaces.
 std::string printable(llvm::StringRef Bytes);
 
-/// With one space for each run of white space.
+/// With one space for each run of white space, but none where code was wrapped
+/// after a bracket or before a dot.
 std::string oneLine(llvm::StringRef Text);
 
 } // namespace launchfix
