@@ -15,6 +15,10 @@ static bool isAboutShape(StringRef Text) {
   return containsAny(Text, {"thread", "block", "grid", "warp", "dim3"});
 }
 
+static bool speaksToTool(StringRef Comment) {
+  return containsAny(Comment, {"clang-format", "NOLINTBEGIN", "NOLINTEND"});
+}
+
 namespace {
 
 /// Widens the statements that go from one file.
@@ -63,8 +67,9 @@ public:
     bool NamesIt = any_of(Dead.Names, [&](StringRef Name) {
       return Name.size() > 2 && Comment.contains(Name);
     });
-    bool IsAboutLaunch = containsAny(
-        Comment, {"launch ", "invok", "call ", "run ", "execute ", "start "});
+    bool IsAboutLaunch =
+        containsAny(Comment, {"kernel", "launch ", "invok", "call ", "run ",
+                              "execute ", "start "});
     bool Goes = NamesIt || isAboutShape(Comment) ||
                 containsAny(Comment, {"config", "parameter"});
     if (EndsParagraph)
@@ -73,9 +78,19 @@ public:
       Goes &= !isAboutShape(Next) && (NamesIt || !IsAboutLaunch);
     else
       Goes &= NamesIt || !IsAboutLaunch;
-    if (Goes && Begin > 0 &&
-        !containsAny(Comment, {"clang-format", "NOLINTBEGIN", "NOLINTEND"}))
+    if (Goes && Begin > 0 && !speaksToTool(Comment))
       Dead.Where.Begin = Begin;
+  }
+
+  /// Comments that end the paragraph have nothing after them to be about.
+  void takeCommentBelow(Span &Range) const {
+    unsigned End = Range.End;
+    while (lineAt(End).ltrim().starts_with("//"))
+      End += lineAt(End).size();
+    StringRef Comment = Text.slice(Range.End, End);
+    if (lineAt(End).trim().empty() && isAboutShape(Comment) &&
+        !Comment.contains("<<<") && !speaksToTool(Comment))
+      Range.End = End;
   }
 
   /// A namespace that is left empty goes, unless something else names it.
@@ -172,7 +187,10 @@ std::vector<Removal> tidyRemovals(std::vector<DeadStatement> Statements,
     for (DeadStatement &Each : All)
       Tidy.takeLine(Each.Where);
     join(All, Text, "");
-    ForWholeLines([&](DeadStatement &Each) { Tidy.takeComment(Each); });
+    ForWholeLines([&](DeadStatement &Each) {
+      Tidy.takeCommentBelow(Each.Where);
+      Tidy.takeComment(Each);
+    });
     join(All, Text, " \t\r\n");
     ForWholeLines([&](DeadStatement &Each) {
       while (Tidy.takeNamespace(Each.Where))

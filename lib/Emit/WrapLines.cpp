@@ -24,7 +24,7 @@ public:
            At < Tokens.size() && Tokens[At].Offset < Each.End; ++At)
         Pending.insert(firstOnLine(At));
     while (!Pending.empty())
-      layOut(Pending.extract(Pending.begin()).value());
+      layOut(firstOnLine(Pending.extract(Pending.begin()).value()));
     std::vector<Edit> Edits;
     for (const auto &[At, Gap] : Gaps)
       Edits.push_back({{"", Tokens[At - 1].end(), Tokens[At].Offset}, Gap});
@@ -142,16 +142,37 @@ private:
     if (columnAfter(End - 1) > Limit) {
       if (!Tokens[First].InDirective)
         separateStatements(First, End);
-      for (size_t Line = First; Line < End;) {
-        wrap(Line);
-        Line = endOfLine(Line);
-        while (!startsLine(Line))
-          ++Line;
-      }
+      wrapAll(First, End);
     }
     for (const auto &[Open, Lines] : Lists)
       if (startsLine(Open + 1) || wasAligned(Lines.front()))
         realign(Open, Lines, Limit);
+  }
+
+  void wrapAll(size_t First, size_t End) {
+    for (size_t At = First; At < End; ++At)
+      if (startsLine(At))
+        wrap(At);
+  }
+
+  /// Fills the lines of a list afresh, unless it has one item on each, or
+  /// comments or inner lists that its breaks belong to.
+  bool refill(size_t Open, ArrayRef<size_t> Lines) {
+    size_t Items = 1;
+    for (size_t At = Open + 2; At < endOfLine(Lines.back()); ++At) {
+      if (Tokens[At].Is == Token::Comment ||
+          (startsLine(At) && Around[At] != Open))
+        return false;
+      Items += Tokens[At] == "," && Around[At] == Open;
+    }
+    if (Items <= Lines.size() + 1)
+      return false;
+    const size_t End = endOfLine(Lines.back());
+    for (size_t At = Open + 2; At < End; ++At)
+      if (startsLine(At))
+        Gaps[At] = " ";
+    wrapAll(Open + 1, End);
+    return true;
   }
 
   /// Lines follow their bracket, or hang below it if they would not fit.
@@ -167,6 +188,8 @@ private:
           breakBefore(At, hang(indentOf(Open)));
       breakBefore(Open + 1, hang(indentOf(Open)));
     }
+    if (startsLine(Open + 1) && refill(Open, Lines))
+      return;
     std::string Indent =
         startsLine(Open + 1) ? indentOf(Open + 1) : alignedIn(Open);
     for (size_t Line : Lines)
@@ -287,7 +310,8 @@ private:
     // An option is not hidden at the end of a list of several lines.
     for (size_t At = First + 1; At < End && Gaps.count(First); ++At)
       if (Tokens[At] == "." && Tokens[At - 1] == ")" &&
-          Around[At - 1] < First && isBlock(Around[At]) && columnAfter(At - 1) <= Width)
+          Around[At - 1] < First && isBlock(Around[At]) &&
+          columnAfter(At - 1) <= Width)
         return breakBefore(At, indentAfterBreak(First, At));
     if (columnAfter(End - 1) <= Width)
       return;
