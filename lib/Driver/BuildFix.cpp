@@ -12,6 +12,8 @@ namespace launchfix {
 const Judgement &FixBuilder::judgement(const Span &Place) {
   auto &[Seen, Result] = Judgements[Place];
   if (Seen != Code.launchAt(Place).size()) {
+    if (Seen)
+      Proposals.clear();
     Result = judge(Code, Place, Options, Sources);
     Seen = Code.launchAt(Place).size();
   }
@@ -109,31 +111,88 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
                    Where};
   std::optional<Proposal> Agreed;
   for (const Instance &One : Launch.Instances) {
-    OrRefusal<Proposal> Own = propose(Launch, One, Form, Given);
+    OrRefusal<Proposal> Own = Given ? propose(Launch, One, Form, Given)
+                                    : proposeOnce(Launch, One, Form);
     if (!Own)
-      return Own;
+      return inBuild(Own.refusal(), *One.Code);
     if (Agreed && (Own->Launch != Agreed->Launch ||
                    Own->Call.has_value() != Agreed->Call.has_value() ||
                    (Own->Call && !mergeCalls(*Agreed->Call, *Own->Call)) ||
                    Own->Kernel.has_value() != Agreed->Kernel.has_value() ||
                    (Own->Kernel && !areSame(*Own->Kernel, *Agreed->Kernel))))
-      return Refusal{
-          "the instantiations or expansions of this launch would need "
-          "different fixes",
-          Where};
+      return inBuild({One.Code->buildName().empty()
+                          ? "the instantiations or expansions of this launch "
+                            "would need different fixes"
+                          : "this launch would need a different fix",
+                      Where},
+                     *One.Code);
+    if (Own->Caveat)
+      Own->Caveat = inBuild(*Own->Caveat, *One.Code);
     if (!Agreed)
       Agreed = *Own;
     else if (!Agreed->Caveat)
       Agreed->Caveat = Own->Caveat;
   }
   if (Agreed->Call) {
-    OrRefusal<std::vector<Edit>> Sizes = placeCall(
-        *Agreed->Call, Code.launchAt(Launch.Result.Chevrons.atBegin()), Styles);
+    // Another build may make the launch the body of an `if`.
+    WrittenLaunch Written = Code.launchAt(Launch.Result.Chevrons.atBegin());
+    for (const Instance &One : Launch.Instances)
+      if (One.Code != &Code)
+        Written.push_back(One.Source);
+    OrRefusal<std::vector<Edit>> Sizes =
+        placeCall(*Agreed->Call, Written, Styles);
     if (!Sizes)
       return Sizes.refusal();
     llvm::append_range(Agreed->Launch, *Sizes);
   }
   return *Agreed;
+}
+
+const OrRefusal<FixBuilder::Proposal> &
+FixBuilder::proposeOnce(const Judgement &Launch, const Instance &One,
+                        Strategy Form) {
+  std::pair Key(One.Source, Form);
+  if (!Proposals.count(Key))
+    Proposals.emplace(Key, propose(Launch, One, Form, nullptr));
+  return Proposals.at(Key);
+}
+
+void FixBuilder::prepare(llvm::ArrayRef<Span> Places) {
+  Builds.parseAhead(Places, [&](const Span &Place) {
+    return bool(propose(judgement(Place), Strategy::Occupancy));
+  });
+}
+
+OrRefusal<Judgement> FixBuilder::inAllBuilds(const Judgement &Launch) {
+  const Span Place = Launch.Result.Chevrons.atBegin();
+  OrRefusal<std::vector<Program *>> Programs = Builds.of(Place);
+  if (!Programs)
+    return Programs.refusal();
+  Judgement All = Launch;
+  All.Instances.clear();
+  for (Program *Each : *Programs)
+    for (const launchfix::Launch *L : WrittenLaunch(Each->launchAt(Place))) {
+      if (L->Site->Problem.empty() && L->Values && Each->kernelOf(*L))
+        All.Instances.emplace_back(*Each, *L);
+      else if (!L->Site->IsUnused)
+        return inBuild({"not every instance of this launch could be analysed",
+                        All.Result.Launch},
+                       *Each);
+    }
+  return All;
+}
+
+OrRefusal<FixBuilder::Proposal>
+FixBuilder::proposeForAllBuilds(const Judgement &Launch, Strategy Form,
+                                const KernelEdit *Given) {
+  // No other build is parsed for a fix that fails in this one.
+  OrRefusal<Proposal> Own = propose(Launch, Form, Given);
+  if (!Own)
+    return Own;
+  OrRefusal<Judgement> All = inAllBuilds(Launch);
+  if (!All)
+    return All.refusal();
+  return propose(*All, Form, Given);
 }
 
 /// Leaves a launch its shape, under a kernel that another launch edits.
@@ -146,11 +205,14 @@ FixBuilder::keepInStep(const Judgement &Launch, const KernelEdit &Given) {
   if (!Launch.IsComplete || Launch.Instances.empty() || Given.isLoop())
     return Differs;
   std::optional<std::vector<Edit>> Agreed;
-  for (const Instance &One : Launch.Instances) {
+  OrRefusal<Judgement> All = inAllBuilds(Launch);
+  if (!All)
+    return All.refusal();
+  for (const Instance &One : All->Instances) {
     OrRefusal<std::vector<Edit>> Bounds =
         passBounds(One, Given.parameters(), Sources);
     if (!Given.preserves(One) || One.usesHelper())
-      return Differs;
+      return inBuild(Differs, *One.Code);
     if (!Bounds)
       return Bounds.refusal();
     if (Agreed && *Agreed != *Bounds)
@@ -220,7 +282,9 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
 
   Strategy Form = Change.isLoop() ? Strategy::GridStride : Strategy::Occupancy;
   // Looking for uses may have found more instances of this launch too.
-  if (OrRefusal<Proposal> Own = propose(judgement(Place), Form, &Change); !Own)
+  if (OrRefusal<Proposal> Own =
+          proposeForAllBuilds(judgement(Place), Form, &Change);
+      !Own)
     return Own.refusal();
   for (const Span &Other : Uses->Launches) {
     for (const AddedParameter &Each : Change.parameters())
@@ -236,7 +300,7 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
          (Change.isLoop() && Launch.Result.State == Status::Ok &&
           Launch.Asked.Suppressed.empty()));
     OrRefusal<Proposal> Own =
-        MayResize ? propose(Launch, Form, &Change) : Refusal{};
+        MayResize ? proposeForAllBuilds(Launch, Form, &Change) : Refusal{};
     bool IsMended =
         Own && (!Own->Caveat || Options.UnsafeFixes || !Built.Change.isSafe());
     if (!IsMended)
@@ -250,7 +314,7 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
 }
 
 OrRefusal<BuiltFix> FixBuilder::build(const Span &Place, Strategy Form) {
-  OrRefusal<Proposal> Own = propose(judgement(Place), Form);
+  OrRefusal<Proposal> Own = proposeForAllBuilds(judgement(Place), Form);
   if (!Own)
     return Own.refusal();
   BuiltFix Built;

@@ -4,6 +4,7 @@
 #ifndef LAUNCHFIX_DRIVER_BUILDFIX_H
 #define LAUNCHFIX_DRIVER_BUILDFIX_H
 
+#include "Builds/OtherBuilds.h"
 #include "Driver/Judge.h"
 #include "Emit/FileStyle.h"
 #include "Emit/HelperCall.h"
@@ -23,10 +24,12 @@ struct BuiltFix {
 class FixBuilder {
 public:
   FixBuilder(Program &Code, const PlanOptions &Options, FileStyles &Styles)
-      : Code(Code), Options(Options), Sources(Styles.sources()),
-        Styles(Styles) {}
+      : Code(Code), Options(Options), Sources(Styles.sources()), Styles(Styles),
+        Builds(Code, Sources) {}
 
   const Judgement &judgement(const Span &Place);
+  /// Parses at once the other builds that fixes of these launches will need.
+  void prepare(llvm::ArrayRef<Span> Places);
   /// The launch at Place has findings.
   OrRefusal<BuiltFix> build(const Span &Place);
 
@@ -44,10 +47,17 @@ private:
   };
 
   OrRefusal<BuiltFix> build(const Span &Place, Strategy Form);
+  /// The findings of the user's build, with the instances of every build.
+  OrRefusal<Judgement> inAllBuilds(const Judgement &Launch);
+  OrRefusal<Proposal> proposeForAllBuilds(const Judgement &Launch,
+                                          Strategy Form,
+                                          const KernelEdit *Given = nullptr);
   OrRefusal<Proposal> propose(const Judgement &Launch, Strategy Form,
                               const KernelEdit *Given = nullptr);
   OrRefusal<Proposal> propose(const Judgement &Launch, const Instance &One,
                               Strategy Form, const KernelEdit *Given);
+  const OrRefusal<Proposal> &proposeOnce(const Judgement &Launch,
+                                         const Instance &One, Strategy Form);
   OrRefusal<Proposal> keepInStep(const Judgement &Launch,
                                  const KernelEdit &Given);
   Objection editKernel(const Span &Place, const KernelEdit &Change,
@@ -58,8 +68,10 @@ private:
   const PlanOptions &Options;
   SourceFiles &Sources;
   FileStyles &Styles;
+  OtherBuilds Builds;
   /// Each with the number of instances that it saw.
   std::map<Span, std::pair<size_t, Judgement>> Judgements;
+  std::map<std::pair<const Launch *, Strategy>, OrRefusal<Proposal>> Proposals;
 };
 
 } // namespace launchfix

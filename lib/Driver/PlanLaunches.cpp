@@ -3,6 +3,7 @@
 #include "Emit/DeadVariables.h"
 #include "Emit/FormatFixes.h"
 #include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace launchfix {
 namespace {
@@ -15,12 +16,15 @@ public:
 
   Plan run() {
     const std::vector<Span> Places = Code.wantedLaunches();
-    for (const Span &Place : Places) {
+    auto NeedsFix = [&](const Span &Place) {
       const Judgement &Launch = Builder.judgement(Place);
-      if (Launch.Asked.IsWanted && Launch.Result.State == Status::Reported &&
-          !MendedBy.count(Place))
+      return Launch.Asked.IsWanted && Launch.Result.State == Status::Reported &&
+             !MendedBy.count(Place);
+    };
+    Builder.prepare(llvm::filter_to_vector(Places, NeedsFix));
+    for (const Span &Place : Places)
+      if (NeedsFix(Place))
         fix(Place);
-    }
 
     Plan Result;
     std::vector<size_t> Final = joinFixes(Result);

@@ -101,8 +101,8 @@ std::optional<Spelling> LaunchNames::constant(Atom A) {
            !Inner->Text.contains(' ') && !isVisible(Inner);
   });
   // From another file, a name is trusted only if the launch uses it too.
-  if (&Launch.Code->unitOf(*Launch.Code->kernelOf(*Launch.Source)) !=
-      Launch.Source->In)
+  if (Launch.Code->unitOf(*Launch.Code->kernelOf(*Launch.Source)).MainFile !=
+      Launch.Source->In->MainFile)
     IsRight &= llvm::any_of(Dimensions, [&](unsigned D) {
       return Launch.total(D).find([&](Atom Own) {
         return Own->Text == A->Text && Sym(Own).current() == Sym(A).current();

@@ -71,6 +71,8 @@ private:
     addHeaderMap(PP, Disk->addBuiltin("found.hmap", writeHeaderMap(Job.Found)));
     removeSystemHeaderPragma(PP);
     showNvccToUserFiles(PP);
+    // A `__host__ __device__` function may then call device functions.
+    Compiler.getLangOpts().CUDAIsDevice = showsDeviceSide(PP);
     Problems.watch(Compiler);
     Reader->watch(PP);
     return std::make_unique<SkipLibraryBodies>();

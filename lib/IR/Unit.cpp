@@ -29,7 +29,10 @@ MEMBERS(PlainDeclaration::Declarator, A, B, C, D)
 MEMBERS(PlainDeclaration, A, B, C, D)
 MEMBERS(SourceDigest, A, B, C)
 MEMBERS(KernelAddress, A, B)
-MEMBERS(Unit, Z, A, B, C, D, E, F, G, H, I)
+MEMBERS(OuterMacro, A, B, C)
+MEMBERS(Inclusion, A, B)
+MEMBERS(Preprocessing, A, B, C, D)
+MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K)
 #undef MEMBERS
 
 class Writer {

@@ -68,7 +68,8 @@ struct Function {
   std::vector<Variable> Variables;
   unsigned ParameterCount = 0;
   Node Body;
-  /// Some of the function is missing from Body, or differs in another build.
+  /// Some of the function is missing from Body; or it is host code that
+  /// differs in another build.
   Objection Gap;
   /// Whether that is because of an error.
   bool IsBroken = false;
@@ -192,6 +193,33 @@ struct SourceDigest {
   std::vector<Span> Skipped;
 };
 
+/// A macro as the user's files find it: from a flag, the compiler or a library.
+struct OuterMacro {
+  std::string Name;
+  /// Nothing, if it is not defined.
+  std::optional<std::string> Value;
+  bool IsFromLibrary = false;
+};
+
+/// An `#include` that was carried out.
+struct Inclusion {
+  /// Nowhere, for `-include`.
+  Span Where;
+  /// Empty unless it is a file of the user's.
+  llvm::StringRef Path;
+};
+
+/// What is needed to find a unit's other builds.
+struct Preprocessing {
+  /// The macros that conditionals test, and those of the flags.
+  std::vector<OuterMacro> Tested;
+  std::vector<Inclusion> Inclusions;
+  /// The user's macros whose values are lowered as an Op::Setting.
+  std::vector<std::string> Settings;
+  /// Text that a build could read otherwise, in a way that no parse shows.
+  std::vector<Refusal> Unsure;
+};
+
 struct Unit {
   std::string MainFile;
   /// The user's files that it reads.
@@ -208,6 +236,7 @@ struct Unit {
   std::vector<std::string> Macros;
   /// The user's globals and types, and the words in macros, in order.
   std::vector<std::string> OuterNames;
+  Preprocessing Preprocessed;
 };
 
 std::string serialize(const Unit &Facts);

@@ -331,7 +331,7 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
       !Why.empty())
     Site.Frozen = {Why, Site.Chevrons};
   else if (!Launch->getBeginLoc().isMacroID() || Site.IsInMacro)
-    Site.Frozen = Outer.Unseen.within(Expanded);
+    Site.Frozen = Outer.Unseen.branchWithin(Expanded);
   return Site;
 }
 

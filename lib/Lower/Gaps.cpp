@@ -1,5 +1,6 @@
 #include "Lower/Gaps.h"
-#include "IR/KnownFunctions.h"
+#include "Frontend/NvccView.h"
+#include "Lower/MacroLog.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -27,21 +28,12 @@ public:
       return;
     Span Where = Log.Places.spelled(Range.getBegin());
     Where.End = Sources.getFileOffset(Range.getEnd());
-    Log.Skips.push_back({Where, Where.End, isDeadBranch(Log.tokensOf(Where))});
+    Log.Skips.push_back({Where, isDeadBranch(Log.tokensOf(Where))});
   }
 
   void Endif(SourceLocation End, SourceLocation Begin) override {
-    if (!Log.Places.isUserCode(End))
-      return;
-    // Whatever the taken branch sets, a skipped one may have set otherwise.
-    Span Group = Log.Places.spelled({Begin, End});
-    Log.Groups.push_back(Group);
-    for (Skip &Branch : llvm::reverse(Log.Skips)) {
-      if (!Branch.Where.overlaps(Group))
-        break;
-      if (Branch.Where.Begin <= Group.Begin)
-        Branch.GroupEnd = std::max(Branch.GroupEnd, Group.End);
-    }
+    if (Log.Places.isUserCode(End))
+      Log.Groups.push_back(Log.Places.spelled({Begin, End}));
   }
 
   void Ifndef(SourceLocation Where, const clang::Token &Name,
@@ -58,7 +50,7 @@ public:
     const MacroInfo &Macro = *Directive->getMacroInfo();
     llvm::StringRef Spelling = Name.getIdentifierInfo()->getName();
     if (Sources.isWrittenInCommandLineFile(Name.getLocation()))
-      Log.Overridable.insert(Spelling);
+      Log.Overridable.insert(nameInUserFiles(Spelling));
     else if (Log.Places.isUserCode(Name.getLocation()))
       Log.Definitions[Spelling] = Log.Places.spelled(
           {Macro.getDefinitionLoc(), Macro.getDefinitionEndLoc()});
@@ -84,6 +76,7 @@ private:
 
 Gaps::Gaps(Preprocessor &PP, Spans &Places) : PP(PP), Places(Places) {
   PP.addPPCallbacks(std::make_unique<Watcher>(*this));
+  logMacros(PP, Places, Record);
 }
 
 std::vector<Token> Gaps::tokensOf(const Span &Range) const {
@@ -117,39 +110,26 @@ void Gaps::scanAlternatives(const ParseLog &Log) {
   };
   for (const ParseProblem &Guess : Log.AmbiguousHeaders)
     for (auto [File, IncludedAt] : Files)
-      if (IncludedAt.isValid() && LineOf(IncludedAt) == LineOf(Guess.Where))
+      if (IncludedAt.isValid() && LineOf(IncludedAt) == LineOf(Guess.Where)) {
         Others.scan(tokensOf(Places.whole(File)));
+        Record.Unsure.push_back(
+            {Guess.Message + "; " + Guess.Advice, Places.whole(File)});
+      }
 }
 
-/// Whether a macro is a constant, a floating-point type or a pure function:
-/// something whose choice no proof rests on, other than by its value.
-bool Gaps::isInert(const MacroText &Macro, unsigned Depth) const {
-  return llvm::all_of(Macro.Body, [&](const Token &T) {
-    if (T.Is != Token::Word)
-      return !Macro.IsFunctionLike ||
-             llvm::is_contained({"(", ")", ",", "##"}, T.Text);
-    if (llvm::is_contained(Macro.Parameters, T.Text) ||
-        llvm::is_contained({"float", "double", "f", "const", "inline", "static",
-                            "__restrict__", "__host__", "__device__",
-                            "__forceinline__"},
-                           T.Text) ||
-        roleOf(T.Text) == Role::Pure)
-      return true;
-    auto Inner = Definitions.find(T.Text);
-    return Inner != Definitions.end() && Depth < 8 &&
-           isInert(readMacro(tokensOf(Inner->second)), Depth + 1);
-  });
+static bool isNumber(const MacroText &Macro) {
+  return !Macro.IsFunctionLike && Macro.Body.size() == 1 &&
+         Macro.Body.front().Is == Token::Number;
 }
 
+/// Whether another build could change more of a macro than a number.
 bool Gaps::isUncertain(llvm::StringRef Macro) const {
   auto It = Others.Macros.find(Macro);
   auto Own = Definitions.find(Macro);
-  if (It == Others.Macros.end())
-    return false;
-  return !llvm::all_of(It->second,
-                       [&](const MacroText &Text) { return isInert(Text); }) ||
-         (Own != Definitions.end() &&
-          !isInert(readMacro(tokensOf(Own->second))));
+  return It != Others.Macros.end() &&
+         (!llvm::all_of(It->second, isNumber) ||
+          (Own != Definitions.end() &&
+           !isNumber(readMacro(tokensOf(Own->second)))));
 }
 
 /// Whether another build could leave out a group that this one compiles.
@@ -187,11 +167,15 @@ void Gaps::finish(const ParseLog &Log) {
     All.try_emplace(Where, "this does not parse: " + Message);
   for (const Skip &Branch : Skips)
     if (!Branch.IsDead)
-      All.try_emplace(Branch.Where, "another build could compile this branch, "
-                                    "which was not analysed");
+      Branches.try_emplace(Branch.Where,
+                           "another build could compile this branch");
   llvm::erase_if(Groups, [&](const Span &Group) { return !isOptional(Group); });
   for (const Span &Group : Groups)
-    All.try_emplace(Group, "another build could leave this branch out");
+    Branches.try_emplace(Group, "another build could leave this branch out");
+  All.insert(Branches.begin(), Branches.end());
+  for (const auto &[Name, Where] : Definitions)
+    if (isSetting(Name))
+      Record.Settings.push_back(Name.str());
   for (auto [Where, Macro] : Expansions)
     if (isUncertain(Macro))
       All.try_emplace(Where, "another build could define '" + Macro.str() +
@@ -210,6 +194,10 @@ Objection Gaps::within(const Span &Range) const {
   return firstWithin(All, Range);
 }
 
+Objection Gaps::branchWithin(const Span &Range) const {
+  return firstWithin(Branches, Range);
+}
+
 Objection Gaps::errorWithin(const Span &Range) const {
   return firstWithin(Errors, Range);
 }
@@ -223,22 +211,18 @@ Span Gaps::statementAround(const Span &Place) const {
 
 std::vector<Doubt> Gaps::doubtsWithin(const Span &Range) const {
   std::vector<Doubt> Doubts;
-  auto Add = [&](const Span &Unseen, unsigned Offset) {
-    std::vector<Token> Tokens = tokensOf(Unseen);
-    if (!onlyPrints(Tokens))
-      Doubts.push_back({Offset, namesWritten(Tokens)});
-  };
-  for (const Skip &Branch : Skips)
-    if (!Branch.IsDead && Range.contains(Branch.Where.atBegin()))
-      Add(Branch.Where, Branch.GroupEnd);
-  for (const Span &Group : Groups)
-    if (Range.contains(Group))
-      Add({Group.File, Group.Begin + unsigned(Places.text(Group).find('\n')),
-           Group.End},
-          Group.End);
   for (auto It = Errors.lower_bound(Range.atBegin());
-       It != Errors.end() && Range.contains(It->first); ++It)
-    Add(statementAround(It->first), It->first.End);
+       It != Errors.end() && Range.contains(It->first); ++It) {
+    Doubt &Added = Doubts.emplace_back(Doubt{It->first.End});
+    std::vector<Token> Pending = tokensOf(statementAround(It->first));
+    while (!Pending.empty()) {
+      llvm::StringRef Word = Pending.back().Text;
+      Pending.pop_back();
+      auto Macro = Definitions.find(Word);
+      if (Added.Names.insert(Word).second && Macro != Definitions.end())
+        llvm::append_range(Pending, tokensOf(Macro->second));
+    }
+  }
   llvm::sort(Doubts, [](const Doubt &A, const Doubt &B) {
     return A.Offset < B.Offset;
   });

@@ -5,14 +5,14 @@
 #define LAUNCHFIX_LOWER_GAPS_H
 
 #include "Frontend/Extractor.h"
+#include "IR/Unit.h"
+#include "Lower/Alternatives.h"
 #include "Lower/Spans.h"
-#include "Lower/UnseenCode.h"
-#include "Source/Refusal.h"
 #include <map>
 
 namespace launchfix {
 
-/// Unseen host code, after which these variables may hold other values.
+/// A statement that does not parse, and all the names that it could spell.
 struct Doubt {
   unsigned Offset;
   llvm::StringSet<> Names;
@@ -26,6 +26,8 @@ public:
 
   /// The first gap of any kind in Range.
   Objection within(const Span &Range) const;
+  /// The first branch in Range that another build could take or leave out.
+  Objection branchWithin(const Span &Range) const;
   /// The first error in Range, with what would mend it.
   Objection errorWithin(const Span &Range) const;
   /// In order.
@@ -38,6 +40,7 @@ public:
     return Others.Declared.contains(Name);
   }
 
+  const Preprocessing &preprocessing() const { return Record; }
   std::vector<Span> skippedIn(llvm::StringRef File) const;
   /// The user's files, each with the place where it was first included.
   const llvm::MapVector<clang::FileID, clang::SourceLocation> &files() const {
@@ -51,15 +54,12 @@ private:
   class Watcher;
   struct Skip {
     Span Where;
-    /// The end of its #endif.
-    unsigned GroupEnd;
     bool IsDead;
   };
 
   std::vector<Token> tokensOf(const Span &Range) const;
   Span statementAround(const Span &Place) const;
   void scanAlternatives(const ParseLog &Log);
-  bool isInert(const MacroText &Macro, unsigned Depth = 0) const;
   bool isOptional(const Span &Group) const;
   bool isUncertain(llvm::StringRef Macro) const;
 
@@ -76,8 +76,8 @@ private:
   llvm::StringSet<> Overridable;
 
   Alternatives Others;
-  std::map<Span, std::string> Errors;
-  std::map<Span, std::string> All;
+  Preprocessing Record;
+  std::map<Span, std::string> Errors, Branches, All;
 };
 
 } // namespace launchfix

@@ -27,6 +27,22 @@ static bool isConstant(const Node &Value) {
   return Is;
 }
 
+/// Whether another build could give a type that is spelled in Text another
+/// size.
+static bool isConfigurable(UnitLowering &Outer, QualType T, const Span &Text) {
+  if (llvm::any_of(tokenize(Outer.Places.text(Text)), [&](const Token &Word) {
+        return Outer.Unseen.isSetting(Word.Text);
+      }))
+    return true;
+  const auto *Alias = T->getAs<TypedefType>();
+  if (!Alias || !Outer.Places.isUserCode(Alias->getDecl()->getLocation()))
+    return false;
+  const TypedefNameDecl *D = Alias->getDecl();
+  return Outer.Unseen.isRedeclared(D->getName()) ||
+         isConfigurable(Outer, Alias->desugar(),
+                        Outer.Places.expanded(D->getSourceRange()));
+}
+
 std::optional<Node> FunctionLowering::literal(const Expr *E) {
   Type Ty = Outer.typeOf(E->getType());
   if (const auto *Real = dyn_cast<FloatingLiteral>(E)) {
@@ -52,6 +68,12 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
     return std::nullopt;
   Node Value =
       Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(), Ty);
+
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
+    if (Span Text = Outer.Places.spelled(E->getSourceRange());
+        isConfigurable(Outer, Size->getTypeOfArgument(), Text))
+      return named(Op::Setting, Text ? Outer.Places.text(Text) : "a size",
+                   std::move(Value));
 
   // With `#define N 4 * 1024`, N is no operand of `n / N`; its parts still are.
   const SourceManager &Sources = Context.getSourceManager();
@@ -187,7 +209,7 @@ Node FunctionLowering::nameAfterMacro(Node Value, const Expr *E) {
                     std::move(Value));
     } else if (IsSetting && !Result.IsKernel &&
                !Source->hasAttr<CUDADeviceAttr>()) {
-      // In device code, Gaps has judged the other definitions.
+      // In device code, the other definitions are parsed.
       Value = named(Op::Setting, ("a use of " + Name).str(), std::move(Value));
     }
   }

@@ -93,12 +93,16 @@ Function FunctionLowering::run(std::string Key) {
   Doubts = Outer.Unseen.doubtsWithin(Result.Where);
   std::reverse(Doubts.begin(), Doubts.end());
   Result.Body = body();
-  Objection Error = Outer.Unseen.errorWithin(Result.Where);
-  Result.IsBroken = Error.has_value();
-  if (Objection Gap = Error ? Error : Outer.Unseen.within(Result.Where))
+  Objection Gap = Outer.Unseen.errorWithin(Result.Where);
+  Result.IsBroken = Gap.has_value();
+  // Following such a call on the host would cost a parse of each other build.
+  bool IsHostOnly = !Result.IsKernel && !Source->hasAttr<CUDADeviceAttr>();
+  if (!Gap && IsHostOnly)
+    Gap = Outer.Unseen.within(Result.Where);
+  if (Gap)
     Result.Gap = Gap;
-  else if (Outer.Unseen.isRedeclared(Result.Name) || Source->isInvalidDecl())
-    Result.Gap = {"another build could compile another '" + Result.Name + "'",
+  else if (Source->isInvalidDecl())
+    Result.Gap = {"the declaration of '" + Result.Name + "' does not parse",
                   Outer.Places.expanded(Source->getLocation())};
   return std::move(Result);
 }
@@ -128,14 +132,12 @@ Node FunctionLowering::body() {
 }
 
 void FunctionLowering::checkType(QualType T, SourceLocation Where) {
-  // Another build's index type may be too narrow for a larger launch.
+  // Clang takes an unknown type for `int`; the real one may be narrower.
   for (const auto *Alias = T->getAs<TypedefType>(); Alias && T->isIntegerType();
        Alias = Alias->desugar()->getAs<TypedefType>()) {
     const TypedefNameDecl *D = Alias->getDecl();
-    if (D->isInvalidDecl() || (Outer.Places.isUserCode(D->getLocation()) &&
-                               Outer.Unseen.isRedeclared(D->getName())))
-      Result.Gap = {"the type '" + D->getNameAsString() +
-                        "' is not the same in every build",
+    if (D->isInvalidDecl())
+      Result.Gap = {"the type '" + D->getNameAsString() + "' does not parse",
                     Outer.Places.expanded(Where)};
   }
 }

@@ -2,6 +2,7 @@
 
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
+#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
@@ -33,11 +34,28 @@ static Node hoistTest(Node Loop) {
   return Loop;
 }
 
+bool FunctionLowering::isAssertion(const Expr *E) const {
+  const SourceManager &Sources = Context.getSourceManager();
+  SourceLocation Where = E->getBeginLoc();
+  return Where.isMacroID() &&
+         Sources.isInSystemHeader(Sources.getSpellingLoc(Where)) &&
+         Outer.PP.getImmediateMacroName(Where) == "assert";
+}
+
+/// An assertion that may or may not run, which covers the builds with and
+/// without NDEBUG in one parse.
+static Node optional(Node Assertion) {
+  Node IsOn = Node::make(Op::Setting, Type::boolean(),
+                         {Node::constant(1, Type::boolean())}, 0, "!NDEBUG");
+  return compose(Op::Choose, std::move(IsOn), std::move(Assertion),
+                 step(Op::Block));
+}
+
 Node FunctionLowering::statement(const Stmt *S) {
   if (!S)
     return step(Op::Block);
   if (const auto *E = dyn_cast<Expr>(S))
-    return expression(E);
+    return isAssertion(E) ? optional(expression(E)) : expression(E);
   return placed(bareStatement(S), S);
 }
 

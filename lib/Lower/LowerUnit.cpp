@@ -125,6 +125,7 @@ Unit UnitLowering::run() {
                               Unseen.skippedIn(Path)});
   }
   Result.Macros = Unseen.macros();
+  Result.Preprocessed = Unseen.preprocessing();
   for (const DeclRefExpr *Use : Code.KernelAddresses)
     Result.Addresses.push_back({Use->getDecl()->getNameAsString(),
                                 Places.expanded(Use->getSourceRange())});

@@ -80,6 +80,7 @@ private:
 
   // LowerStmt.cpp
   Node statement(const clang::Stmt *S);
+  bool isAssertion(const clang::Expr *E) const;
   Node bareStatement(const clang::Stmt *S);
   Node compound(const clang::CompoundStmt *S);
   Node declare(const clang::VarDecl *D);

@@ -27,15 +27,18 @@ Objection Program::checkOtherFiles(const Span &Place) {
   return std::nullopt;
 }
 
-/// A use of the macro or template Name that is missing from the AST.
-static Objection findLostUse(const Unit &In, const std::string &Name,
-                             SourceFiles &Sources) {
+static Objection findSkippedUse(const Unit &In, const std::string &Name,
+                                SourceFiles &Sources) {
   for (const SourceDigest &File : In.Files)
     for (const Span &Skipped : File.Skipped)
       if (mentions(Sources.text(Skipped), Name))
         return Refusal{"another build could use '" + Name +
                            "' in this branch, which was not analysed",
                        Skipped};
+  return std::nullopt;
+}
+
+Objection Program::findLostUse(const Unit &In, const std::string &Name) {
   for (const Refusal &Error : In.Errors)
     if (Error.Where &&
         mentions(Sources.text(Sources.lineOf(Error.Where)), Name))
@@ -77,12 +80,19 @@ Objection Program::findUnseenInstance(const Span &Place) {
               " includes this file, and was not analysed: " + It->second,
           {intern(Main)}};
 
+  // The other builds are parsed only of the files that have an instance.
+  std::set<std::string> WithInstance;
   for (const Launch *L : launchAt(Place))
-    Mains.push_back(L->In->MainFile);
-  for (const std::string &Main : std::set(Mains.begin(), Mains.end()))
-    for (const std::string &Name : Through)
-      if (Objection Lost = findLostUse(Units.at(Main).Facts, Name, Sources))
+    WithInstance.insert(L->In->MainFile);
+  llvm::append_range(Mains, WithInstance);
+  for (const std::string &Main : Mains)
+    for (const std::string &Name : Through) {
+      Objection Lost = findLostUse(unitNamed(Main), Name);
+      if (!Lost && !WithInstance.count(Main))
+        Lost = findSkippedUse(unitNamed(Main), Name, Sources);
+      if (Lost)
         return Lost;
+    }
   return std::nullopt;
 }
 

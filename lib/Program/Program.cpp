@@ -74,6 +74,8 @@ void Program::load(std::vector<std::string> Paths) {
                  [&](const std::string &Path) { return Units.count(Path); });
   if (Paths.empty())
     return;
+  if (How.HostSide)
+    return copyFromHostSide(Paths);
   for (ParsedFile &File :
        parseFiles(Sources.fileSystem(), Paths, Options, makeUnitExtractor)) {
     std::optional<Unit> Facts = deserialize(File.Extract);
@@ -115,7 +117,7 @@ void Program::add(Unit Facts) {
     Read.insert(File.Path);
   for (const Function &F : Loaded.Facts.Functions) {
     Loaded.Functions[F.Key] = &F;
-    Homes[&F] = &Loaded.Facts;
+    Homes[&F] = {this, &Loaded.Facts};
     if (F.IsExternal && F.HasBody)
       Definitions[F.Key].push_back(&F);
   }
@@ -132,9 +134,11 @@ void Program::traceLaunches(LoadedUnit &Loaded) {
     return *Loaded.Functions.at(Key);
   };
   for (const std::string &Key : Loaded.Facts.Launchers) {
-    const Trace &Host =
+    Trace &Host =
         Loaded.Hosts.emplace_back(traceHost(*Loaded.Functions.at(Key), Find));
-    for (const LaunchValues &Values : Host.Launches) {
+    for (LaunchValues &Values : Host.Launches) {
+      if (How.DistrustsHost)
+        Values.Path.clear();
       Launch &L = Loaded.Launches[Values.Site];
       if (Values.IsInCallee)
         L.FromCallers.emplace_back(&Values, &Host);
@@ -179,6 +183,13 @@ Program::loadLike(llvm::ArrayRef<const Unit *> Others) {
   for (const std::string &Main : Mains)
     Own.push_back(&Units.at(Main).Facts);
   return Own;
+}
+
+Objection Program::loadMain(const std::string &Main) {
+  load({Main});
+  if (auto It = Failures.find(Main); It != Failures.end())
+    return Refusal{"this file was not analysed: " + It->second, {intern(Main)}};
+  return std::nullopt;
 }
 
 Objection Program::loadIncluders(llvm::StringRef File) {
@@ -235,7 +246,7 @@ static std::pair<int, int> kinship(llvm::StringRef A, llvm::StringRef B) {
 }
 
 const Function &Program::resolve(const Unit &From, llvm::StringRef Key) {
-  const Function &Declared = *Units.at(From.MainFile).Functions.at(Key);
+  const Function &Declared = declared(From, Key);
   if (Declared.HasBody || !Declared.IsExternal)
     return Declared;
   auto [It, IsNew] = Resolved.try_emplace(&Declared, &Declared);
@@ -265,13 +276,16 @@ const Function *Program::kernelOf(const Launch &L) {
   if (L.Site->Callee.empty())
     return nullptr;
   const Function &Kernel = resolve(*L.In, L.Site->Callee);
-  return Kernel.HasBody ? &Kernel : nullptr;
+  if (!Kernel.HasBody)
+    return nullptr;
+  return Usual ? onDevice(Kernel) : &Kernel;
 }
 
 FindCallee Program::calleesOf(const Function &Like) {
   return [this, &Like](const Function &Caller,
                        llvm::StringRef Key) -> const Function & {
-    return resolve(unitOf(Homes.count(&Caller) ? Caller : Like), Key);
+    const Home &From = Homes.at(Homes.count(&Caller) ? &Caller : &Like);
+    return From.Code->resolve(*From.In, Key);
   };
 }
 

@@ -31,8 +31,25 @@ class Program {
 public:
   Program(ParseOptions Options, SourceFiles &Sources)
       : Options(std::move(Options)), Sources(Sources),
-        Files(this->Options.Root, Sources, Repository::Tracked),
-        AllFiles(this->Options.Root, Sources, Repository::Everything) {}
+        Common(new Shared{{this->Options.Root, Sources, Repository::Tracked}}),
+        Files(Common->Files),
+        AllFiles(this->Options.Root, Sources, Repository::Everything),
+        Homes(Common->Homes), Traces(Common->Traces) {}
+
+  /// How a program in another build is made.
+  struct Variant {
+    /// For messages; empty if it has the user's own macros.
+    std::string Name;
+    /// It is parsed with these flags besides the user's,
+    std::vector<std::string> Flags;
+    /// or it takes its launches from one program and its kernels from another.
+    Program *HostSide = nullptr, *DeviceSide = nullptr;
+    /// Whether any host code may have run before each launch.
+    bool DistrustsHost = false;
+  };
+  /// This program in another build. It has no units until they are loaded.
+  Program &variant(Variant Given);
+  const std::string &buildName() const { return How.Name; }
 
   /// Parses what it takes to see the launches in Named and in their headers.
   void want(llvm::ArrayRef<std::string> Named);
@@ -44,15 +61,26 @@ public:
   /// Parses every file that includes File, as each may give its launches and
   /// kernels another meaning.
   Objection loadIncluders(llvm::StringRef File);
+  /// Parses one file; a refusal if that fails.
+  Objection loadMain(const std::string &Main);
+  const Unit &unitNamed(const std::string &Main) const {
+    return Units.at(Main).Facts;
+  }
   /// Parses at once the files that may define the kernels of wanted launches.
   void loadKernels();
 
   /// The definition of what a launch calls; null if there is none to be found.
   const Function *kernelOf(const Launch &L);
-  const Unit &unitOf(const Function &F) const { return *Homes.at(&F); }
+  const Unit &unitOf(const Function &F) const { return *Homes.at(&F).In; }
+  const Function &declared(const Unit &In, llvm::StringRef Key) const {
+    return *Units.at(In.MainFile).Functions.at(Key);
+  }
   const Trace &traceOf(const Function &Kernel);
   /// Finds callees for Like, or for a copy of it.
   FindCallee calleesOf(const Function &Like);
+
+  /// A kernel and all that it may call.
+  std::vector<const Function *> reachedFrom(const Function &Kernel);
 
   /// Every use of a kernel.
   struct Uses {
@@ -66,6 +94,12 @@ public:
   /// Parses the files that may give a launch more instances, and objects to
   /// anything outside its own file that a fix could not allow for.
   Objection checkOtherFiles(const Span &Place);
+  /// A use of the macro or template Name that an error took out of a unit.
+  Objection findLostUse(const Unit &In, const std::string &Name);
+
+  Repository &repository() { return Files; }
+  /// The macros that the user's own -D and -U flags name for File.
+  std::vector<std::string> macrosOfUser(llvm::StringRef File) const;
 
   std::vector<const Unit *> units() const;
   /// Parses the files of another program's units in the same way. Returns the
@@ -98,18 +132,42 @@ private:
   Objection findRivalDefinition(const Launch &L);
   Objection findClusterSetting(const Function &Kernel);
 
+  // Variants.cpp
+  Program(Program &Own, Variant Given);
+  std::vector<std::string> flagsOfUser(llvm::StringRef File) const;
+  void copyFromHostSide(llvm::ArrayRef<std::string> Paths);
+  const Function *counterpartOf(const Function &Kernel);
+  const Function *onDevice(const Function &Kernel);
+
+  struct Home {
+    Program *Code;
+    const Unit *In;
+  };
+  /// What the programs of all builds have in common.
+  struct Shared {
+    Repository Files;
+    std::map<const Function *, Home> Homes;
+    std::map<const Function *, Trace> Traces;
+  };
+
   ParseOptions Options;
   SourceFiles &Sources;
-  Repository Files, AllFiles;
+  std::unique_ptr<Shared> Common;
+  Repository &Files;
+  Repository AllFiles;
   PastedNames Pasted{AllFiles};
+  std::map<const Function *, Home> &Homes;
+  std::map<const Function *, Trace> &Traces;
+  /// The user's own build, which owns the others; null in that one.
+  Program *Usual = nullptr;
+  Variant How;
+  std::vector<std::unique_ptr<Program>> Variants;
 
   std::map<std::string, LoadedUnit> Units;
   llvm::StringMap<std::string> Failures;
-  std::map<const Function *, const Unit *> Homes;
   llvm::StringMap<std::vector<const Function *>> Definitions;
-  std::map<const Function *, const Function *> Resolved;
+  std::map<const Function *, const Function *> Resolved, OnDevice;
   std::map<Span, WrittenLaunch> Launches;
-  std::map<const Function *, Trace> Traces;
   /// The files that some unit reads, and those whose launches are reported.
   llvm::StringSet<> Read, Wanted;
 };

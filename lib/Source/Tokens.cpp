@@ -90,4 +90,18 @@ std::vector<size_t> findChevrons(llvm::ArrayRef<Token> Tokens) {
   return Found;
 }
 
+MacroText readMacro(llvm::ArrayRef<Token> Definition) {
+  MacroText Macro;
+  size_t BodyBegin = 1;
+  Macro.IsFunctionLike = Definition.size() > 1 && Definition[1] == "(" &&
+                         Definition[1].Offset == Definition[0].end();
+  if (Macro.IsFunctionLike)
+    for (; BodyBegin < Definition.size() && Definition[BodyBegin - 1] != ")";
+         ++BodyBegin)
+      if (Definition[BodyBegin].Is == Token::Word)
+        Macro.Parameters.push_back(Definition[BodyBegin].Text);
+  Macro.Body = Definition.drop_front(std::min(BodyBegin, Definition.size()));
+  return Macro;
+}
+
 } // namespace launchfix

@@ -51,6 +51,15 @@ bool isDefinition(llvm::ArrayRef<Token> Tokens, size_t Name);
 /// The indexes of each `<<<` and `<< <` that opens a launch.
 std::vector<size_t> findChevrons(llvm::ArrayRef<Token> Tokens);
 
+struct MacroText {
+  bool IsFunctionLike = false;
+  std::vector<llvm::StringRef> Parameters;
+  std::vector<Token> Body;
+};
+
+/// Reads a definition, from the macro's name on.
+MacroText readMacro(llvm::ArrayRef<Token> Definition);
+
 } // namespace launchfix
 
 #endif

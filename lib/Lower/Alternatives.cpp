@@ -1,38 +1,13 @@
-#include "Lower/UnseenCode.h"
+#include "Lower/Alternatives.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace launchfix {
-
-static bool isOneOf(const Token &T,
-                    std::initializer_list<llvm::StringRef> Spellings) {
-  return llvm::is_contained(Spellings, T.Text);
-}
-
-static bool assigns(const Token &T) {
-  return T.Is == Token::Punctuation &&
-         (isOneOf(T, {"++", "--"}) ||
-          (T.Text.ends_with("=") && !isOneOf(T, {"==", "!=", "<=", ">="})));
-}
 
 /// The tokens of the directive that begins at At, after its `#`.
 static llvm::ArrayRef<Token> directiveAt(llvm::ArrayRef<Token> Tokens,
                                          size_t At) {
   return Tokens.drop_front(std::min(At + 1, Tokens.size()))
       .take_until([](const Token &T) { return T.StartsLine; });
-}
-
-MacroText readMacro(llvm::ArrayRef<Token> Definition) {
-  MacroText Macro;
-  size_t BodyBegin = 1;
-  Macro.IsFunctionLike = Definition.size() > 1 && Definition[1] == "(" &&
-                         Definition[1].Offset == Definition[0].end();
-  if (Macro.IsFunctionLike)
-    for (; BodyBegin < Definition.size() && Definition[BodyBegin - 1] != ")";
-         ++BodyBegin)
-      if (Definition[BodyBegin].Is == Token::Word)
-        Macro.Parameters.push_back(Definition[BodyBegin].Text);
-  Macro.Body = Definition.drop_front(BodyBegin);
-  return Macro;
 }
 
 void Alternatives::scan(llvm::ArrayRef<Token> Tokens) {
@@ -83,40 +58,6 @@ bool isDeadBranch(llvm::ArrayRef<Token> Tokens) {
   return Test.size() > 1 && (Test[0] == "ifndef" || Test[1] == "!") &&
          Next.size() == 2 && Next[0] == "define" &&
          llvm::is_contained(Test, Next[1].Text);
-}
-
-bool onlyPrints(llvm::ArrayRef<Token> Tokens) {
-  for (auto [T, Next] : llvm::zip(Tokens, Tokens.drop_front(!Tokens.empty()))) {
-    bool IsCall = T.Is == Token::Word && Next == "(" &&
-                  !isOneOf(T, {"printf", "fprintf", "fflush", "puts", "if",
-                               "sizeof", "assert"});
-    if (!T.InDirective && (IsCall || assigns(T) || T == ">>"))
-      return false;
-  }
-  return true;
-}
-
-llvm::StringSet<> namesWritten(llvm::ArrayRef<Token> Tokens) {
-  const Token Edge{Token::Punctuation, ";"};
-  llvm::StringSet<> Names;
-  for (size_t At = 0; At < Tokens.size(); ++At) {
-    if (Tokens[At].Is != Token::Word)
-      continue;
-    size_t After = At + 1;
-    while (After + 1 < Tokens.size() && Tokens[After] == ".")
-      After += 2;
-    const Token &Before = At ? Tokens[At - 1] : Edge;
-    const Token &Next = After < Tokens.size() ? Tokens[After] : Edge;
-    auto IsArithmetic = [](const Token &T) {
-      return isOneOf(T, {"+", "-", "*", "/", "%", "<", "<=", "==", "!=", "<<"});
-    };
-    bool IsOnlyRead =
-        (IsArithmetic(Before) || IsArithmetic(Next) || Before == "[") &&
-        !assigns(Next) && !isOneOf(Before, {"&", "++", "--"}) && Next != "(";
-    if (!IsOnlyRead)
-      Names.insert(Tokens[At].Text);
-  }
-  return Names;
 }
 
 } // namespace launchfix

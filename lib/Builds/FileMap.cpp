@@ -1,0 +1,86 @@
+#include "Builds/FileMap.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace launchfix {
+
+const Directive *Directive::last() const {
+  const Directive *Line = this;
+  while (Line && Line->Name != "endif")
+    Line = Line->Next;
+  return Line;
+}
+
+bool Directive::isGuard() const {
+  return Default && (Default->Operands.size() == 1 ||
+                     (Where.Begin == File->Tokens.front().Offset &&
+                      Next->End >= File->Tokens.back().end()));
+}
+
+/// The X of `#ifndef X` or `#if !defined(X)`; else empty.
+static llvm::StringRef missingMacro(const Directive &Test) {
+  llvm::ArrayRef<Token> Words = Test.Operands;
+  if (Test.Name == "ifndef")
+    return Test.Operand;
+  if (Test.Name != "if" || (Words.size() != 3 && Words.size() != 5) ||
+      Words[0] != "!" || Words[1] != "defined")
+    return "";
+  return Words[Words.size() == 3 ? 2 : 3].Text;
+}
+
+FileMap::FileMap(llvm::StringRef Path, llvm::StringRef Text)
+    : Path(intern(Path)), Tokens(tokenize(Text)) {
+  Outline Lines = outline(Text);
+  Directives.reserve(Lines.Directives.size());
+  std::vector<Directive *> Open;
+  for (const DirectiveLine &Line : Lines.Directives) {
+    if (Line.Name.empty())
+      continue;
+    Directive &Added = Directives.emplace_back(Directive{Line, this});
+    size_t Name = tokenAt(Line.Name.data() - Text.data());
+    Added.Operands = llvm::ArrayRef(Tokens).slice(0, tokenAt(Line.End));
+    Added.Operands = Added.Operands.drop_front(Name + 1);
+    Added.Where = {this->Path, Tokens[Name - 1].Offset,
+                   Tokens[Name + Added.Operands.size()].end()};
+    if (Line.opensGroup()) {
+      Added.First = &Added;
+    } else if ((Line.isElse() || Line.Name == "endif") && !Open.empty()) {
+      Open.back()->Next = &Added;
+      Added.First = Open.back()->First;
+      if (Line.isElse())
+        Open.back()->Default = nullptr;
+      Open.pop_back();
+    }
+    Added.Around = Open.empty() ? nullptr : Open.back();
+    if (Line.Name == "define" && !Open.empty() &&
+        missingMacro(*Open.back()) == Line.Operand)
+      Open.back()->Default = &Added;
+    if (Added.First && Line.Name != "endif")
+      Open.push_back(&Added);
+  }
+  for (Directive *Unclosed : Open)
+    Unclosed->Default = nullptr;
+  splitDeclarations(*this);
+}
+
+size_t FileMap::tokenAt(unsigned Offset) const {
+  return llvm::partition_point(
+             Tokens, [&](const Token &T) { return T.Offset < Offset; }) -
+         Tokens.begin();
+}
+
+const Directive *FileMap::branchAt(unsigned Offset) const {
+  auto After = llvm::partition_point(
+      Directives, [&](const Directive &Line) { return Line.End <= Offset; });
+  if (After == Directives.begin())
+    return nullptr;
+  const Directive &Last = After[-1];
+  return Last.First && Last.Name != "endif" ? &Last : Last.Around;
+}
+
+const TopLevel *FileMap::declarationAt(size_t Token) const {
+  auto It = llvm::partition_point(
+      Declarations, [&](const TopLevel &D) { return D.End <= Token; });
+  return It != Declarations.end() && It->Begin <= Token ? &*It : nullptr;
+}
+
+} // namespace launchfix

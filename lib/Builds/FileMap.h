@@ -1,0 +1,70 @@
+// The declarations and directives of a file in every branch at once, found
+// from its tokens. A declaration may be given too many names or too much text,
+// which only costs a parse.
+
+#ifndef LAUNCHFIX_BUILDS_FILEMAP_H
+#define LAUNCHFIX_BUILDS_FILEMAP_H
+
+#include "Source/Directives.h"
+#include "Source/Span.h"
+#include "Source/Tokens.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace launchfix {
+
+struct FileMap;
+
+struct Directive : DirectiveLine {
+  const FileMap *File = nullptr;
+  Span Where;
+  /// What follows the directive's name.
+  llvm::ArrayRef<Token> Operands;
+  /// The `#if` or `#else` whose branch holds it; null outside all.
+  const Directive *Around = nullptr;
+  /// In a conditional: its `#if`, and its next `#else` or `#endif`.
+  const Directive *First = nullptr, *Next = nullptr;
+  /// In `#ifndef X`, the `#define X` that it holds.
+  const Directive *Default = nullptr;
+
+  bool isDefine() const { return Name == "define"; }
+  bool isInclude() const { return Name.starts_with("include"); }
+  /// Whether it is the `#ifndef` that keeps a header from being read twice.
+  bool isGuard() const;
+  /// The `#endif`; null if there is none.
+  const Directive *last() const;
+  /// Of a `#define`.
+  MacroText macro() const { return readMacro(Operands); }
+};
+
+/// A statement at the level of a namespace. A class is one, with its members.
+struct TopLevel {
+  const FileMap *File;
+  /// Indexes into the file's tokens.
+  size_t Begin, End;
+  std::vector<llvm::StringRef> Names;
+};
+
+struct FileMap {
+  FileMap(llvm::StringRef Path, llvm::StringRef Text);
+  FileMap(const FileMap &) = delete;
+
+  /// The index of the first token that begins at Offset or later.
+  size_t tokenAt(unsigned Offset) const;
+  /// The `#if` or `#else` whose branch holds the code at Offset.
+  const Directive *branchAt(unsigned Offset) const;
+  const TopLevel *declarationAt(size_t Token) const;
+
+  llvm::StringRef Path;
+  std::vector<Token> Tokens;
+  /// For each token, whether it is in the body of a function.
+  std::vector<bool> IsInBody;
+  std::vector<Directive> Directives;
+  std::vector<TopLevel> Declarations;
+};
+
+/// Fills in Declarations and IsInBody.
+void splitDeclarations(FileMap &File);
+
+} // namespace launchfix
+
+#endif

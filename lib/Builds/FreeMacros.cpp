@@ -1,0 +1,95 @@
+#include "Builds/FreeMacros.h"
+#include "Builds/Condition.h"
+#include "llvm/ADT/StringSwitch.h"
+
+namespace launchfix {
+
+/// The oldest version under which the helper builds; else 0.
+static int64_t oldestOf(llvm::StringRef Macro) {
+  return llvm::StringSwitch<int64_t>(Macro)
+      .Case(Architecture, 350)
+      .Cases({"CUDA_VERSION", "CUDART_VERSION", "__CUDART_API_VERSION"}, 11080)
+      .Case("__CUDACC_VER_MAJOR__", 11)
+      .Case("__cplusplus", 201103)
+      .Default(0);
+}
+
+bool isVersion(llvm::StringRef Macro) { return oldestOf(Macro); }
+
+/// The tokens of a directive whose values count, as those under `defined` do
+/// not.
+static std::vector<llvm::StringRef> valuesIn(const Directive &Line) {
+  std::vector<llvm::StringRef> Values;
+  if (Line.Name != "if" && Line.Name != "elif" && !Line.isDefine())
+    return Values;
+  bool IsAfterDefined = false;
+  for (const Token &T : Line.Operands) {
+    if (T.Is != Token::Word && T.Is != Token::Number)
+      continue;
+    if (!std::exchange(IsAfterDefined, T == "defined") && T != "defined")
+      Values.push_back(T.Text);
+  }
+  return Values;
+}
+
+/// The numbers that Macro meets in conditions, directly or through other
+/// macros. It is empty if no condition reads the value.
+static std::set<int64_t> numbersMetBy(llvm::StringRef Macro,
+                                      const Slice &Code) {
+  std::set<int64_t> Numbers;
+  bool IsRead = false;
+  llvm::SetVector<llvm::StringRef> Linked;
+  Linked.insert(Macro);
+  for (size_t Next = 0; Next < Linked.size(); ++Next)
+    for (const Directive *Line : Code.Wanted) {
+      std::vector<llvm::StringRef> Values = valuesIn(*Line);
+      if (!llvm::is_contained(Values, Linked[Next]) ||
+          (Line->isDefine() && Line->macro().IsFunctionLike))
+        continue;
+      IsRead |= !Line->isDefine();
+      for (llvm::StringRef Text : Values)
+        if (std::optional<int64_t> Number = readInteger(Text))
+          Numbers.insert(std::min(*Number, INT64_MAX - 10));
+        else
+          Linked.insert(Text);
+    }
+  if (!IsRead)
+    return {};
+  Numbers.insert(0);
+  return Numbers;
+}
+
+/// What `-D` would give a macro that is only tested for being defined.
+static std::string usualValueOf(llvm::StringRef Macro, const Slice &Code) {
+  for (const Directive *Line : Code.Map.macrosNamed(Macro))
+    if (Line->isDefine() && Line->Operands.size() == 2)
+      return Line->Operands[1].Text.str();
+  return Macro == Architecture ? "750" : "1";
+}
+
+std::vector<MacroValue>
+otherValuesOf(llvm::StringRef Macro, const OuterMacro *Own, const Slice &Code) {
+  if (Macro == "__CUDACC__" || Macro == "__NVCC__")
+    return Own ? std::vector<MacroValue>() : std::vector<MacroValue>{"1"};
+  std::vector<MacroValue> Values;
+  bool IsAlwaysDefined = (Own && Own->IsFromLibrary) ||
+                         (isVersion(Macro) && Macro != Architecture);
+  if (!IsAlwaysDefined && (!Own || Own->Value))
+    Values.emplace_back();
+
+  std::set<int64_t> Tried;
+  int64_t Oldest = oldestOf(Macro), Step = Macro == Architecture ? 10 : 1;
+  for (int64_t Number : numbersMetBy(Macro, Code))
+    for (int64_t Near : {Number - Step, Number, Number + Step})
+      Tried.insert(Oldest ? std::max(Near, Oldest) : Near);
+  // A negative value is the least likely, so it is tried last.
+  for (bool IsNegative : {false, true})
+    for (int64_t Number : Tried)
+      if ((Number < 0) == IsNegative)
+        Values.emplace_back(std::to_string(Number));
+  if (Tried.empty() && (!Own || !Own->Value))
+    Values.emplace_back(usualValueOf(Macro, Code));
+  return Values;
+}
+
+} // namespace launchfix

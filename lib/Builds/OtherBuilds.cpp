@@ -1,0 +1,186 @@
+#include "Builds/OtherBuilds.h"
+#include "Frontend/NvccView.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace launchfix {
+
+static std::string describe(const Build &Macros) {
+  std::vector<std::string> Flags, Names;
+  for (const auto &[Name, Value] : Macros) {
+    Flags.push_back((Value ? "-D" : "-U") + Name +
+                    (Value && *Value != "1" ? "=" + *Value : ""));
+    if (Name != Architecture)
+      Names.push_back(Name);
+  }
+  if (Flags.empty())
+    return "";
+  return "in a build with " + llvm::join(Flags, " ") +
+         (Names.empty() ? "" : "; -D or -U settles " + llvm::join(Names, ", "));
+}
+
+Refusal inBuild(Refusal Why, const Program &Code) {
+  if (!Code.buildName().empty())
+    Why.Message += " (" + Code.buildName() + ")";
+  return Why;
+}
+
+Program &OtherBuilds::parsed(const Build &Macros) {
+  if (Macros.empty())
+    return Own;
+  Program::Variant How{describe(Macros)};
+  for (const auto &[Name, Value] : Macros)
+    // The library's `assert` has to see this one.
+    How.Flags.push_back(
+        Name == "NDEBUG" && !Value ? "-UNDEBUG" : showToUserFiles(Name, Value));
+  return Own.variant(std::move(How));
+}
+
+Program &OtherBuilds::program(const Build &Macros, HostCode Trust) {
+  Build OnHost = Macros;
+  if (!OnHost.erase(Architecture.str()) && Trust == HostCode::Seen)
+    return parsed(Macros);
+  Program::Variant How{describe(Macros)};
+  How.HostSide = &parsed(OnHost);
+  How.DeviceSide = &parsed(Macros);
+  How.DistrustsHost = Trust == HostCode::Distrusted;
+  return Own.variant(std::move(How));
+}
+
+/// Why the launch at Place cannot be proved at all in this program.
+static Objection findUnparsed(Program &Code, const Span &Place,
+                              const std::string &Main) {
+  if (Objection Failure = Code.loadMain(Main))
+    return Failure;
+  for (const Launch *L : WrittenLaunch(Code.launchAt(Place))) {
+    if (L->In->MainFile != Main || L->Site->IsUnused)
+      continue;
+    if (!L->Site->Problem.empty())
+      return Refusal{"this does not parse: " + L->Site->Problem,
+                     L->Site->Where};
+    if (!L->Values || !Code.kernelOf(*L))
+      return Refusal{L->Values ? "its kernel was not found"
+                               : "the launch is never reached",
+                     L->Site->Where};
+    for (const Function *Kernel :
+         {&Code.declared(*L->In, L->Site->Callee), Code.kernelOf(*L)})
+      if (Kernel->Tie)
+        return Kernel->Tie;
+    if (!L->Site->SharedThrough.empty())
+      if (Objection Lost = Code.findLostUse(*L->In, L->Site->SharedThrough))
+        return Lost;
+  }
+  return std::nullopt;
+}
+
+/// Adds the launch at Place, as one file of a program has it.
+static void addLaunch(Reach &Code, Program &In, const Span &Place,
+                      const Unit &Main, HostCode Trust) {
+  for (const Launch *L : WrittenLaunch(In.launchAt(Place))) {
+    if (L->In->MainFile != Main.MainFile)
+      continue;
+    Code.addLaunch(In, *L);
+    if (Trust == HostCode::Seen)
+      Code.addHost(In, *L);
+  }
+}
+
+const SourceMap &OtherBuilds::mapOf(const Reach &Code) {
+  llvm::ArrayRef<const Unit *> Units = Code.Units.getArrayRef();
+  return Maps.try_emplace(Units.vec(), Units, Files, Own.repository(), Sources)
+      .first->second;
+}
+
+OrRefusal<std::vector<Build>> OtherBuilds::list(const Reach &Code,
+                                                const Span &Place) {
+  Slice Text(mapOf(Code));
+  Code.addTo(Text);
+  llvm::SetVector<const Unit *> Usual;
+  llvm::StringSet<> Settled;
+  for (const Unit *Each : Code.Units) {
+    for (const Refusal &Unsure : Each->Preprocessed.Unsure)
+      if (Text.overlaps(Unsure.Where))
+        return Unsure;
+    if (Objection Failure = Own.loadMain(Each->MainFile))
+      return *Failure;
+    Usual.insert(&Own.unitNamed(Each->MainFile));
+    Settled.insert_range(Own.macrosOfUser(Each->MainFile));
+  }
+  // nvcc defines it for the device, whatever the flags.
+  Settled.erase(Architecture);
+  return listBuilds(Text, Usual.getArrayRef(), Settled, Place);
+}
+
+OrRefusal<std::vector<Build>>
+OtherBuilds::findFor(const Span &Place, const Unit &Main, HostCode Trust) {
+  Reach Code;
+  addLaunch(Code, Own, Place, Main, Trust);
+  const std::vector<const Unit *> Usual = Code.Units.getArrayRef();
+  while (true) {
+    size_t Known = Code.size();
+    OrRefusal<std::vector<Build>> Builds = list(Code, Place);
+    if (!Builds)
+      return Builds;
+    for (const Build &Each : *Builds) {
+      Code.Units.insert_range(parsed(Each).loadLike(Usual));
+      Program &Other = program(Each, HostCode::Seen);
+      if (Objection Flaw = findUnparsed(Other, Place, Main.MainFile))
+        return inBuild(*Flaw, Other);
+      addLaunch(Code, Other, Place, Main, Trust);
+    }
+    if (Code.size() == Known)
+      return Builds;
+  }
+}
+
+static llvm::SetVector<const Unit *> unitsWith(const Span &Place,
+                                               const Program &Code) {
+  llvm::SetVector<const Unit *> Units;
+  for (const Launch *L : Code.launchAt(Place))
+    Units.insert(L->In);
+  return Units;
+}
+
+void OtherBuilds::parseAhead(llvm::ArrayRef<Span> Places,
+                             llvm::function_ref<bool(const Span &)> IsNeeded) {
+  std::map<Build, std::vector<const Unit *>> Wanted;
+  for (const Span &Place : Places)
+    for (const Unit *Main : unitsWith(Place, Own)) {
+      Reach Code;
+      addLaunch(Code, Own, Place, *Main, HostCode::Seen);
+      OrRefusal<std::vector<Build>> Builds = list(Code, Place);
+      if (!Builds || Builds->empty())
+        continue;
+      if (!IsNeeded(Place))
+        break;
+      for (const Build &Each : *Builds)
+        llvm::append_range(Wanted[Each], Code.Units);
+    }
+  for (const auto &[Each, Units] : Wanted)
+    parsed(Each).loadLike(Units);
+}
+
+OrRefusal<std::vector<Program *>> OtherBuilds::find(const Span &Place,
+                                                    HostCode Trust) {
+  llvm::SetVector<Program *> All;
+  for (const Unit *Main : unitsWith(Place, Own)) {
+    OrRefusal<std::vector<Build>> Builds = findFor(Place, *Main, Trust);
+    if (!Builds)
+      return Builds.refusal();
+    Builds->emplace(Builds->begin());
+    for (const Build &Each : *Builds) {
+      Program &Code = program(Each, Trust);
+      if (Objection Failure = Code.loadMain(Main->MainFile))
+        return inBuild(*Failure, Code);
+      All.insert(&Code);
+    }
+  }
+  return std::vector<Program *>(All.begin(), All.end());
+}
+
+OrRefusal<std::vector<Program *>> OtherBuilds::of(const Span &Place) {
+  if (OrRefusal<std::vector<Program *>> All = find(Place, HostCode::Seen))
+    return All;
+  return find(Place, HostCode::Distrusted);
+}
+
+} // namespace launchfix

@@ -1,0 +1,98 @@
+#include "Builds/Reach.h"
+
+namespace launchfix {
+
+namespace {
+/// Where a launch stands in the lowered code.
+struct Lowered {
+  const Function *Holder = nullptr;
+  const Node *Launch = nullptr;
+};
+} // namespace
+
+static Lowered find(const Launch &L) {
+  Lowered Found;
+  for (const Function &F : L.In->Functions)
+    if (llvm::is_contained(L.In->Launchers, F.Key))
+      forEachNode(F.Body, [&](const Node &N) {
+        if (N.Is == Op::Launch && &L.In->Sites[N.Number] == L.Site)
+          Found = {&F, &N};
+      });
+  return Found;
+}
+
+void Reach::addKernel(Program &Code, const Function &Kernel) {
+  for (const Function *F : Code.reachedFrom(Kernel)) {
+    Functions.insert(F->Where);
+    Units.insert(&Code.unitOf(*F));
+  }
+}
+
+void Reach::addHostCallees(Program &Code, const Function &Caller,
+                           const Span &Within, bool InLaunch) {
+  forEachNode(Caller.Body, [&](const Node &N) {
+    if (N.Is != Op::Call ||
+        (Caller.Where.contains(N.Where) && !Within.contains(N.Where.atBegin())))
+      return;
+    // The host's trace enters no function with a gap, but a fix may repeat or
+    // drop a call that is in the launch.
+    const Function &Callee = Code.declared(Code.unitOf(Caller), N.Text);
+    if (!Callee.HasBody || (Callee.Gap && !InLaunch) ||
+        !Followed.emplace(&Callee, InLaunch).second)
+      return;
+    Functions.insert(Callee.Where);
+    addHostCallees(Code, Callee, Callee.Where, InLaunch);
+  });
+}
+
+void Reach::addLaunch(Program &Code, const Launch &L) {
+  Units.insert(L.In);
+  Pieces.insert(L.Site->Where);
+  Shared.insert(L.Site->SharedThrough);
+  if (const Function *Kernel = Code.kernelOf(L))
+    addKernel(Code, *Kernel);
+  auto [Holder, Launch] = find(L);
+  if (!Holder)
+    return;
+  Pieces.insert(Launch->Where);
+  addHostCallees(Code, *Holder, Launch->Where, /*InLaunch=*/true);
+  forEachNode(*Launch, [&, Holder = Holder](const Node &N) {
+    if (N.Is == Op::Local)
+      Statements.insert(Holder->Variables[N.Number].Where);
+  });
+}
+
+void Reach::addHost(Program &Code, const Launch &L) {
+  auto [Holder, Launch] = find(L);
+  if (!Holder)
+    return;
+  Span Before = Holder->Where;
+  if (Before.contains(Launch->Where))
+    Before.End = Launch->Where.End;
+  // A loop or a label brings later code before it.
+  const Span Whole = Holder->Where, Place = Launch->Where;
+  forEachNode(Holder->Body, [&](const Node &N) {
+    if (N.Is == Op::Arrive)
+      Before.End = Whole.End;
+    if (N.Is == Op::Loop && N.Where.contains(Place))
+      Before.End = std::max(Before.End, N.Where.End);
+  });
+  Functions.insert(Before);
+  addHostCallees(Code, *Holder, Before, /*InLaunch=*/false);
+}
+
+void Reach::addTo(Slice &Text) const {
+  for (const Span &Where : Functions)
+    Text.addUpTo(Where);
+  for (const Span &Where : Pieces) {
+    Text.addCode(Where);
+    Text.addInstancesAt(Where);
+  }
+  for (const Span &Where : Statements)
+    Text.addStatementAt(Where);
+  for (const std::string &Name : Shared)
+    Text.addUsesOf(Name);
+  Text.close();
+}
+
+} // namespace launchfix

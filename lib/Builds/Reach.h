@@ -1,0 +1,40 @@
+// The code that a launch runs in one build, and the code that leads to it.
+
+#ifndef LAUNCHFIX_BUILDS_REACH_H
+#define LAUNCHFIX_BUILDS_REACH_H
+
+#include "Builds/Slice.h"
+#include "Program/Program.h"
+
+namespace launchfix {
+
+/// It only grows, as launches are added.
+class Reach {
+public:
+  /// Adds the launch's statement and its kernel, with all that they call.
+  void addLaunch(Program &Code, const Launch &L);
+  /// Adds the host code that may run before the launch in its function.
+  void addHost(Program &Code, const Launch &L);
+
+  void addTo(Slice &Text) const;
+  size_t size() const {
+    return Functions.size() + Pieces.size() + Statements.size() + Units.size();
+  }
+
+  /// The units that hold any of it, first that of the first launch.
+  llvm::SetVector<const Unit *> Units;
+
+private:
+  void addKernel(Program &Code, const Function &Kernel);
+  void addHostCallees(Program &Code, const Function &Caller, const Span &Within,
+                      bool InLaunch);
+
+  std::set<Span> Functions, Pieces, Statements;
+  /// The macros and templates through which the launch has instances.
+  std::set<std::string> Shared;
+  std::set<std::pair<const Function *, bool>> Followed;
+};
+
+} // namespace launchfix
+
+#endif

@@ -1,0 +1,281 @@
+#include "Builds/Slice.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace launchfix {
+
+static bool hasWord(const TopLevel &Declaration,
+                    std::initializer_list<llvm::StringRef> Words) {
+  const FileMap &File = *Declaration.File;
+  for (size_t At = Declaration.Begin; At < Declaration.End; ++At)
+    if (!File.IsInBody[At] && llvm::is_contained(Words, File.Tokens[At].Text))
+      return true;
+  return false;
+}
+
+Slice::Slice(const SourceMap &Map) : Map(Map) {
+  // These can change the meaning of any name.
+  for (const auto &[Path, File] : Map.Files) {
+    for (const Directive &Line : File->Directives)
+      if (Line.isInclude() && !Line.Operands.empty() &&
+          Line.Operands[0].Is == Token::Word)
+        add(Line.Operand, Use::Value);
+    for (const TopLevel &Each : File->Declarations)
+      if (Each.End - Each.Begin > 2 && File->Tokens[Each.Begin] == "using" &&
+          File->Tokens[Each.Begin + 1] == "namespace" &&
+          File->Tokens[Each.Begin + 2] != "std")
+        addDeclaration(Each, Use::Value);
+  }
+}
+
+void Slice::addCode(const Span &Code) {
+  const FileMap *File = Map.file(Code.File);
+  if (!File)
+    return;
+  size_t Begin = File->tokenAt(Code.Begin);
+  addTokens(*File, Begin, File->tokenAt(Code.End), true, Use::Value);
+  if (const TopLevel *Around = File->declarationAt(Begin))
+    addDeclaration(*Around, Use::Value);
+}
+
+void Slice::addUpTo(const Span &Code) {
+  const FileMap *File = Map.file(Code.File);
+  size_t Begin = File ? File->tokenAt(Code.Begin) : 0;
+  if (!File || Begin == File->Tokens.size())
+    return;
+  while (Begin > 0 &&
+         (File->IsInBody[Begin] || File->Tokens[Begin].InDirective))
+    --Begin;
+  addCode({Code.File, File->Tokens[Begin].Offset, Code.End});
+}
+
+void Slice::addStatementAt(const Span &Place) {
+  const FileMap *File = Map.file(Place.File);
+  if (!File)
+    return;
+  llvm::ArrayRef<Token> Tokens = File->Tokens;
+  auto Parts = [&](size_t At) {
+    return llvm::is_contained({";", "{", "}"}, Tokens[At].Text) &&
+           !Tokens[At].InDirective;
+  };
+  size_t Begin = File->tokenAt(Place.Begin), End = Begin;
+  while (Begin > 0 && !Parts(Begin - 1))
+    --Begin;
+  while (End < Tokens.size() && !Parts(End))
+    ++End;
+  addTokens(*File, Begin, End, true, Use::Value);
+}
+
+void Slice::addUsesOf(llvm::StringRef Name) {
+  if (Name.empty() || !Sought.insert(Name).second)
+    return;
+  for (const auto &[Path, File] : Map.Files) {
+    for (const Directive &Line : File->Directives)
+      if (Line.isDefine() && llvm::is_contained(Line.Operands, Name))
+        addUsesOf(Line.Operand);
+    for (auto [At, T] : llvm::enumerate(File->Tokens)) {
+      if (T != Name || T.InDirective)
+        continue;
+      addStatementAt({Path, T.Offset, T.end()});
+      addInstancesAt({Path, T.Offset, T.end()});
+    }
+  }
+}
+
+void Slice::addInstancesAt(const Span &Place) {
+  const FileMap *File = Map.file(Place.File);
+  size_t At = File ? File->tokenAt(Place.Begin) : 0;
+  const TopLevel *Around = File ? File->declarationAt(At) : nullptr;
+  if (!Around || !File->IsInBody[At] || !hasWord(*Around, {"template"}))
+    return;
+  for (llvm::StringRef Name : Around->Names)
+    addUsesOf(Name);
+}
+
+/// Where the template arguments or the `if constexpr` test after At end.
+static size_t endOfConstants(llvm::ArrayRef<Token> Tokens, size_t At) {
+  if (At + 1 >= Tokens.size() || Tokens[At].Is != Token::Word)
+    return At;
+  if (Tokens[At] == "constexpr" && Tokens[At + 1] == "(")
+    return closingBracket(Tokens, At + 1);
+  if (Tokens[At + 1] != "<")
+    return At;
+  int Depth = 0;
+  for (size_t End = At + 2; End < Tokens.size() && Depth >= 0; ++End) {
+    llvm::StringRef Text = Tokens[End].Text;
+    if (Text.starts_with(">") && Text != ">=" && !Depth)
+      return End;
+    if (llvm::is_contained({";", "{", "}", "&&", "||"}, Text))
+      break;
+    Depth += (Text == "(") - (Text == ")");
+  }
+  return At;
+}
+
+void Slice::addWords(llvm::ArrayRef<Token> Tokens, size_t At, Use How) {
+  if (Tokens[At].Is == Token::Word || Tokens[At].Is == Token::Number)
+    add(Tokens[At].Text, How);
+  if (How != Use::Value)
+    return;
+  for (size_t End = endOfConstants(Tokens, At); ++At < End;)
+    if (Tokens[At].Is == Token::Word)
+      add(Tokens[At].Text, Use::Constant);
+}
+
+void Slice::addTokens(const FileMap &File, size_t Begin, size_t End,
+                      bool WithBodies, Use How) {
+  Marked[&File].resize(File.Tokens.size());
+  for (size_t At = Begin; At < End; ++At) {
+    const Token &T = File.Tokens[At];
+    if (T.InDirective || (File.IsInBody[At] && !WithBodies))
+      continue;
+    Marked[&File][At] = true;
+    addWords(File.Tokens, At, How);
+    const Directive *Branch = File.branchAt(T.Offset);
+    if (!Text.insert(Branch ? static_cast<const void *>(Branch) : &File).second)
+      continue;
+    if (Branch)
+      want(*Branch);
+    want(File);
+  }
+  if (Begin >= End || (!WithBodies && File.IsInBody[End - 1]))
+    return;
+  // A file that is included in the middle of the text is a part of it.
+  Span Whole{File.Path, File.Tokens[Begin].Offset, File.Tokens[End - 1].end()};
+  for (auto [Line, Target] : Map.Included)
+    if (Whole.contains(Line->Where) && Text.insert(Line).second)
+      addTokens(*Target, 0, Target->Tokens.size(), true, How);
+}
+
+void Slice::addDeclaration(const TopLevel &Declaration, Use How) {
+  // The compiler works these out, so their values are no Op::Setting.
+  if (hasWord(Declaration, {"enum"}) ||
+      (Declaration.File->IsInBody[Declaration.End - 1] &&
+       hasWord(Declaration, {"constexpr", "consteval"})))
+    How = Use::Constant;
+  // Other bodies matter only if they run, which the lowered code shows.
+  if (Declarations.emplace(&Declaration, How).second)
+    addTokens(*Declaration.File, Declaration.Begin, Declaration.End,
+              hasWord(Declaration, {"constexpr", "consteval", "auto"}), How);
+}
+
+void Slice::add(llvm::StringRef Word, Use How) {
+  if (Words[int(How)].insert(Word).second)
+    Pending.emplace_back(Word, How);
+}
+
+static bool differsOnDevice(const Directive &Line) {
+  for (const Directive *Branch = Line.Around; Branch; Branch = Branch->Around)
+    for (const Directive *Test = Branch->First; Test; Test = Test->Next)
+      if (llvm::is_contained(Test->Operands, "__CUDA_ARCH__"))
+        return true;
+  return false;
+}
+
+/// Whether a macro is a plain `int` in every build. It is then an Op::Setting,
+/// so one proof holds for all its values.
+bool Slice::isMereValue(llvm::StringRef Macro) const {
+  auto IsNumber = [&](const Directive *Line) {
+    MacroText Own = Line->macro();
+    if (!Line->isDefine() || Own.IsFunctionLike || Own.Body.size() != 1 ||
+        differsOnDevice(*Line))
+      return false;
+    const Token &Value = Own.Body.front();
+    int Number = 0;
+    // A word that is tested and never defined can only come from `-D`.
+    return llvm::to_integer(Value.Text, Number) ||
+           (Line->Around && Line->Around->Operands.size() <= 4 &&
+            llvm::is_contained(Line->Around->Operands, Value.Text) &&
+            Map.macrosNamed(Value.Text).empty());
+  };
+  auto IsSetting = [&](const Unit *Each) {
+    return llvm::is_contained(Each->Preprocessed.Settings, Macro) ||
+           !llvm::is_contained(Each->Macros, Macro);
+  };
+  return llvm::all_of(Map.macrosNamed(Macro), IsNumber) &&
+         Map.declarationsOf(Macro).empty() &&
+         llvm::all_of(Map.Units, IsSetting);
+}
+
+void Slice::follow(llvm::StringRef Word, Use How) {
+  if (How != Use::Tested)
+    for (const TopLevel *Declaration : Map.declarationsOf(Word))
+      addDeclaration(*Declaration, How);
+  if (Map.macrosNamed(Word).empty() || (How == Use::Value && isMereValue(Word)))
+    return;
+  for (const Directive *Line : Map.macrosNamed(Word)) {
+    want(*Line);
+    MacroText Macro = Line->macro();
+    for (auto [At, T] : llvm::enumerate(Macro.Body)) {
+      Pastes |= T == "##";
+      if (!llvm::is_contained(Macro.Parameters, T.Text))
+        addWords(Macro.Body, At, How);
+    }
+    if (How == Use::Tested)
+      continue;
+    Text.insert(Line);
+    const FileMap &File = *Line->File;
+    Marked[&File].resize(File.Tokens.size());
+    for (const Token &T : Line->Operands)
+      Marked[&File][&T - File.Tokens.data()] = true;
+  }
+}
+
+/// Adds each name that can be pasted together from the words of the text.
+void Slice::addPastedNames() {
+  for (llvm::StringRef Name :
+       llvm::concat<llvm::StringRef>(llvm::to_vector(Map.Macros.keys()),
+                                     llvm::to_vector(Map.Declared.keys()))) {
+    std::vector<bool> IsSpelled(Name.size() + 1);
+    IsSpelled[0] = true;
+    for (size_t Begin = 0; Begin < Name.size(); ++Begin)
+      for (size_t End = Begin + 1; IsSpelled[Begin] && End <= Name.size();
+           ++End)
+        if (mentions(Name.slice(Begin, End)))
+          IsSpelled[End] = true;
+    if (IsSpelled.back())
+      add(Name, Use::Value);
+  }
+}
+
+void Slice::close() {
+  while (!Pending.empty()) {
+    auto [Word, How] = Pending.back();
+    Pending.pop_back();
+    follow(Word, How);
+    if (Pending.empty() && Pastes)
+      addPastedNames();
+  }
+}
+
+void Slice::want(const Directive &Line) {
+  if (!Wanted.insert(&Line))
+    return;
+  // A branch is wanted with all of its conditional.
+  for (const Directive *Other = Line.First; Other; Other = Other->Next)
+    want(*Other);
+  if (Line.First)
+    for (const Token &T : Line.Operands)
+      if (T.Is == Token::Word)
+        add(T.Text, Use::Tested);
+  if (Line.Around)
+    want(*Line.Around);
+  want(*Line.File);
+}
+
+void Slice::want(const FileMap &File) {
+  if (WantedFiles.insert(&File).second)
+    for (auto [Line, Target] : Map.Included)
+      if (Target == &File)
+        want(*Line);
+}
+
+bool Slice::overlaps(const Span &Place) const {
+  const FileMap *File = Map.file(Place.File);
+  auto It = Marked.find(File);
+  return It != Marked.end() &&
+         std::any_of(It->second.begin() + File->tokenAt(Place.Begin),
+                     It->second.begin() + File->tokenAt(Place.End),
+                     [](bool IsMarked) { return IsMarked; });
+}
+
+} // namespace launchfix

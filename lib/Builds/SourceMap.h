@@ -1,0 +1,42 @@
+// All of the user's files that some units could read in any build, and where
+// each name is defined in them.
+
+#ifndef LAUNCHFIX_BUILDS_SOURCEMAP_H
+#define LAUNCHFIX_BUILDS_SOURCEMAP_H
+
+#include "Builds/FileMap.h"
+#include "IR/Unit.h"
+#include "Project/Repository.h"
+#include "llvm/ADT/MapVector.h"
+#include <map>
+
+namespace launchfix {
+
+/// Each file is mapped once.
+using FileMaps = llvm::StringMap<FileMap>;
+
+class SourceMap {
+public:
+  SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
+            Repository &Project, SourceFiles &Sources);
+
+  /// Null for a library's file.
+  const FileMap *file(llvm::StringRef Path) const { return Files.lookup(Path); }
+  /// Each `#define` and `#undef` of Name.
+  llvm::ArrayRef<const Directive *> macrosNamed(llvm::StringRef Name) const;
+  llvm::ArrayRef<const TopLevel *> declarationsOf(llvm::StringRef Name) const;
+
+  std::vector<const Unit *> Units;
+  llvm::MapVector<llvm::StringRef, const FileMap *> Files;
+  /// The user's file that each `#include` leads to.
+  llvm::MapVector<const Directive *, const FileMap *> Included;
+  llvm::StringMap<std::vector<const Directive *>> Macros;
+  llvm::StringMap<std::vector<const TopLevel *>> Declared;
+
+private:
+  void addNames(const TopLevel &Declaration);
+};
+
+} // namespace launchfix
+
+#endif
