@@ -30,13 +30,12 @@ static std::vector<Sym> conditionsOn(const LaunchValues &Values) {
 /// made the launch fail, as its polynomial says; one that was cut short is an
 /// overflow, and so no run that worked.
 static Sym assumeFits(Sym Size) {
-  return Size.rewrite([](Atom A) -> std::optional<Sym> {
-    if (A->Is == Kind::Wrapped)
-      return assumeFits((*A)[0]);
-    if (A->Is == Kind::Select)
-      return select((*A)[0], assumeFits((*A)[1]), assumeFits((*A)[2]));
-    return A;
-  });
+  if (Atom Converted = atomOf(Size, Kind::Wrapped))
+    return assumeFits((*Converted)[0]);
+  if (Atom Choice = atomOf(Size, Kind::Select))
+    return select((*Choice)[0], assumeFits((*Choice)[1]),
+                  assumeFits((*Choice)[2]));
+  return Size;
 }
 
 Instance::Instance(Program &Code, const Launch &Source)

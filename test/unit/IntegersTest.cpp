@@ -74,5 +74,10 @@ TEST(Integers, NegativeOperandsMayCarryAValuePastItsMaximum) {
       isCovered({Unsigned, Int}, (N - min(variable(1, Int), 0)) / 256 + 1, N));
 }
 
+TEST(Integers, OnlyTheWholeGridIsTakenToFit) {
+  Expr Spare = min(variable(1, Long), 0).as(Unsigned);
+  EXPECT_FALSE(isCovered({Unsigned, Long}, (N + 255) / 256 - Spare, N));
+}
+
 } // namespace
 } // namespace launchfix::oracle
