@@ -1,4 +1,5 @@
 #include "Driver/Verify.h"
+#include "Builds/OtherBuilds.h"
 #include "Legality/Conditions.h"
 #include "Legality/SameWork.h"
 #include "Legality/SizedLaunch.h"
@@ -11,19 +12,15 @@ namespace {
 
 using Failures = std::map<size_t, Refusal>;
 
-/// One parse of the files with some fixes applied.
+/// One build of the files, before and after some fixes.
 class Trial {
 public:
-  Trial(llvm::ArrayRef<FileChange> Changes, Program &Old,
-        const ParseOptions &Options, SourceFiles &Sources)
-      : Old(Old), Sources(Sources),
-        Patched(Sources.overlaidWith(textsOf(Changes))), New(Options, Patched) {
+  Trial(llvm::ArrayRef<FileChange> Changes, Program &Old, Program &New,
+        SourceFiles &Sources, SourceFiles &Patched)
+      : Old(Old), New(New), Sources(Sources), Patched(Patched) {
     for (const FileChange &Each : Changes)
       if (!Each.IsHelper)
         Changed[Each.File] = &Each;
-    // A header means something in each file that includes it.
-    for (const auto &[File, Change] : Changed)
-      Old.loadIncluders(File);
     for (const Unit *Each : Old.units())
       if (Changed.count(Each->MainFile) ||
           llvm::any_of(Each->Files, [&](const SourceDigest &File) {
@@ -61,13 +58,6 @@ public:
   }
 
 private:
-  static FileTexts textsOf(llvm::ArrayRef<FileChange> Changes) {
-    FileTexts Texts;
-    for (const FileChange &Each : Changes)
-      Texts[Each.File.str()] = Each.After;
-    return Texts;
-  }
-
   /// The place in the text as it is, for one in the patched text.
   Span original(Span Place) const {
     auto Change = Changed.find(Place.File);
@@ -156,7 +146,10 @@ private:
         return Lost;
       for (auto [From, To] : llvm::zip(Olds, News)) {
         Instance Was(Old, *From), Is(New, *To);
-        if (!Is.Kernel || !Was.Kernel || !Is.site().Problem.empty())
+        // Such a build was parsed for the sake of another launch.
+        if (!Was.Kernel || Was.Device->Obstacle)
+          continue;
+        if (!Is.Kernel || !Is.site().Problem.empty())
           return Lost;
         if (Objection Flaw = Check(Was, Is))
           return Flaw;
@@ -190,14 +183,36 @@ private:
     return checkSameWork(Before, Edited);
   }
 
-  Program &Old;
-  SourceFiles &Sources;
-  SourceFiles Patched;
-  Program New;
+  Program &Old, &New;
+  SourceFiles &Sources, &Patched;
   std::map<llvm::StringRef, const FileChange *> Changed;
   std::vector<const Unit *> Affected, Counterparts;
   llvm::StringMap<llvm::DenseMap<unsigned, unsigned>> Moved;
 };
+
+Failures tryFixes(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
+                  const std::set<size_t> &Chosen, Program &Code,
+                  const ParseOptions &Options, SourceFiles &Sources) {
+  FileTexts Texts;
+  for (const FileChange &Each : Changes) {
+    Texts[Each.File.str()] = Each.After;
+    // A header means something in each file that includes it.
+    if (!Each.IsHelper)
+      Code.loadIncluders(Each.File);
+  }
+  SourceFiles Patched = Sources.overlaidWith(Texts);
+  Program New(Options, Patched);
+  Failures Failed;
+  Trial(Changes, Code, New, Sources, Patched).check(Result, Chosen, Failed);
+  for (Program *Other : Code.parsedVariants())
+    if (Failed.empty()) {
+      Trial(Changes, *Other, New.variantLike(*Other), Sources, Patched)
+          .check(Result, Chosen, Failed);
+      for (auto &[Index, Why] : Failed)
+        Why = inBuild(Why, *Other);
+    }
+  return Failed;
+}
 
 } // namespace
 
@@ -212,8 +227,7 @@ llvm::Error verifyFixes(Plan &Result, llvm::ArrayRef<Patch> Patches,
     auto Changes = mergePatches(Patches, Chosen, Sources);
     if (!Changes)
       return Changes.takeError();
-    Failures Failed;
-    Trial(*Changes, Code, Options, Sources).check(Result, Fixes, Failed);
+    Failures Failed = tryFixes(*Changes, Result, Fixes, Code, Options, Sources);
     if (Failed.empty())
       break;
 

@@ -128,6 +128,14 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
     if (!Geometry{Variable, D}.isSize())
       return std::nullopt;
     const LaunchSite &Site = Launch.site();
+    // An argument of the same value lets the old shape's variable go.
+    Sym Size = Launch.bind(A);
+    for (auto [Passed, Value, IsStable] : llvm::zip(
+             Site.Arguments, Launch.Arguments, Launch.Source->Values->IsStable))
+      if (Value == Size && !Size.constant() && IsStable &&
+          !Passed.HasSideEffects && Passed.Where && Passed.Ty.isInteger() &&
+          Passed.Ty.Size <= 4)
+        return written(Passed);
     return component(Variable == Builtin::GridDim ? Site.Grid : Site.Block, D);
   }
 

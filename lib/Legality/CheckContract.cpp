@@ -71,7 +71,14 @@ private:
   }
 
   Sym seen(Sym Value) const {
-    return Launch.IsBelieved ? Value.current() : Value.resolved();
+    if (Launch.IsBelieved)
+      return Value.current();
+    // One place at one moment holds one value, however that was followed.
+    return Value.resolved().rewrite([&](Atom A) -> std::optional<Sym> {
+      if (A->Is != Kind::Likely)
+        return std::nullopt;
+      return apply("read", {seen((*A)[1]), (*A)[2]}, A->IsPointer);
+    });
   }
 
   /// Two values that differ only in what was not followed may well be equal.

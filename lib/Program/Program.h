@@ -49,6 +49,10 @@ public:
   };
   /// This program in another build. It has no units until they are loaded.
   Program &variant(Variant Given);
+  /// Those that have been made, and that are parsed with flags of their own.
+  std::vector<Program *> parsedVariants() const;
+  /// Its counterpart of one of those, which another program has made.
+  Program &variantLike(const Program &Other) { return variant(Other.How); }
   const std::string &buildName() const { return How.Name; }
 
   /// Parses what it takes to see the launches in Named and in their headers.

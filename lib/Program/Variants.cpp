@@ -27,6 +27,14 @@ Program &Program::variant(Variant Given) {
   return *Variants.emplace_back(new Program(*this, std::move(Given)));
 }
 
+std::vector<Program *> Program::parsedVariants() const {
+  std::vector<Program *> Parsed;
+  for (const std::unique_ptr<Program> &Each : Variants)
+    if (!Each->How.HostSide)
+      Parsed.push_back(Each.get());
+  return Parsed;
+}
+
 std::vector<std::string> Program::flagsOfUser(llvm::StringRef File) const {
   return Options.FlagsFor ? Options.FlagsFor(File) : std::vector<std::string>();
 }

@@ -64,6 +64,11 @@ std::string TracePrinter::text(Atom A) {
   case Kind::Select:
     return Call("select");
   case Kind::Part:
+    if (Atom Whole = atomOf((*A)[0], Kind::Parameter))
+      for (const Field &Each : Kernel.Variables[Whole->Number].Fields)
+        if ((*A)[1] == int64_t(Each.Offset) &&
+            (*A)[2] == int64_t(Each.Ty.Size) && Each.Ty.Is != Type::Record)
+          return text(Whole) + Each.Path;
     return Call("part");
   case Kind::With:
     return Call("with");

@@ -70,6 +70,15 @@ const Formula *Speller::formulaOf(Sym Value) const {
   return A ? &Device.Formulas[A->Number] : nullptr;
 }
 
+/// Value without the conversions that leave its polynomial as it is.
+Sym Speller::plain(Sym Value) const {
+  const Formula *How = formulaOf(Value);
+  if (How && How->Operator.empty() &&
+      Value.resolved() == How->Operands[0].Value.resolved())
+    return plain(How->Operands[0].Value);
+  return Value;
+}
+
 Sym Speller::unconverted(Sym Value) const {
   if (Atom Huge = atomOf(Value, Kind::Wrapped))
     return unconverted((*Huge)[0]);
@@ -172,7 +181,7 @@ std::optional<Spelling> Speller::sum(Sym Value) const {
   for (const Term &T : llvm::make_second_range(Terms)) {
     std::vector<Spelling> Factors;
     for (Atom Factor : T.Factors) {
-      std::optional<Spelling> Text = atom(Factor);
+      std::optional<Spelling> Text = part(plain(Factor));
       if (!Text)
         return std::nullopt;
       Factors.push_back(Text->Ty.Size == 8 ? Text->as(Wide) : *Text);
@@ -199,13 +208,7 @@ std::optional<Spelling> Speller::part(Sym Value) const {
 }
 
 std::optional<Spelling> Speller::spell(Sym Value) const {
-  const Formula *How = formulaOf(Value);
-  if (How && How->Operator.empty()) {
-    const auto &[Inner, From] = How->Operands[0];
-    if (How->Ty.holds(From) || (How->Ty.valueBits() >= From.valueBits() &&
-                                Inner.resolved().constant() >= 0))
-      return spell(Inner);
-  }
+  Value = plain(Value);
   // As the count of a loop from `n - 1` down to 0 is n.
   Atom Alone = atomOf(unwritten(Value), Kind::Parameter);
   if (!Alone || Value.atom())

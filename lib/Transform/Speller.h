@@ -53,6 +53,7 @@ public:
 
 private:
   const Formula *formulaOf(Sym Value) const;
+  Sym plain(Sym Value) const;
   std::optional<Spelling> part(Sym Value) const;
   std::optional<Spelling> atom(Atom A) const;
   std::optional<Spelling> operation(const Formula &How) const;

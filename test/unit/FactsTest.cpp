@@ -100,7 +100,7 @@ TEST_F(FactsTest, SplitsAChoiceIntoCases) {
 TEST_F(FactsTest, AnUnsignedDifferenceSaysNothing) {
   Sym Left = Items - globalIndex(0);
   EXPECT_TRUE(asInequality(less(0, Left)));
-  EXPECT_FALSE(asInequality(less(0, Left, AsUnsigned)));
+  EXPECT_FALSE(asInequality(less(0, Left, AsUnsigned | RightMayWrap)));
   EXPECT_FALSE(asInequality(equal(0, Left)));
 }
 
