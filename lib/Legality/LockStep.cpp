@@ -38,6 +38,47 @@ Objection checkNoPlainRace(const Instance &Launch, const Mapping &Shape) {
   return std::nullopt;
 }
 
+namespace {
+
+/// Whether reads and writes of different items stay apart, at a cost that does
+/// not grow with the square of a long kernel's length.
+class Separator {
+public:
+  Separator(const Instance &Likely, const Mapping &Shape)
+      : Likely(Likely), Shape(Shape) {
+    // A race that takes a negative size or offset is left to the assumption.
+    for (unsigned Index = 0; Index < Likely.Kernel->ParameterCount; ++Index)
+      if (Likely.Kernel->Variables[Index].Ty.isInteger())
+        Sizes.emplace_back(parameter(Index, /*IsPointer=*/false));
+  }
+
+  bool areApart(Access Write, Access Read) {
+    // Most pairs are another pair, moved by a constant.
+    int64_t Shift = Write.Address.constantTerm();
+    auto [It, IsNew] =
+        Known.try_emplace({Write.Address - Shift, Read.Address - Shift,
+                           Write.Source->Ty.Size, Read.Source->Ty.Size});
+    if (IsNew) {
+      Access AnyWrite = Write, AnyRead = Read;
+      AnyWrite.Naturals = AnyRead.Naturals = {};
+      It->second = areDisjoint(Likely, Shape, AnyWrite, AnyRead);
+    }
+    llvm::append_range(Write.Naturals, Sizes);
+    return It->second ||
+           (++Proofs < MaxProofs && areDisjoint(Likely, Shape, Write, Read));
+  }
+
+private:
+  static constexpr unsigned MaxProofs = 300;
+  const Instance &Likely;
+  const Mapping &Shape;
+  std::vector<Sym> Sizes;
+  std::map<std::tuple<Sym, Sym, uint64_t, uint64_t>, bool> Known;
+  unsigned Proofs = 0;
+};
+
+} // namespace
+
 Objection checkLockStep(const Instance &Launch, const Mapping &Shape) {
   if (!enforces(Condition::IndependentWork))
     return std::nullopt;
@@ -48,6 +89,7 @@ Objection checkLockStep(const Instance &Launch, const Mapping &Shape) {
     return std::nullopt;
 
   const Instance Likely = Launch.believed();
+  Separator Items(Likely, Shape);
   std::map<Atom, std::vector<Access>> Writes;
   for (const Effect &E : Launch.Device->Effects)
     if (E.Is == Effect::Write) {
@@ -64,11 +106,13 @@ Objection checkLockStep(const Instance &Launch, const Mapping &Shape) {
     // What an item also writes is its own, or two would write one place.
     llvm::ArrayRef<Access> Same = Writes.at(Base);
     auto IsThere = [&](const Access &Write) {
-      return Likely.bind(Write.Address - Read.Address).resolved() == 0;
+      return Write.Address == Read.Address ||
+             (Write.Address.base() != Read.Address.base() &&
+              Likely.bind(Write.Address - Read.Address).resolved() == 0);
     };
     if (llvm::none_of(Same, IsThere) &&
         !llvm::all_of(Same, [&](const Access &Write) {
-          return areDisjoint(Likely, Shape, Write, Read);
+          return Items.areApart(Write, Read);
         }))
       return Refusal{"this may read what another thread of its warp writes, "
                      "and another shape would form other warps",

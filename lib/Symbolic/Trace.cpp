@@ -36,7 +36,7 @@ Atom Trace::findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const {
   return nullptr;
 }
 
-std::set<Atom> Trace::rootsOf(Sym Address) const {
+std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
   Sym Likely = Address.rewrite([&](Atom A) -> std::optional<Sym> {
     const Origin *From = originOf(A);
     if (A->Is == Kind::Setting || A->Is == Kind::Likely)
@@ -46,22 +46,24 @@ std::set<Atom> Trace::rootsOf(Sym Address) const {
     return From ? From->Resembles : std::nullopt;
   });
   if (Likely != Address)
-    return rootsOf(Likely);
+    return rootsOf(Likely, IsCast);
 
   std::set<Atom> Roots;
   for (const Term &T : Address.terms())
     for (Atom A : T.Factors) {
-      if (!A->IsPointer)
-        continue;
+      // A pointer may have been an integer on its way.
       const Origin *From = originOf(A);
+      if (!A->IsPointer && !(IsCast && From && From->Is == Origin::Computed))
+        continue;
       llvm::ArrayRef<Sym> Parents;
       if (A->Is == Kind::Select)
         Parents = llvm::ArrayRef(A->Operands).drop_front();
       else if (From && From->Is != Origin::Allocated)
         Parents = From->Inputs;
-      Roots.insert(A);
+      if (A->IsPointer)
+        Roots.insert(A);
       for (Sym Parent : Parents)
-        Roots.merge(rootsOf(Parent));
+        Roots.merge(rootsOf(Parent, From && From->Is == Origin::Computed));
     }
   return Roots;
 }

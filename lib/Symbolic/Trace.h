@@ -162,8 +162,9 @@ struct Trace {
   bool isWithin(LoopId Inner, LoopId Outer) const;
   /// The first atom that passes Test in Value or in what fed it; else null.
   Atom findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const;
-  /// The pointers from which Address is visibly derived.
-  std::set<Atom> rootsOf(Sym Address) const;
+  /// The pointers from which Address is visibly derived. With IsCast, it is an
+  /// integer that becomes an address.
+  std::set<Atom> rootsOf(Sym Address, bool IsCast = false) const;
 };
 
 } // namespace launchfix

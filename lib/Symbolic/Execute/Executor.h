@@ -72,6 +72,7 @@ private:
   bool isNatural(Sym Value) const;
   bool isUniform(Sym Value) const;
   bool mayOvershoot(Sym Value) const;
+  bool isIndex(Sym Value) const;
   Sym exact(Sym Value, Type Ty);
   Sym ringArithmetic(Op Is, Sym A, Sym B, Type Ty);
   Sym convertInteger(Sym Value, Type From, Type To);

@@ -49,6 +49,14 @@ bool Executor::mayOvershoot(Sym Value) const {
          (Choice && (mayOvershoot((*Choice)[1]) || mayOvershoot((*Choice)[2])));
 }
 
+/// Whether Value follows a built-in variable or a loop's counter.
+bool Executor::isIndex(Sym Value) const {
+  return Value.find([&](Atom A) {
+    const Origin *From = Result.originOf(A);
+    return A->Is == Kind::Geometry || (From && From->Is == Origin::LoopHead);
+  });
+}
+
 /// The number that a value of this type is in the program.
 Sym Executor::exact(Sym Value, Type Ty) {
   if (!Ty.isUnsigned() || Side == OneThread)
@@ -109,7 +117,7 @@ Sym Executor::convertInteger(Sym Value, Type From, Type To) {
       Result = wrapped(Value, To, /*Narrows=*/true);
   } else if (To.Size < 4 && !To.holds(From)) {
     Result = apply("low bits", {Value, To.code()});
-  } else if (Narrows && isUniform(Value)) {
+  } else if (Narrows && (Side == Host || !isIndex(Value))) {
     // The helper keeps an index within each type that it fitted before.
     Result = wrapped(exact(Value, From), To, /*Narrows=*/true);
   }

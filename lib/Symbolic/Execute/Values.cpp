@@ -24,7 +24,8 @@ Atom Executor::opaque(std::vector<Sym> Inputs, Type Ty, Origin::Kind Is) {
 Sym Executor::computed(std::vector<Sym> Inputs, Type Ty) {
   if (Side != Host || Ty.isPointer() || Ty.Is == Type::Record ||
       llvm::any_of(Inputs, [](Sym Input) {
-        return Input.find([](Atom A) { return A->Is == Kind::Local; });
+        return Input.base() ||
+               Input.find([](Atom A) { return A->Is == Kind::Local; });
       }))
     return opaque(std::move(Inputs), Ty);
   Inputs.insert(Inputs.end(),
