@@ -18,6 +18,10 @@ Node FunctionLowering::materialize(const Expr *E) {
 }
 
 Node FunctionLowering::initialize(Node Address, const Expr *E) {
+  // An error may leave a list of arguments that has no type.
+  if (E->getType().isNull())
+    return unknown("an initializer that does not parse", {},
+                   {std::move(Address)});
   const Expr *Bare = E;
   while (Bare->getType()->isRecordType() && Bare->isPRValue() && wrapped(Bare))
     Bare = wrapped(Bare);
