@@ -127,6 +127,14 @@ private:
     return Blamed;
   }
 
+  bool isEdited(const Function &Kernel) const {
+    auto Change = Changed.find(Kernel.Where.File);
+    return Change != Changed.end() &&
+           llvm::any_of(Change->second->Edits, [&](const Edit &Each) {
+             return Kernel.Where.contains(Each.Range.atBegin());
+           });
+  }
+
   /// Applies Check to each instance of a launch, before and after.
   Objection checkLaunch(
       const Span &Place,
@@ -145,10 +153,14 @@ private:
       if (Olds.size() != News.size())
         return Lost;
       for (auto [From, To] : llvm::zip(Olds, News)) {
-        Instance Was(Old, *From), Is(New, *To);
+        Instance Was(Old, *From);
         // Such a build was parsed for the sake of another launch.
         if (!Was.Kernel || Was.Device->Obstacle)
           continue;
+        Instance Is =
+            isEdited(*Was.Kernel) || To->Site->Callee != From->Site->Callee
+                ? Instance(New, *To)
+                : Instance(New, *To, Was.Kernel, Was.Device);
         if (!Is.Kernel || !Is.site().Problem.empty())
           return Lost;
         if (Objection Flaw = Check(Was, Is))

@@ -39,12 +39,17 @@ static Sym assumeFits(Sym Size) {
 }
 
 Instance::Instance(Program &Code, const Launch &Source)
-    : Code(&Code), Source(&Source), Kernel(Code.kernelOf(Source)),
+    : Instance(Code, Source, Code.kernelOf(Source), nullptr) {
+  if (Kernel)
+    Device = &Code.traceOf(*Kernel);
+}
+
+Instance::Instance(Program &Code, const Launch &Source, const Function *Kernel,
+                   const Trace *Device)
+    : Code(&Code), Source(&Source), Kernel(Kernel), Device(Device),
       Grid(Source.Values->Grid), Block(Source.Values->Block),
       Arguments(Source.Values->Arguments) {
   assert((!Kernel || Kernel->IsKernel) && "only kernels are launched");
-  if (Kernel)
-    Device = &Code.traceOf(*Kernel);
   Conditions = conditionsOn(*Source.Values);
   for (unsigned D : Dimensions) {
     Grid[D] = assumeFits(Grid[D]);

@@ -26,6 +26,9 @@ inline std::optional<int64_t> known(Sym Value) {
 struct Instance {
   /// Source must have been reached.
   Instance(Program &Code, const Launch &Source);
+  /// With a kernel whose trace is at hand.
+  Instance(Program &Code, const Launch &Source, const Function *Kernel,
+           const Trace *Device);
 
   Program *Code;
   const Launch *Source;

@@ -4,6 +4,7 @@
 // blocks start. Another shape would end that.
 
 #include "Legality/Conditions.h"
+#include "Legality/Guards.h"
 #include "Legality/Overlap.h"
 
 namespace launchfix {
@@ -53,6 +54,11 @@ public:
   }
 
   bool areApart(Access Write, Access Read) {
+    if (llvm::all_of(Shape.axes(), [&](const ItemAxis &Along) {
+          return isInFirstThread(Shape, *Write.Source, Along.Dimension) &&
+                 isInFirstThread(Shape, *Read.Source, Along.Dimension);
+        }))
+      return true;
     // Most pairs are another pair, moved by a constant.
     int64_t Shift = Write.Address.constantTerm();
     auto [It, IsNew] =

@@ -13,13 +13,17 @@ struct Sym::Sum {
   std::vector<Term> Terms;
   unsigned Age = 0;
   unsigned Weight = 1;
-  mutable const Sum *Resolved = nullptr;
+  mutable const Sum *Resolved = nullptr, *Believed = nullptr;
 };
 
 struct SymContext::Tables {
   std::unordered_multimap<size_t, Sym::Sum> Sums;
   std::unordered_multimap<size_t, AtomData> Atoms;
   int64_t Unknowns = 0;
+  /// The sums that are asked for most: small numbers, and each atom, by its
+  /// age.
+  std::array<const Sym::Sum *, 64> Numbers{};
+  std::vector<const Sym::Sum *> LoneAtoms;
 };
 
 // Arithmetic reads as arithmetic only if the context need not be passed to it.
@@ -88,6 +92,7 @@ Atom internAtom(AtomData Data) {
     if (Identity(Known) == Identity(Data))
       return &Known;
   Data.Age = Atoms.size();
+  tables().LoneAtoms.push_back(nullptr);
   Data.Text = intern(Data.Text);
   return &Atoms.emplace(Hash, std::move(Data))->second;
 }
@@ -95,8 +100,22 @@ Atom internAtom(AtomData Data) {
 Sym::Sym(const Term &Lone)
     : Sym(internSum(Lone.Coefficient ? std::vector{Lone}
                                      : std::vector<Term>())) {}
-Sym::Sym(int64_t Constant) : Sym(Term{Constant, {}}) {}
-Sym::Sym(Atom Lone) : Sym(Term{1, {Lone}}) {}
+Sym::Sym(int64_t Constant) {
+  auto &Numbers = tables().Numbers;
+  const Sum *Large = nullptr;
+  const Sum *&Known =
+      uint64_t(Constant) + 1 < Numbers.size() ? Numbers[Constant + 1] : Large;
+  if (!Known)
+    Known = Sym(Term{Constant, {}}).Data;
+  Data = Known;
+}
+
+Sym::Sym(Atom Lone) {
+  const Sum *&Known = tables().LoneAtoms[Lone->Age];
+  if (!Known)
+    Known = Sym(Term{1, {Lone}}).Data;
+  Data = Known;
+}
 
 bool operator<(Sym A, Sym B) { return A.Data->Age < B.Data->Age; }
 llvm::ArrayRef<Term> Sym::terms() const { return Data->Terms; }
@@ -225,7 +244,7 @@ Sym Sym::resolved() const {
 }
 
 Sym Sym::believed() const {
-  return rewrite([](Atom A) -> std::optional<Sym> {
+  auto Believe = [](Atom A) -> std::optional<Sym> {
     if (A->Is != Kind::Likely && A->Is != Kind::Wrapped)
       return std::nullopt;
     Sym Value = (*A)[0].believed();
@@ -234,7 +253,10 @@ Sym Sym::believed() const {
         Type::fromCode(A->Number).wrap(*Known) != *Known)
       return Type::fromCode(A->Number).wrap(*Known);
     return Value;
-  });
+  };
+  if (!Data->Believed)
+    Data->Believed = rewrite(Believe).Data;
+  return Sym(*Data->Believed);
 }
 
 Sym Sym::current() const {

@@ -65,6 +65,7 @@ private:
   Atom opaque(std::vector<Sym> Inputs, Type Ty,
               Origin::Kind Is = Origin::Computed);
   Sym computed(std::vector<Sym> Inputs, Type Ty);
+  Sym abridge(Sym Value, Type Ty);
   void obstruct(const llvm::Twine &Why);
   Effect &record(Effect::Kind Is, std::vector<Sym> Operands = {});
 
@@ -172,6 +173,7 @@ private:
   std::set<Atom> Unsigned;
   /// Unsigned values whose polynomials may be above their types' maximum.
   std::set<Sym> Overshooting;
+  std::map<std::pair<Sym, int64_t>, Sym> Abridged;
   /// The index in Trace::Formulas of each operation.
   std::map<std::pair<llvm::StringRef, std::vector<Sym>>, size_t> FormulaIds;
   /// The pointers through which the host has read integers.

@@ -33,6 +33,18 @@ Sym Executor::computed(std::vector<Sym> Inputs, Type Ty) {
   return launchfix::apply(("computed " + Running->Text).str(), Inputs);
 }
 
+/// An unknown for a value that is too large. On the host, a launch and its call
+/// to the helper have to get the same one.
+Sym Executor::abridge(Sym Value, Type Ty) {
+  if (Side != Host)
+    return opaque({Value}, Ty);
+  auto [It, IsNew] = Abridged.try_emplace({Value, Ty.code()});
+  if (IsNew)
+    It->second = opaque({Value}, Ty);
+  escape(Value);
+  return It->second;
+}
+
 void Executor::obstruct(const llvm::Twine &Why) {
   if (Side != Host && !Result.Obstacle)
     Result.Obstacle = {Why.str(), Here};
@@ -71,7 +83,7 @@ Sym Executor::evaluate(const Node &N) {
   Sym Value = evaluateBare(N);
   if (Value.weight() > MaxWeight && N.Ty.Is != Type::Record &&
       Side != OneThread)
-    Value = opaque({Value}, N.Ty);
+    Value = abridge(Value, N.Ty);
   Here = Outside;
   Running = Parent;
   return Value;
