@@ -188,14 +188,24 @@ OrRefusal<HelperCall> describeCall(const Resizing &Found,
 }
 
 bool mergeCalls(HelperCall &Into, const HelperCall &Other) {
-  // A further test is right for every instance, and so is any hint.
+  auto IsOneOf = [](const HelperCall::Option &Each,
+                    llvm::ArrayRef<llvm::StringRef> Names) {
+    return llvm::is_contained(Names, Each.Name);
+  };
+  // A further test is right for every instance, and so is any hint. A value
+  // that one instance does not repeat may have a side effect there.
+  llvm::erase_if(Into.Options, [&](const HelperCall::Option &Each) {
+    return IsOneOf(Each, {"on", "shared"}) &&
+           !llvm::is_contained(Other.Options, Each);
+  });
   for (const HelperCall::Option &Each : Other.Options)
-    if (llvm::is_contained({"instead_of", "only_if", "unless_one_block"},
-                           Each.Name) &&
+    if (IsOneOf(Each, {"instead_of", "only_if", "unless_one_block"}) &&
         !llvm::is_contained(Into.Options, Each))
       Into.Options.push_back(Each);
+  Into.HasSideEffects |= Other.HasSideEffects;
   HelperCall Alike = Other;
   Alike.Options = Into.Options;
+  Alike.HasSideEffects = Into.HasSideEffects;
   return Alike == Into;
 }
 

@@ -30,9 +30,10 @@ static Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
 /// Whether an added thread could do harm by taking part in E.
 static bool needsGuard(const Trace &Device, const Mapping &Shape,
                        const Effect &E, unsigned D) {
-  if (E.Is == Effect::Branch)
+  // Other branches show in the paths of what they lead to.
+  if (E.Is == Effect::Branch && E.Operation.empty() && !Device.mayLeaveLoop(E))
     return false;
-  if (E.Is != Effect::Read && E.Is != Effect::Repeat)
+  if (E.Is != Effect::Read && !E.isControl())
     return true;
   // It may read out of bounds, or loop for ever, where no old thread did.
   auto Varies = [&](Sym Value) {

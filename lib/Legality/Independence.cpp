@@ -16,18 +16,23 @@ public:
         Shape(Result.Shape) {
     HasManyBlocks = hasManyBlocks();
     for (const Effect &E : Device.Effects)
-      if (E.accessesMemory())
+      if (E.accessesMemory() && !(Result.KeepsBlock && E.IsShared))
         Accesses.emplace_back(Launch, Shape, E);
   }
 
   Objection run() {
     if (Span Used = findLeaks(Launch, Shape).AtomicResult;
-        Used && enforces(Condition::OrderKept))
+        Used && !Result.KeepsBlock && enforces(Condition::OrderKept))
       return Refusal{"what an atomic returns depends on the order of the items",
                      Used};
+    std::optional<Sym> Printing;
     for (const Effect &E : Device.Effects)
-      if (E.Operation == "printf" && !isForOneItem(E))
-        checkPrintOrder(E);
+      if (E.Operation == "printf") {
+        std::optional<Sym> Item = soleItemOf(E);
+        if (!Item || (Printing && Printing != Item))
+          checkPrintOrder(E);
+        Printing = Item;
+      }
 
     if (Objection Flaw =
             checkPairs(Launch.believed(), *Launch.Source->Host, false))
@@ -52,15 +57,30 @@ public:
   }
 
 private:
+  Sym stridingBlocks() const {
+    Sym Blocks = 1;
+    for (const ItemAxis &Along : Shape.axes())
+      if (Along.isResized())
+        Blocks = Blocks * Launch.Grid[Along.Dimension];
+    return Blocks;
+  }
+
   /// Whether items that shared a thread did so in a grid of several blocks. A
   /// kernel that was written for that has nothing to gain from their order.
   bool hasManyBlocks() const {
     const Facts Known = Launch.facts();
-    if (Known.provesAtLeast(Launch.blocks(), 2))
+    if (Known.provesAtLeast(stridingBlocks(), 2))
+      return true;
+    // With no barrier, the warps of one block are in no more order than blocks.
+    if (Result.KeepsBlock && !Device.findCooperation() &&
+        Known.provesAtLeast(Launch.Block[0], WarpSize + 1))
       return true;
     if (!Shape.stridesAlongXAlone())
       return false;
-    // As with a grid that is rounded up, and then capped.
+    // As with a grid that is rounded up, and then capped. In a reduction, even
+    // items with a thread each are in order with its end.
+    if (Result.KeepsBlock)
+      return false;
     const Range &Items = *Shape.along(0)->Items;
     return Known.provesAtLeast(
         select(less(1, Launch.Grid[0]), 0,
@@ -72,7 +92,8 @@ private:
   bool requireManyBlocks() {
     if (HasManyBlocks)
       return true;
-    if (known(Launch.blocks()) == 1)
+    // The helper counts the blocks of a batch too.
+    if (known(Launch.blocks()) == 1 || stridingBlocks() != Launch.blocks())
       return false;
     Result.require(Predicate::ManyBlocks);
     return true;
@@ -85,20 +106,15 @@ private:
       warn("the order of the printed lines may change", E);
   }
 
-  bool isForOneItem(const Effect &E) const {
-    std::vector<Sym> Conditions = conjuncts(E.Path);
-    return llvm::all_of(Shape.Loops,
-                        [&](const auto &Entry) {
-                          return Device.Loops[Entry.first].Parent == NoLoop &&
-                                 llvm::any_of(Conditions, [&](Sym Condition) {
-                                   Atom Equal = atomOf(Condition.resolved(),
-                                                       Kind::Equal);
-                                   return Equal &&
-                                          (*Equal)[0] == Entry.second.Counter &&
-                                          (*Equal)[1].constant();
-                                 });
-                        }) &&
-           Shape.Loops.size() == 1;
+  /// The one item for which E happens, if there is no other.
+  std::optional<Sym> soleItemOf(const Effect &E) const {
+    const auto &[Id, Stride] = *Shape.Loops.begin();
+    if (Shape.Loops.size() == 1 && Device.Loops[Id].Parent == NoLoop)
+      for (Sym Condition : conjuncts(E.Path))
+        if (Atom Equal = atomOf(Condition.resolved(), Kind::Equal))
+          if ((*Equal)[0] == Stride.Counter && (*Equal)[1].constant())
+            return (*Equal)[1];
+    return std::nullopt;
   }
 
   void warn(const char *Caveat, const Effect &E) {
@@ -169,9 +185,8 @@ private:
                       variesByItem(BaseA) || variesByItem(BaseB));
     if (IsRelated && areDisjoint(InCaller ? Bound : Launch, Shape, A, B))
       return std::nullopt;
-    if (areSameAtomic(*A.Source, *B.Source)) {
-      if (IsRelated)
-        warn("floating-point sums may round differently", *A.Source);
+    if (IsRelated && areSameAtomic(*A.Source, *B.Source)) {
+      warn("floating-point sums may round differently", *A.Source);
       return std::nullopt;
     }
     bool IsOnePointer = A.Address.base() == B.Address.base();
@@ -180,7 +195,9 @@ private:
           IsOnePointer
               ? "an item may write here what another reads or writes, and one "
                 "thread kept them in order"
-              : nameOf(A) + " and " + nameOf(B) +
+              : (parameterOf(A) || parameterOf(B)
+                     ? nameOf(A) + " and " + nameOf(B)
+                     : "two pointers") +
                     " may overlap, and one thread kept their items in order",
           A.Source->Where};
     if (!InCaller && !areApart(A, B) && !requireManyBlocks())
@@ -297,5 +314,7 @@ void checkIndependence(Proof &Result) {
       }))
     Result.Flaw = Checker(Result).run();
 }
+
+void checkTotalIsNoInput(Proof &Result) { Result.Flaw = Checker(Result).run(); }
 
 } // namespace launchfix

@@ -83,6 +83,57 @@ private:
   unsigned Proofs = 0;
 };
 
+/// An access, with its address as an offset from whichever array it is in.
+struct Place {
+  Access Use;
+  std::set<Atom> Roots;
+  /// Whether only some items of each group come here, as with `i % 24 < 12`.
+  bool IsSelective = false;
+};
+
+std::vector<Place> placesOf(const Instance &Likely, const Mapping &Shape) {
+  const Trace &Device = *Likely.Device;
+  std::vector<Place> Places;
+  std::set<std::tuple<Sym, int, uint64_t, std::vector<Sym>>> Seen;
+  for (const Effect &E : Device.Effects) {
+    if (!E.accessesMemory() || E.isFetch() ||
+        !Seen.emplace(E.Address, E.Is, E.Ty.Size, E.Path).second)
+      continue;
+    Place Next{Access(Likely, Shape, E)};
+    Sym Base = Next.Use.Address.base() ? Sym(Next.Use.Address.base()) : 0;
+    for (Atom Root : Device.rootsOf(Next.Use.Address))
+      Next.Roots.merge(Likely.Source->Host->rootsOf(Likely.bind(Root)));
+    // An argument may point into the middle of an array.
+    Sym Passed = Likely.bind(Base);
+    Next.Use.Address =
+        Next.Use.Address - Base + (Passed.base() ? Passed - Passed.base() : 0);
+    Next.IsSelective = llvm::any_of(E.Path, [&](Sym Condition) {
+      return Shape.normal(Condition).resolved().find([](Atom A) {
+        return (A->Is == Kind::Divide || A->Is == Kind::Apply) &&
+               Sym(A).find([](Atom Part) { return Part->Is == Kind::Index; });
+      });
+    });
+    Places.push_back(std::move(Next));
+  }
+  return Places;
+}
+
+/// Whether B lies the same distance from A for every item. If such places met,
+/// they would do so between warps too, and no warp would have kept them in
+/// step.
+bool isShifted(const Place &A, const Place &B, const Mapping &Shape,
+               const std::set<Sym> &Written, const Trace &Device) {
+  Sym Distance = B.Use.Address - A.Use.Address;
+  if (Distance == 0)
+    return true;
+  // A row of an image may well lie within a warp.
+  bool IsInLine = Shape.axes().size() == 1 || Written.count(B.Use.Address);
+  return IsInLine && !A.IsSelective && !B.IsSelective &&
+         !Device.findSource(Distance, [](Atom Part) {
+           return Part->Is == Kind::Index || Part->Is == Kind::Geometry;
+         });
+}
+
 } // namespace
 
 Objection checkLockStep(const Instance &Launch, const Mapping &Shape) {
@@ -95,34 +146,31 @@ Objection checkLockStep(const Instance &Launch, const Mapping &Shape) {
     return std::nullopt;
 
   const Instance Likely = Launch.believed();
+  const std::vector<Place> Places = placesOf(Likely, Shape);
+  std::set<Sym> Written;
+  for (const Place &Each : Places)
+    if (Each.Use.Source->writes())
+      Written.insert(Each.Use.Address);
+
   Separator Items(Likely, Shape);
-  std::map<Atom, std::vector<Access>> Writes;
-  for (const Effect &E : Launch.Device->Effects)
-    if (E.Is == Effect::Write) {
-      Access Write(Launch, Shape, E);
-      Writes[Likely.bind(Write.Address).base()].push_back(Write);
+  for (const Place &A : Places) {
+    if (!A.Use.Source->writes())
+      continue;
+    for (const Place &B : Places) {
+      const Effect &Other = *B.Use.Source;
+      bool IsAtomic = A.Use.Source->Is == Effect::Atomic;
+      if ((IsAtomic && Other.Is == Effect::Atomic) ||
+          llvm::none_of(A.Roots,
+                        [&](Atom Root) { return B.Roots.count(Root); }))
+        continue;
+      if (!IsAtomic && Other.Is != Effect::Atomic &&
+          isShifted(A, B, Shape, Written, *Launch.Device))
+        continue;
+      if (!Items.areApart(A.Use, B.Use))
+        return Refusal{"another thread of its warp may write this place, and "
+                       "another shape would form other warps",
+                       Other.Where};
     }
-  for (const Effect &E : Launch.Device->Effects) {
-    if (E.Is != Effect::Read)
-      continue;
-    Access Read(Launch, Shape, E);
-    Atom Base = Likely.bind(Read.Address).base();
-    if (!Base || !Writes.count(Base))
-      continue;
-    // What an item also writes is its own, or two would write one place.
-    llvm::ArrayRef<Access> Same = Writes.at(Base);
-    auto IsThere = [&](const Access &Write) {
-      return Write.Address == Read.Address ||
-             (Write.Address.base() != Read.Address.base() &&
-              Likely.bind(Write.Address - Read.Address).resolved() == 0);
-    };
-    if (llvm::none_of(Same, IsThere) &&
-        !llvm::all_of(Same, [&](const Access &Write) {
-          return Items.areApart(Write, Read);
-        }))
-      return Refusal{"this may read what another thread of its warp writes, "
-                     "and another shape would form other warps",
-                     E.Where};
   }
   return std::nullopt;
 }

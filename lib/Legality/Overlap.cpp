@@ -4,7 +4,7 @@ namespace launchfix {
 
 /// Address arithmetic is taken not to wrap. With factors as large as this, it
 /// may well be meant to.
-static constexpr int64_t MaxFactor = 1 << 28, MaxDividedFactor = 1 << 12;
+static constexpr int64_t MaxFactor = 1 << 28, MaxCounterStep = 1 << 12;
 static constexpr unsigned MaxProofs = 300;
 
 static bool hasFactorAbove(Sym Value, int64_t Limit) {
@@ -44,7 +44,7 @@ Access::Access(const Instance &Launch, const Mapping &Shape, const Effect &E)
   for (LoopId Id = E.Loop; Id != NoLoop; Id = Device.Loops[Id].Parent)
     for (const LoopVariable &V : Device.Loops[Id].Variables) {
       int64_t Step = V.step().resolved().constant().value_or(0);
-      if (Step != 0 && std::abs(Step) < MaxDividedFactor && !V.Ty.isReal())
+      if (Step != 0 && std::abs(Step) < MaxCounterStep && !V.Ty.isReal())
         Learn((Sym(V.Head) - ByItem(V.Start)) * (Step > 0 ? 1 : -1));
     }
 }
@@ -123,8 +123,8 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
   auto Mine = [&](Sym Value) {
     return Launch.bind(Value).resolved().rewrite(
         [&](Atom X) -> std::optional<Sym> {
-          if (X->Is == Kind::Divide &&
-              hasFactorAbove((*X)[0], MaxDividedFactor))
+          // `(i << 12) >> 12` drops bits on purpose.
+          if (X->Is == Kind::Divide && hasFactorAbove((*X)[0], 1))
             return apply("hidden", X->Operands);
           return std::nullopt;
         });

@@ -16,7 +16,7 @@ namespace {
 std::optional<std::pair<Sym, Sym>> operandsOf(Sym Value, const Effect &Atomic) {
   llvm::StringRef Operation = commutingClass(Atomic.Operation);
   Atom A = Value.atom();
-  if (A && A->applies(Operation) && Operation != "^")
+  if (A && A->applies(Operation))
     return std::pair((*A)[0], (*A)[1]);
   Atom Less =
       A && A->Is == Kind::Select ? atomOf((*A)[0], Kind::Less) : nullptr;
@@ -39,7 +39,9 @@ public:
     std::map<Sym, std::vector<Sym>> ByTarget;
     for (const auto &[Source, Address, Value] : Run.Atomics) {
       if (commutingClass(Source->Operation) != operation() ||
-          operation().empty() || Source->Ty.Size != Combiner.Ty.Size ||
+          operation().empty() || operation() == "^" ||
+          (operation() != "+" && Source->Ty.IsSigned != Combiner.Ty.IsSigned) ||
+          Source->Ty.Size != Combiner.Ty.Size ||
           Source->Ty.Is != Combiner.Ty.Is || !isUniform(Address))
         return Refusal{"this may depend on the number of blocks",
                        Source->Where};
@@ -216,6 +218,7 @@ void checkReduction(Proof &Result) {
     return;
   }
   requireThisBuild(Result);
+  checkTotalIsNoInput(Result);
   if (!Combiner->Ty.isInteger())
     Result.Caveat = {"floating-point sums may round differently",
                      Combiner->Where};

@@ -20,6 +20,9 @@ bool dependsOnState(const ThreadRun &Thread, Sym Value) {
 
 namespace {
 
+/// A cell that is read as another type than it was written holds other values.
+bool isAlike(Type A, Type B) { return A.Is == B.Is && A.Size == B.Size; }
+
 class Scheduler {
 public:
   explicit Scheduler(BlockRun &Run) : Run(Run), Lanes(Run.Threads.size()) {}
@@ -43,7 +46,7 @@ private:
     std::map<Atom, Sym> Results;
   };
   struct Cell {
-    uint64_t Size;
+    Type Ty;
     Sym Value;
   };
 
@@ -98,12 +101,14 @@ private:
   /// The loop adds to any cell of an array, whose cells must all start at zero.
   bool fillBins(const Effect &E) {
     Atom Array = E.Address.base();
+    if (!Array || Array->Is != Kind::Global)
+      return false;
     if (!Histograms.insert(Array).second)
       return true;
     for (auto &[Address, Bin] : Shared) {
       if (Address.base() != Array)
         continue;
-      if (Bin.Value != 0 || Bin.Size != E.Ty.Size)
+      if (Bin.Value != 0 || !isAlike(Bin.Ty, E.Ty))
         return false;
       Bin.Value = *Run.Bins.insert(freshUnknown()).first;
     }
@@ -134,14 +139,15 @@ private:
 
     if (!Address.base() || !(Address - Address.base()).constant())
       return false;
-    Cell &Held = Shared.try_emplace(Address, Cell{E.Ty.Size, freshUnknown()})
-                     .first->second;
+    Cell &Held =
+        Shared.try_emplace(Address, Cell{E.Ty, freshUnknown()}).first->second;
     if (E.Is == Effect::Read)
       Lanes[Id].Results[E.Result.atom()] = Held.Value;
     else
       Held.Value = E.Is == Effect::Write ? Value : Held.Value + Value;
-    CellSizes.try_emplace(Address.base(), E.Ty.Size);
-    return CellSizes.at(Address.base()) == E.Ty.Size &&
+    CellTypes.try_emplace(Address.base(), E.Ty);
+    return Address.base()->Is == Kind::Global &&
+           isAlike(CellTypes.at(Address.base()), E.Ty) &&
            (E.Is != Effect::Atomic || E.Operation == "atomicAdd");
   }
 
@@ -197,7 +203,7 @@ private:
   BlockRun &Run;
   std::vector<Lane> Lanes;
   std::map<Sym, Cell> Shared;
-  std::map<Atom, uint64_t> CellSizes;
+  std::map<Atom, Type> CellTypes;
   std::set<Atom> Histograms;
 };
 

@@ -85,8 +85,11 @@ Function FunctionLowering::run(std::string Key) {
   bool IsNeeded = isDeviceCode() || Outer.Code.Launchers.contains(Source) ||
                   Outer.Code.Callers.contains(Source) ||
                   Result.Where.End - Result.Where.Begin < MaxHostCalleeBytes;
+  // The linker may take another body than a weak one.
   Result.HasBody =
-      IsNeeded && Source->doesThisDeclarationHaveABody() && Source->getBody();
+      IsNeeded &&
+      (!Source->isWeak() || Outer.Code.Launchers.contains(Source)) &&
+      Source->doesThisDeclarationHaveABody() && Source->getBody();
   if (!Result.HasBody)
     return std::move(Result);
 
@@ -253,10 +256,11 @@ Node FunctionLowering::global(const VarDecl *D) {
                       !Outer.isWritten(D) && !D->getPreviousDecl() &&
                       !Outer.Unseen.isRedeclared(D->getName()) &&
                       Init->isEvaluatable(Context);
-  if (IsFixedShape && !D->isExternallyVisible())
+  if (IsFixedShape && D->getType().isConstQualified())
     return materialize(Init);
   if (IsFixedShape) {
-    // Another file may assign to it.
+    // Another file, or a template that a library instantiates, may assign to
+    // it.
     Type Ty = Outer.typeOf(D->getType());
     Node Value =
         Node::make(Op::Setting, Ty, {expression(Init)}, 1, D->getName());

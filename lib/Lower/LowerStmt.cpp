@@ -208,16 +208,22 @@ Node FunctionLowering::branch(const IfStmt *S) {
   Node Variable = statement(S->getConditionVariableDeclStmt());
   Node Condition = expression(S->getCond());
   // An instantiation lacks the branch that another value would choose.
+  bool IsOneSided = false;
   if (S->isConstexpr() && Source->isTemplateInstantiation())
-    forEachNode(Condition, [&](const Node &N) {
-      if (N.Is == Op::Setting)
-        Result.Gap = {"another build could take the other branch of this 'if "
-                      "constexpr'",
-                      Outer.Places.expanded(S->getIfLoc())};
-    });
+    forEachNode(Condition,
+                [&](const Node &N) { IsOneSided |= N.Is == Op::Setting; });
+  if (IsOneSided)
+    Result.Gap = {"another build could take the other branch of this 'if "
+                  "constexpr'",
+                  Outer.Places.expanded(S->getIfLoc())};
   Node Then = statement(S->getThen());
   Node Choice = compose(Op::Choose, std::move(Condition), std::move(Then),
                         statement(S->getElse()));
+  if (IsOneSided) {
+    Choice = compose(Op::Block, std::move(Choice), unknown("the other branch"));
+    for (size_t Index = 0; Index < Result.Variables.size(); ++Index)
+      Choice.Kids.push_back(Node::make(Op::Doubt, {}, {}, Index));
+  }
   if (!S->getInit() && !S->getConditionVariable())
     return Choice;
   return compose(Op::Block, std::move(Init), std::move(Variable),

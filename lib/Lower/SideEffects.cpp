@@ -2,6 +2,9 @@
 
 #include "Lower/IdentifyFunction.h"
 #include "Lower/Lowering.h"
+#include "Source/Tokens.h"
+#include "clang/AST/Attr.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -9,6 +12,33 @@ namespace launchfix {
 
 static const Stmt *findEffect(const Stmt *S, const SourceManager &Sources,
                               unsigned Depth);
+
+/// Whether another build could put statements into a body that has none here.
+static bool hasHiddenStatements(const FunctionDecl *Callee) {
+  ASTContext &Context = Callee->getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  std::vector<Token> Tokens = tokenize(Lexer::getSourceText(
+      Sources.getExpansionRange(Callee->getBody()->getSourceRange()), Sources,
+      Context.getLangOpts()));
+  for (size_t At = 1; At < Tokens.size(); ++At) {
+    const Token &T = Tokens[At];
+    bool BeginsStatement = llvm::is_contained({";", "{", "}", ")", "else", ":"},
+                                              Tokens[At - 1].Text);
+    if (T.InDirective || (BeginsStatement && T.Is == Token::Word &&
+                          Context.Idents.get(T.Text).hadMacroDefinition()))
+      return true;
+  }
+  return false;
+}
+
+/// Whether declaring D does no more than compute its initializer.
+static bool isInert(const Decl *D) {
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  return !Variable ||
+         ((Variable->hasLocalStorage() || Variable->isConstexpr()) &&
+          !Variable->hasAttr<CleanupAttr>() &&
+          !Variable->needsDestruction(D->getASTContext()));
+}
 
 static bool isPure(const FunctionDecl *Callee, const SourceManager &Sources,
                    unsigned Depth) {
@@ -18,7 +48,8 @@ static bool isPure(const FunctionDecl *Callee, const SourceManager &Sources,
   if (Method && Method->isVirtual())
     return false;
   if (!Sources.isInSystemHeader(Callee->getLocation()))
-    return Depth < 4 && Callee->hasBody() &&
+    return Depth < 4 && Callee->hasBody() && !Callee->isWeak() &&
+           !hasHiddenStatements(Callee) &&
            !findEffect(Callee->getBody(), Sources, Depth + 1);
   Role Is = identify(Callee);
   return Is == Role::Observer ||
@@ -47,9 +78,11 @@ static const Stmt *findEffect(const Stmt *S, const SourceManager &Sources,
           MemberExpr, CXXThisExpr, ArraySubscriptExpr, ParenExpr, CastExpr,
           ConditionalOperator, FullExpr, MaterializeTemporaryExpr, InitListExpr,
           SubstNonTypeTemplateParmExpr, CompoundStmt, ReturnStmt, IfStmt,
-          DeclStmt, NullStmt>(S);
+          NullStmt>(S);
   if (const auto *Binary = dyn_cast<BinaryOperator>(S))
     IsPlain = !Binary->isAssignmentOp();
+  else if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+    IsPlain = llvm::all_of(Declarations->decls(), isInert);
   else if (const auto *Unary = dyn_cast<UnaryOperator>(S))
     IsPlain = !Unary->isIncrementDecrementOp();
   else if (const auto *Call = dyn_cast<CallExpr>(S))

@@ -188,11 +188,16 @@ private:
   bool isSurveyed(const FunctionDecl *D) {
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(D);
     return D && D->hasBody(D) && Places.isUserCode(D->getLocation()) &&
-           !D->isInvalidDecl() && !(Method && Method->isVirtual());
+           !D->isInvalidDecl() && !D->isWeak() &&
+           !(Method && Method->isVirtual());
   }
 
   Use passed(const FunctionDecl *Callee, unsigned Index) {
     if (!isSurveyed(Callee) || Index >= Callee->getNumParams())
+      return {};
+    // Its body may write to the argument in another build.
+    QualType Target = Callee->getParamDecl(Index)->getType()->getPointeeType();
+    if (!Target.isNull() && !Target.isConstQualified())
       return {};
     return {Use::Read, Callee->getDefinition()->getParamDecl(Index)};
   }
@@ -289,8 +294,9 @@ private:
         declaration(Variable);
         use(Variable, {});
       } else if (Capture.getCaptureKind() == LCK_ByRef) {
-        // The body is surveyed too, so one that nothing writes is safe.
-        use(Variable, {Use::Read, Variable});
+        // The body is surveyed too, so one that nothing writes is safe. A
+        // library may instantiate a generic one where that is not seen.
+        use(Variable, E->isGenericLambda() ? Use{} : Use{Use::Read, Variable});
       } else if (!Variable || Variable->getType()->isRecordType()) {
         statement(Init);
       }

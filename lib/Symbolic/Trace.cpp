@@ -86,4 +86,11 @@ bool Trace::reads(llvm::ArrayRef<Builtin> Variables, unsigned D) const {
   });
 }
 
+bool Trace::mayLeaveLoop(const Effect &E) const {
+  for (LoopId Id = E.Loop; Id != NoLoop; Id = Loops[Id].Parent)
+    if (Loops[Id].Exit)
+      return true;
+  return false;
+}
+
 } // namespace launchfix

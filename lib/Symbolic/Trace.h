@@ -159,6 +159,8 @@ struct Trace {
   /// Whether an effect depends on one of Variables along Dimension.
   bool reads(llvm::ArrayRef<Builtin> Variables, unsigned Dimension) const;
   const Origin *originOf(Atom A) const;
+  /// Whether E is in a loop that has an exit besides its condition.
+  bool mayLeaveLoop(const Effect &E) const;
   bool isWithin(LoopId Inner, LoopId Outer) const;
   /// The first atom that passes Test in Value or in what fed it; else null.
   Atom findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const;

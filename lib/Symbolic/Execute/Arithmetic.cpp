@@ -19,7 +19,7 @@ static bool isFixed(Sym Value) {
   return Value.current().constant().has_value();
 }
 
-/// The whole number that a real is rounded to.
+/// The whole number that a real is rounded to, by ceil, floor or else a cast.
 Sym Executor::round(Sym Real, Role Direction) {
   Atom Ratio = asReal(Real);
   if (!Ratio)
@@ -31,8 +31,11 @@ Sym Executor::round(Sym Real, Role Direction) {
   if (!IsExact)
     return IsUp ? apply(FloatCeiling, {A, B})
                 : computed({Real}, Type::integer(8, true));
+  // A cast rounds toward zero, and floor() downward.
   if (!IsUp)
-    return quotient(A, B);
+    return Direction == Role::Floor && !isNatural(A)
+               ? divide(A, B, /*Downward=*/true)
+               : quotient(A, B);
   return isFixed(A) && A.current().constantTerm() >= 0
              ? quotient(A + B - 1, B)
              : divide(A + B - 1, B, /*Downward=*/true);
@@ -50,7 +53,7 @@ Sym Executor::convert(Sym Value, Type From, Type To) {
   if (Atom Ratio = asReal(Value); Ratio && To.isReal())
     return real((*Ratio)[0], (*Ratio)[1], (*Ratio)[2] == 1 || To.Size < 8);
   if (Side == Host && From.isReal() && To.isInteger())
-    return round(Value, Role::Floor);
+    return round(Value, Role::Pure);
   if (Side != Host && To.isReal() &&
       (Value == 0 || (Side == OneThread && From.isReal())))
     return Value;

@@ -137,7 +137,7 @@ static bool hasPlainCases(const Node &N, bool IsNested = false) {
 void Executor::runSwitch(const Node &N) {
   Sym Value = evaluate(N[0]);
   if (Side != Host)
-    record(Effect::Branch, {Value});
+    record(Effect::Branch, {Value}).Operation = "switch";
   if (Side == OneThread && CurrentLoop == NoLoop)
     obstruct("which threads take this case is not known");
   Frames.back().Enclosing.push_back({NoLoop, Now, {Now}});
