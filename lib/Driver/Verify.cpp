@@ -5,6 +5,7 @@
 #include "Legality/SizedLaunch.h"
 #include "Program/LoadProgram.h"
 #include "Source/Tokens.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
 
@@ -88,12 +89,17 @@ private:
   }
 
   std::vector<Refusal> newErrors(const Unit &Before, const Unit &After) const {
+    // A message may name a line, which a fix moves.
+    auto KeyOf = [](std::string Message) {
+      llvm::erase_if(Message, llvm::isDigit);
+      return Message;
+    };
     llvm::StringMap<int> Known;
     for (const Refusal &Error : Before.Errors)
-      ++Known[Error.Message];
+      ++Known[KeyOf(Error.Message)];
     std::vector<Refusal> Errors;
     for (const Refusal &Error : After.Errors)
-      if (--Known[Error.Message] < 0)
+      if (--Known[KeyOf(Error.Message)] < 0)
         Errors.push_back({Error.Message, original(Error.Where)});
     return Errors;
   }

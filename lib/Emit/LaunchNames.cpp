@@ -56,10 +56,14 @@ std::optional<Spelling> LaunchNames::argument(size_t Index) {
   const Argument &Passed = Launch.site().Arguments[Index];
   const Variable &Parameter = Launch.Kernel->Variables[Index];
   const LaunchValues &Values = *Launch.Source->Values;
+  const LaunchSite &Site = Launch.site();
+  bool HasEarlierEffect =
+      Site.Grid.HasSideEffects || Site.Block.HasSideEffects ||
+      Site.Shared.HasSideEffects || Site.Stream.HasSideEffects;
   if (!Passed.HasSideEffects && Values.IsStable[Index])
     return written(Passed);
-  if (!Passed.HasSideEffects || !Values.ChevronsAreStable || !Passed.Where ||
-      !Parameter.Ty.isInteger()) {
+  if (!Passed.HasSideEffects || !Values.ChevronsAreStable || HasEarlierEffect ||
+      !Passed.Where || !Parameter.Ty.isInteger()) {
     Obstacle =
         Launch.site().sideEffect() + " may change '" + Parameter.Name +
         "' or depend on when that is computed; compute it in a variable first";

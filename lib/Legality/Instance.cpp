@@ -63,7 +63,7 @@ Instance Instance::believed() const {
   // A float may round a count above 2^24 down.
   auto Exact = [](Atom A) -> std::optional<Sym> {
     if (!A->applies(FloatCeiling))
-      return std::nullopt;
+      return A->isHelperCall() ? std::optional<Sym>(A) : std::nullopt;
     if (Sym(A).resolved().constant())
       return Sym(A).resolved();
     return divide((*A)[0] + (*A)[1] - 1, (*A)[1], /*Downward=*/true);

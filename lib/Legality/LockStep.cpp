@@ -91,6 +91,19 @@ struct Place {
   bool IsSelective = false;
 };
 
+/// The roots of Address, and of whatever a loop may swap it for.
+std::set<Atom> arraysOf(Sym Address, const Trace &Device) {
+  std::set<Atom> Roots = Device.rootsOf(Address);
+  if (Atom Base = Address.base(); Base && Device.originOf(Base) &&
+                                  Device.originOf(Base)->Is == Origin::LoopHead)
+    Device.findSource(Base, [&](Atom A) {
+      if (A->IsPointer)
+        Roots.merge(Device.rootsOf(A));
+      return false;
+    });
+  return Roots;
+}
+
 std::vector<Place> placesOf(const Instance &Likely, const Mapping &Shape) {
   const Trace &Device = *Likely.Device;
   std::vector<Place> Places;
@@ -101,7 +114,7 @@ std::vector<Place> placesOf(const Instance &Likely, const Mapping &Shape) {
       continue;
     Place Next{Access(Likely, Shape, E)};
     Sym Base = Next.Use.Address.base() ? Sym(Next.Use.Address.base()) : 0;
-    for (Atom Root : Device.rootsOf(Next.Use.Address))
+    for (Atom Root : arraysOf(Next.Use.Address, Device))
       Next.Roots.merge(Likely.Source->Host->rootsOf(Likely.bind(Root)));
     // An argument may point into the middle of an array.
     Sym Passed = Likely.bind(Base);

@@ -32,10 +32,15 @@ void assumeSingleAxes(Proof &Result) {
   }
 }
 
-static void requireAtLeast(Proof &Result, Sym Value, int Least) {
-  if (enforces(Condition::NothingWraps) &&
-      !Result.Launch.facts().provesAtLeast(Result.Launch.bind(Value), Least))
-    Result.require(Predicate::AtLeast, {Value, Least});
+static void requireAtLeast(Proof &Result, Sym Value, int Least,
+                           const Refusal &Otherwise) {
+  Sym Bound = Result.Launch.bind(Value);
+  if (!enforces(Condition::NothingWraps) ||
+      Result.Launch.facts().provesAtLeast(Bound, Least))
+    return;
+  if (known(Bound).value_or(Least) < Least)
+    Result.Flaw = Otherwise;
+  Result.require(Predicate::AtLeast, {Value, Least});
 }
 
 /// A test that can never pass would be no fix.
@@ -95,10 +100,15 @@ void checkSameItems(Proof &Result) {
       continue;
     const Range &Items = *Along.Items;
     for (Sym Divisor : Items.Divisors)
-      requireAtLeast(Result, Divisor, 1);
+      requireAtLeast(
+          Result, Divisor, 1,
+          {"this guard divides by a number that is not positive", Along.Where});
     // A negative start is huge in an unsigned test, and ends the loop at once.
     if (Along.strides() && (Items.Comparison & AsUnsigned))
-      requireAtLeast(Result, Items.First, 0);
+      requireAtLeast(Result, Items.First, 0,
+                     {"the start of this loop may wrap", Along.Where});
+    if (Result.Flaw)
+      return;
     if (!enforces(Condition::SameIndices))
       continue;
     if (!Along.strides() && !Along.IsCovered &&

@@ -40,13 +40,20 @@ public:
     Holding = std::move(Tests);
     Known.clear();
     Steps All;
+    std::set<std::vector<Sym>> Tested;
     for (const Effect &E : Device.Effects) {
-      std::vector<Sym> Parts{int(E.Is),         E.Ty.code(),
-                             int(E.IsVolatile), value(E.Address),
-                             number(E.Loop),    launchfix::apply("if", path(E))};
+      std::vector<Sym> Parts{
+          int(E.Is),        E.Ty.code(),    int(E.IsVolatile),
+          value(E.Address), number(E.Loop), launchfix::apply("if", path(E))};
       for (Sym Operand : E.Operands)
         Parts.push_back(value(Operand));
-      if (E.isControl() && Parts.back().constant())
+      // How often a condition is tested, and which way round, makes no
+      // difference.
+      if (Atom Not = atomOf(Parts.back(), Kind::Not);
+          Not && E.Is == Effect::Branch)
+        Parts.back() = (*Not)[0];
+      if (E.isControl() &&
+          (Parts.back().constant() || !Tested.insert(Parts).second))
         continue;
       All.emplace_back(launchfix::apply(E.Operation, Parts), E.Where);
       if (Atom Result = E.Result.atom())

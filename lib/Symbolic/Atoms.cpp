@@ -76,7 +76,7 @@ Sym wrapped(Sym Value, Type To, bool Narrows) {
       return Bits;
   }
   if (Atom Same = atomOf(Value, Kind::Wrapped);
-      Same && Same->Number == To.code())
+      Same && To.holds(Type::fromCode(Same->Number)))
     return Value;
   return internAtom(
       {Kind::Wrapped, false, To.code(), {}, {Value, int(Narrows)}});

@@ -223,10 +223,38 @@ static std::optional<Sym> plainTest(const KernelEdit &Change,
   return std::nullopt;
 }
 
+/// Takes an operand that only repeats a loop's test out of a chain of `||` that
+/// skips the item, or of `&&`.
+static void dropOperand(KernelEdit &Change, const Node &Chain,
+                        llvm::ArrayRef<std::string> Headers) {
+  if ((Chain.Is != Op::Or && Chain.Is != Op::And) || !Chain[0].IsWritten ||
+      !Chain[1].IsWritten)
+    return;
+  SourceFiles &Sources = *Change.Sources;
+  const Span &Left = Chain[0].Where, &Right = Chain[1].Where;
+  auto Repeats = [&](const Span &Operand) {
+    auto [Index, End] =
+        Sources.text(Operand).split(Chain.Is == Op::Or ? ">=" : "<");
+    std::string Test = ("; " + Index.trim() + " < " + End.trim() + ";").str();
+    return llvm::any_of(
+        Headers, [&](llvm::StringRef Header) { return Header.contains(Test); });
+  };
+  if (Sources.text({Left.File, Left.End, Right.Begin}).trim() !=
+      spellingOf(Chain.Is))
+    return;
+  if (Repeats(Right))
+    Change.Replacements.push_back({{Left.File, Left.End, Right.End}, ""});
+  if (Chain[0].Is == Chain.Is)
+    dropOperand(Change, Chain[0], Headers);
+  else if (Repeats(Left) && !Repeats(Right))
+    Change.Replacements.push_back({{Left.File, Left.Begin, Right.Begin}, ""});
+}
+
 /// Takes the guards from Position on out of Rest, where the loops make them
 /// needless. True if one held all the rest, which is then the loop's body.
 static bool dropGuards(KernelEdit &Change, const Mapping &Shape,
-                       size_t Position, Span &Rest) {
+                       llvm::ArrayRef<std::string> Headers, size_t Position,
+                       Span &Rest) {
   SourceFiles &Sources = *Change.Sources;
   llvm::ArrayRef<Node> Statements =
       llvm::ArrayRef(Change.Edited.Body.Kids).drop_front(Position);
@@ -261,6 +289,8 @@ static bool dropGuards(KernelEdit &Change, const Mapping &Shape,
                isImplied(*Test, Shape)) {
       Rest.Begin = Tokens[closingBracket(Tokens, 1)].end();
       return true;
+    } else {
+      dropOperand(Change, Guard[0], Headers);
     }
   }
   return false;
@@ -364,7 +394,9 @@ bool wrapInLoops(KernelEdit &Change, Mapping &Shape) {
   KernelEdit Worded = Change;
   for (const Span &Return : *Returns)
     Worded.Replacements.push_back({Return, "continue"});
-  bool IsWholeBody = dropGuards(Worded, Shape, Last + 1, Rest);
+  bool IsWholeBody = dropGuards(
+      Worded, Shape, llvm::to_vector(llvm::make_second_range(Headers)),
+      Last + 1, Rest);
   Change.Wrapped = {{{Body.File, Declarations.Begin, Rest.End},
                      loopText(Worded, Headers, Rest, IsWholeBody, IsOwn)}};
   Shape = Looped;
