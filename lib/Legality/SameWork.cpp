@@ -40,6 +40,7 @@ public:
     Holding = std::move(Tests);
     Known.clear();
     Steps All;
+    size_t Settled = 0;
     std::set<std::vector<Sym>> Tested;
     for (const Effect &E : Device.Effects) {
       std::vector<Sym> Parts{
@@ -55,9 +56,17 @@ public:
       if (E.isControl() &&
           (Parts.back().constant() || !Tested.insert(Parts).second))
         continue;
-      All.emplace_back(launchfix::apply(E.Operation, Parts), E.Where);
+      // Reads with nothing between them may come in any order.
+      Sym Step = launchfix::apply(E.Operation, Parts);
+      size_t Place = All.size();
+      while (E.Is == Effect::Read && Place > Settled &&
+             Step < All[Place - 1].first)
+        --Place;
+      All.insert(All.begin() + Place, {Step, E.Where});
+      if (E.Is != Effect::Read)
+        Settled = All.size();
       if (Atom Result = E.Result.atom())
-        Known[Result] = apply("result", Sym(int64_t(All.size())));
+        Known[Result] = apply("result", {Step, int64_t(Settled)});
     }
     // Writing out one variable may reach more.
     for (size_t Next = 0; Next < Reached.size();
