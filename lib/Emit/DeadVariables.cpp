@@ -20,9 +20,12 @@ public:
       for (const Edit &E : Each ? Each->Edits : std::vector<Edit>()) {
         if (E.Range.Begin != E.Range.End)
           Gone[E.Range] = {Index};
-        for (const Token &T : tokenize(E.Text))
-          if (T.Is == Token::Word && !isQualified(E.Text, T.Offset))
+        std::vector<Token> Tokens = tokenize(E.Text);
+        for (auto [At, T] : llvm::enumerate(Tokens)) {
+          RevivedMacros[T.Text].insert(E.Range);
+          if (!isQualified(Tokens, At))
             Revived[T.Text].insert(E.Range);
+        }
       }
   }
 
@@ -83,10 +86,11 @@ public:
   }
 
 private:
-  static bool isQualified(llvm::StringRef Text, size_t Offset) {
-    llvm::StringRef Before = Text.take_front(Offset);
-    return Before.ends_with(".") || Before.ends_with("->") ||
-           Before.ends_with("launchfix::");
+  static bool isQualified(llvm::ArrayRef<Token> Tokens, size_t At) {
+    return At > 0 && !Tokens[At].StartsLine &&
+           (Tokens[At - 1] == "." || Tokens[At - 1] == "->" ||
+            (At > 1 && Tokens[At - 1] == "::" &&
+             Tokens[At - 2] == "launchfix"));
   }
 
   bool isSameInAllBuilds(const PlainDeclaration &Statement) {
@@ -151,6 +155,8 @@ private:
     unsigned Depth;
     /// Whether it is assigned to, or is in an assert, which a build may drop.
     bool MayNotRead;
+    /// Whether only a macro could be meant, as after a `.`.
+    bool IsQualified;
   };
 
   /// Each word of a file, skipped branches and macros included.
@@ -166,7 +172,7 @@ private:
     unsigned Depth = 0;
     size_t AssertEnd = 0;
     for (auto [At, T] : llvm::enumerate(Tokens)) {
-      if (T.Is != Token::Word || isQualified(Sources.text(File), T.Offset))
+      if (T.Is != Token::Word)
         continue;
       if (T.InDirective && Tokens[At - 1].StartsLine)
         Depth += T.Text.starts_with("if") - (T == "endif");
@@ -174,7 +180,8 @@ private:
         AssertEnd = std::max(AssertEnd, closingBracket(Tokens, At + 1));
       It->second[T.Text].push_back(
           {T.Offset, Depth,
-           At < AssertEnd || Is(At + (Is(At + 1, ".") ? 3 : 1), "=")});
+           At < AssertEnd || Is(At + (Is(At + 1, ".") ? 3 : 1), "="),
+           isQualified(Tokens, At)});
     }
     return It->second[Name];
   }
@@ -184,7 +191,9 @@ private:
   std::optional<FixSet> killers(const PlainDeclaration &Statement,
                                 const Declarator &Each, bool OnlyReads) {
     const Span &Scope = Statement.Scope;
-    const std::set<Span> &NewUses = Revived[Each.Name];
+    const bool IsMacro = Sources.text(Statement.Where).starts_with("#");
+    const std::set<Span> &NewUses =
+        (IsMacro ? RevivedMacros : Revived)[Each.Name];
     auto NewUse = NewUses.lower_bound(Scope.atBegin());
     if (Each.Name.empty() ||
         (NewUse != NewUses.end() && Scope.contains(*NewUse)))
@@ -192,12 +201,13 @@ private:
 
     FixSet Needed;
     unsigned OwnDepth = 0;
-    for (auto [Offset, Depth, MayNotRead] : mentionsOf(Scope.File, Each.Name)) {
+    for (auto [Offset, Depth, MayNotRead, IsQualified] :
+         mentionsOf(Scope.File, Each.Name)) {
       Span Word{Scope.File, Offset, Offset + 1};
       auto Holds = [&](const Span &Range) { return Range.contains(Word); };
       if (Holds(Each.Where))
         OwnDepth = Depth;
-      if (!Holds(Scope) || Holds(Each.Where) ||
+      if (!Holds(Scope) || (IsQualified && !IsMacro) || Holds(Each.Where) ||
           llvm::any_of(Each.Assignments, Holds))
         continue;
       auto After = Gone.upper_bound({Scope.File, Offset, UINT_MAX});
@@ -214,8 +224,8 @@ private:
   /// Text that goes, and the fixes by which it does.
   std::map<Span, FixSet> Gone;
   std::map<const Declarator *, FixSet> Dead;
-  /// Where new text names a variable.
-  llvm::StringMap<std::set<Span>> Revived;
+  /// Where new text names a variable, and where it would expand a macro.
+  llvm::StringMap<std::set<Span>> Revived, RevivedMacros;
   llvm::StringMap<llvm::StringMap<std::vector<Mention>>> Words;
 
   std::vector<DeadStatement> Statements;

@@ -9,6 +9,7 @@
 #include "Emit/ChooseName.h"
 #include "Emit/PlaceStatements.h"
 #include "Source/Tokens.h"
+#include "Transform/Speller.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -119,6 +120,17 @@ private:
            });
   }
 
+  /// `auto` keeps an enum, or `long` as against `long long`, on which the
+  /// choice of a kernel may depend. It would not convert the value as the
+  /// launch does.
+  std::string typeOf(const HelperCall::Hoisted &Variable) const {
+    bool IsConverted = any_of(Written, [&](const Launch *L) {
+      const Type &Passed = L->Site->Arguments[Variable.Argument].Ty;
+      return !Passed.isInteger() || nameOfInteger(Passed) != Variable.TypeName;
+    });
+    return IsConverted ? Variable.TypeName : "auto";
+  }
+
   std::vector<Edit> named() {
     // Each instance has its own unit or class, with its own names to avoid.
     std::string Name;
@@ -133,7 +145,7 @@ private:
       std::string Value = oneLine(Sources.text(Old));
       if (Site.Statement.IsInMacroArgument && hasBareComma(Value))
         Value = "(" + Value + ")";
-      Statements.push_back("const " + Each.TypeName + " " + Each.Name + " = " +
+      Statements.push_back("const " + typeOf(Each) + " " + Each.Name + " = " +
                            Value + ";");
       Edits.push_back(replace(Old, Each.Name));
     }

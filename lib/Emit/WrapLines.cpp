@@ -263,7 +263,7 @@ private:
     if (Last == "(" && Next != ")" && At > 1 && gap(At - 1).empty())
       return Tokens[At - 2].Text.ends_with(">>") ? 0 : 4;
     if (Last == "<<<")
-      return 6;
+      return 40;
     if (Last == "+" || Last == "*" || Last == "?" || Last == ":")
       if (!gap(At - 1).empty() && !gap(At).empty())
         return Last == "*" ? 14 : 12;

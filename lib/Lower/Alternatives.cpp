@@ -23,6 +23,10 @@ void Alternatives::scan(llvm::ArrayRef<Token> Tokens) {
         Macros[Line[1].Text].push_back(readMacro(Line.drop_front()));
       if (Line[0] == "include" && Line[1].Is == Token::String)
         Includes.push_back(Line[1].Text.trim('"'));
+      else if (Line[0] == "include" && Line[1] == "<")
+        Includes.push_back(llvm::StringRef(Line[1].Text.data(),
+                                           Line.back().end() - Line[1].Offset)
+                               .trim("<>"));
       continue;
     }
     InTypedef = T == "typedef" || (InTypedef && T != ";");

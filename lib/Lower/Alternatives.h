@@ -15,7 +15,7 @@ struct Alternatives {
   llvm::StringMap<std::vector<MacroText>> Macros;
   /// Functions, constants and types.
   llvm::StringSet<> Declared;
-  /// As written between the quotes.
+  /// As written, without the quotes or the angle brackets.
   std::vector<llvm::StringRef> Includes;
 
   void scan(llvm::ArrayRef<Token> Tokens);

@@ -1,7 +1,9 @@
 #include "Lower/Gaps.h"
 #include "Frontend/NvccView.h"
 #include "Lower/MacroLog.h"
+#include "Source/FileSystem.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -61,6 +63,10 @@ public:
     if (Log.Places.isUserCode(Name.getLocation()))
       Log.Expansions.emplace_back(Log.Places.expanded(Name.getLocation()),
                                   Name.getIdentifierInfo()->getName());
+    if (Log.Definitions.contains(Name.getIdentifierInfo()->getName()) &&
+        !Log.Files.contains(
+            Sources.getFileID(Sources.getSpellingLoc(Name.getLocation()))))
+      Log.ExpandedUnseen.insert(Name.getIdentifierInfo()->getName());
   }
 
 private:
@@ -83,24 +89,49 @@ std::vector<Token> Gaps::tokensOf(const Span &Range) const {
   return tokenize(Places.text(Range), Range.Begin);
 }
 
-void Gaps::scanAlternatives(const ParseLog &Log) {
-  for (const Skip &Branch : Skips) {
-    if (Branch.IsDead)
+/// The file of the user's that an #include in Includer would find.
+static OptionalFileEntryRef findUserHeader(Preprocessor &PP,
+                                           llvm::StringRef Name,
+                                           llvm::StringRef Includer) {
+  llvm::SmallString<256> Beside(llvm::sys::path::parent_path(Includer));
+  llvm::sys::path::append(Beside, Name);
+  if (auto File = PP.getFileManager().getOptionalFileRef(Beside))
+    return File;
+  HeaderSearch &Headers = PP.getHeaderSearchInfo();
+  ConstSearchDirIterator Folder = nullptr;
+  OptionalFileEntryRef File =
+      Headers.LookupFile(Name, {}, /*isAngled=*/false, nullptr, &Folder, {},
+                         nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
+  return File && Headers.getFileDirFlavor(*File) == SrcMgr::C_User
+             ? File
+             : std::nullopt;
+}
+
+void Gaps::scanWithIncludes(llvm::ArrayRef<Token> Tokens, llvm::StringRef File,
+                            llvm::StringSet<> &Scanned) {
+  Others.scan(Tokens);
+  FileSystem &FS = PP.getFileManager().getVirtualFileSystem();
+  for (llvm::StringRef Name : std::exchange(Others.Includes, {})) {
+    OptionalFileEntryRef Header = findUserHeader(PP, Name, File);
+    if (!Header || llvm::sys::path::filename(Name) == "launchfix.cuh")
       continue;
-    Others.scan(tokensOf(Branch.Where));
-    for (llvm::StringRef Include : std::exchange(Others.Includes, {})) {
-      llvm::SmallString<256> Path(
-          llvm::sys::path::parent_path(Branch.Where.File));
-      llvm::sys::path::append(Path, Include);
-      auto IsRead = [&](auto &File) { return Places.path(File.first) == Path; };
-      if (llvm::none_of(Files, IsRead))
-        if (auto Buffer =
-                PP.getFileManager().getVirtualFileSystem().getBufferForFile(
-                    Path))
-          Others.scan(tokenize(intern((*Buffer)->getBuffer())));
+    std::string Path = realPath(FS, Header->getName());
+    if (!Scanned.insert(Path).second)
+      continue;
+    if (auto Buffer = FS.getBufferForFile(Path)) {
+      Unread.push_back(intern((*Buffer)->getBuffer()));
+      scanWithIncludes(tokenize(Unread.back()), Path, Scanned);
     }
-    Others.Includes.clear();
   }
+}
+
+void Gaps::scanAlternatives(const ParseLog &Log) {
+  llvm::StringSet<> Scanned;
+  for (auto [File, IncludedAt] : Files)
+    Scanned.insert(Places.path(File));
+  for (const Skip &Branch : Skips)
+    if (!Branch.IsDead)
+      scanWithIncludes(tokensOf(Branch.Where), Branch.Where.File, Scanned);
 
   // The real build may use another file than the one that a search found.
   const SourceManager &Sources = PP.getSourceManager();
@@ -149,6 +180,7 @@ bool Gaps::isSetting(llvm::StringRef Macro) const {
 
 void Gaps::finish(const ParseLog &Log) {
   scanAlternatives(Log);
+  collectWordsInMacros();
   for (const ParseProblem &Error : Log.Errors) {
     std::string Message = Error.Message;
     if (!Error.Advice.empty())
@@ -177,9 +209,11 @@ void Gaps::finish(const ParseLog &Log) {
     if (isSetting(Name))
       Record.Settings.push_back(Name.str());
   for (auto [Where, Macro] : Expansions)
-    if (isUncertain(Macro))
+    if (isUncertain(Macro)) {
+      UncertainExpansions.insert(Where);
       All.try_emplace(Where, "another build could define '" + Macro.str() +
                                  "' differently");
+    }
 }
 
 static Objection firstWithin(const std::map<Span, std::string> &Problems,
@@ -196,6 +230,15 @@ Objection Gaps::within(const Span &Range) const {
 
 Objection Gaps::branchWithin(const Span &Range) const {
   return firstWithin(Branches, Range);
+}
+
+bool Gaps::hasUncertainMacro(const Span &Range) const {
+  if (Others.Macros.empty())
+    return false;
+  auto It = UncertainExpansions.lower_bound(Range.atBegin());
+  return (It != UncertainExpansions.end() && Range.contains(It->atBegin())) ||
+         llvm::any_of(tokensOf(Range),
+                      [&](const Token &T) { return isUncertain(T.Text); });
 }
 
 Objection Gaps::errorWithin(const Span &Range) const {
@@ -240,18 +283,16 @@ std::vector<Span> Gaps::skippedIn(llvm::StringRef File) const {
   return Ranges;
 }
 
-llvm::StringSet<> Gaps::wordsInMacros() const {
-  llvm::StringSet<> Words;
+void Gaps::collectWordsInMacros() {
   auto Add = [&](const MacroText &Macro) {
     for (const Token &T : Macro.Body)
       if (!llvm::is_contained(Macro.Parameters, T.Text))
-        Words.insert(T.Text);
+        InMacros.insert(T.Text);
   };
   for (const auto &[Name, Where] : Definitions)
     Add(readMacro(tokensOf(Where)));
   for (const auto &[Name, Texts] : Others.Macros)
     llvm::for_each(Texts, Add);
-  return Words;
 }
 
 std::vector<std::string> Gaps::macros() const {

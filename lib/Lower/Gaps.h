@@ -9,6 +9,7 @@
 #include "Lower/Alternatives.h"
 #include "Lower/Spans.h"
 #include <map>
+#include <set>
 
 namespace launchfix {
 
@@ -28,6 +29,9 @@ public:
   Objection within(const Span &Range) const;
   /// The first branch in Range that another build could take or leave out.
   Objection branchWithin(const Span &Range) const;
+  /// Whether another build could give more than another number to a macro in
+  /// Range, or make a macro of one of its words.
+  bool hasUncertainMacro(const Span &Range) const;
   /// The first error in Range, with what would mend it.
   Objection errorWithin(const Span &Range) const;
   /// In order.
@@ -48,7 +52,13 @@ public:
   }
   std::vector<std::string> macros() const;
   /// The words in the bodies of the user's macros, in any build.
-  llvm::StringSet<> wordsInMacros() const;
+  const llvm::StringSet<> &wordsInMacros() const { return InMacros; }
+  /// The texts of the user's files that only skipped branches lead to.
+  llvm::ArrayRef<llvm::StringRef> unreadTexts() const { return Unread; }
+  /// Whether this macro was expanded where no file of the user's spells it.
+  bool isExpandedUnseen(llvm::StringRef Macro) const {
+    return ExpandedUnseen.contains(Macro);
+  }
 
 private:
   class Watcher;
@@ -60,6 +70,9 @@ private:
   std::vector<Token> tokensOf(const Span &Range) const;
   Span statementAround(const Span &Place) const;
   void scanAlternatives(const ParseLog &Log);
+  void scanWithIncludes(llvm::ArrayRef<Token> Tokens, llvm::StringRef File,
+                        llvm::StringSet<> &Scanned);
+  void collectWordsInMacros();
   bool isOptional(const Span &Group) const;
   bool isUncertain(llvm::StringRef Macro) const;
 
@@ -74,6 +87,9 @@ private:
   llvm::StringMap<Span> Definitions;
   /// Macros from the command line, and those that `#ifndef` gives a default.
   llvm::StringSet<> Overridable;
+  llvm::StringSet<> InMacros, ExpandedUnseen;
+  std::vector<llvm::StringRef> Unread;
+  std::set<Span> UncertainExpansions;
 
   Alternatives Others;
   Preprocessing Record;

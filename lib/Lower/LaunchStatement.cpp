@@ -1,6 +1,7 @@
 // Whether a declaration can go before a launch, and which names it must avoid.
 
 #include "Lower/Lowering.h"
+#include "Lower/StatementEdges.h"
 #include "Source/Tokens.h"
 #include <set>
 
@@ -37,37 +38,6 @@ static bool isBodyOf(const Stmt *Parent, const Stmt *S) {
     return S == Do->getBody();
   return isa<ForStmt, CXXForRangeStmt, WhileStmt, SwitchStmt>(Parent) &&
          S == llvm::to_vector(Parent->children()).back();
-}
-
-static bool endsStatement(const Token &T) {
-  return T == ";" || T == "{" || T == "}";
-}
-
-/// Whether, in every build, what follows Before begins a statement that no
-/// #pragma or macro applies to. The statement before it ends at PreviousEnd, which
-/// may be in a macro that brings its own semicolon.
-static bool isBetweenStatements(llvm::ArrayRef<Token> Before, unsigned PreviousEnd) {
-  int Depth = 0;
-  bool EndsBranch = true;
-  for (size_t At = Before.size(); At-- > 0;) {
-    const Token &T = Before[At];
-    if (!T.InDirective) {
-      if (std::exchange(EndsBranch, false) && !endsStatement(T) && T.end() != PreviousEnd)
-        return false;
-      if (Depth <= 0)
-        return true;
-    } else if (T.StartsLine && At + 1 < Before.size()) {
-      llvm::StringRef Name = Before[At + 1].Text;
-      if (EndsBranch && (Name == "pragma" || Name == "include"))
-        return false;
-      if (Name == "endif")
-        ++Depth;
-      else if (Name.starts_with("if") && Depth > 0)
-        --Depth;
-      EndsBranch |= Name.starts_with("el") || Name.starts_with("if");
-    }
-  }
-  return true;
 }
 
 static void addMembers(const CXXRecordDecl *Class,
@@ -109,7 +79,8 @@ public:
       afterCase(Parent, Rest.drop_front());
     else if (isBodyOf(Parent, Own))
       afterHead(Parent, Own);
-    else if (Parent == Block && isBetweenStatements(Before, previousEnd(Rest)) &&
+    else if (Parent == Block &&
+             isBetweenStatements(Before, previousEnd(Rest), Outer.Unseen) &&
              !isJumpedOver(Rest))
       Found.Room = LaunchStatement::InBlock;
     Found.Scope = Found.Braced;
@@ -142,21 +113,29 @@ private:
                : Span();
   }
 
-  unsigned previousEnd(llvm::ArrayRef<const Stmt *> Rest) const {
+  Span previousEnd(llvm::ArrayRef<const Stmt *> Rest) const {
     return Rest.size() == Block->size()
-               ? 0
-               : Outer.Places.expanded(Rest.begin()[-1]->getSourceRange()).End;
+               ? Span()
+               : Outer.Places.expanded(Rest.begin()[-1]->getEndLoc());
   }
 
   /// No jump may pass an initialisation, in any build.
   bool isJumpedOver(llvm::ArrayRef<const Stmt *> Rest) const {
+    if (llvm::any_of(Rest, [](const Stmt *S) { return holdsLabel(S); }))
+      return true;
     Span Scope{Text.File, Found.Where.End, Text.End};
-    bool HasGoto = mentions(Outer.Places.text(Found.Function), "goto");
-    return llvm::any_of(Rest, [](const Stmt *S) { return holdsLabel(S); }) ||
+    const llvm::StringSet<> &InMacros = Outer.Unseen.wordsInMacros();
+    llvm::StringRef Function = Outer.Places.text(Found.Function);
+    bool MayJump =
+        mentions(Function, "goto") || InMacros.contains("goto") ||
+        ((InMacros.contains("case") || InMacros.contains("default")) &&
+         (mentions(Function, "switch") || InMacros.contains("switch")));
+    return (MayJump && Outer.Unseen.hasUncertainMacro(Scope)) ||
            llvm::any_of(Outer.Unseen.skippedIn(Text.File), [&](const Span &S) {
              llvm::StringRef Unseen = Outer.Places.text(S);
-             return Scope.overlaps(S) && (HasGoto || mentions(Unseen, "case") ||
-                                          mentions(Unseen, "default"));
+             return Scope.overlaps(S) && (MayJump || mentions(Unseen, "case") ||
+                                          mentions(Unseen, "default") ||
+                                          mentions(Unseen, "include"));
            });
   }
 
@@ -184,9 +163,10 @@ private:
                      ? Found.Where
                      : withSemicolon(Outer.Places.exact(
                            {Label->getBeginLoc(), Rest.back()->getEndLoc()}));
-    llvm::StringRef Added =
-        Outer.Places.text({Text.File, Found.Where.End, Whole.End});
+    Span Later{Text.File, Found.Where.End, Whole.End};
+    llvm::StringRef Added = Outer.Places.text(Later);
     if (!Whole || Added.contains('#') ||
+        Outer.Unseen.hasUncertainMacro(Later) ||
         !findChevrons(tokenize(Added)).empty() ||
         llvm::any_of(Rest, [](const Stmt *S) {
           return isa<DeclStmt>(S) || holdsLabel(S);
@@ -224,6 +204,12 @@ LaunchStatement describeStatement(UnitLowering &Outer,
           Template ? Template->getSourceRange() : Pattern->getSourceRange());
     }
   }
+  // A file that another build includes here may use or declare any name.
+  if (mentions(Outer.Places.text(Found.Function), "include"))
+    for (llvm::StringRef Text : Outer.Unseen.unreadTexts())
+      for (const Token &T : tokenize(Text))
+        if (T.Is == Token::Word)
+          Found.Members.push_back(T.Text.str());
   std::vector<const Stmt *> Path;
   if (Found.Function.contains(Where) &&
       findPath(Holder->getBody(), Launch, Path))
@@ -247,7 +233,7 @@ static void addNames(UnitLowering &Outer, const DeclContext *Scope,
 std::vector<std::string> findOuterNames(UnitLowering &Outer) {
   if (Outer.Launches.empty())
     return {};
-  llvm::StringSet<> InMacros = Outer.Unseen.wordsInMacros();
+  const llvm::StringSet<> &InMacros = Outer.Unseen.wordsInMacros();
   std::set<llvm::StringRef> Names(InMacros.keys().begin(),
                                   InMacros.keys().end());
   addNames(Outer, Outer.Context.getTranslationUnitDecl(), Names);

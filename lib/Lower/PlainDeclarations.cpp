@@ -1,7 +1,9 @@
 // The declarations whose last use a rewrite may take. Left behind as they are,
 // they would draw warnings and mislead.
 
+#include "Lower/HiddenUses.h"
 #include "Lower/Lowering.h"
+#include "Lower/StatementEdges.h"
 #include "Source/Tokens.h"
 #include "clang/AST/Attr.h"
 
@@ -13,7 +15,7 @@ namespace {
 class Finder {
 public:
   explicit Finder(UnitLowering &Outer)
-      : Outer(Outer), InMacros(Outer.Unseen.wordsInMacros()),
+      : Outer(Outer), Hidden(Outer.Unseen, Outer.Places),
         Main{intern(Outer.Result.MainFile), 0, UINT_MAX} {}
 
   void launcher(const FunctionDecl *D) {
@@ -38,6 +40,7 @@ public:
       return Other != D && Other->getBeginLoc() == D->getBeginLoc();
     };
     if (Main.contains(Where) && isPrivate(D) && isRemovable(D) &&
+        isBetweenDeclarations(tokensBefore(Where)) && !mayDoMore(Where, D) &&
         llvm::none_of(Outer.Code.Globals, SharesStatement))
       add({Where, Main, PlainDeclaration::Global}, D, declarator(D));
   }
@@ -48,13 +51,14 @@ public:
     if (Main.contains(Where) && isPrivate(D) && !isa<CXXMethodDecl>(D) &&
         !D->isTemplateInstantiation() && !D->getPrimaryTemplate() &&
         !Outer.Code.Launchers.contains(D) &&
+        isBetweenDeclarations(tokensBefore(Where)) &&
         llvm::all_of(D->attrs(), llvm::IsaPred<CUDAHostAttr, CUDADeviceAttr>))
       add({Where, Main, PlainDeclaration::Global}, D, Where);
   }
 
   /// Only those after the last #include, which no header can read.
   void macros() {
-    std::vector<Token> Tokens = tokenize(Outer.Places.text(Main));
+    llvm::ArrayRef<Token> Tokens = tokensOf(Main.File);
     unsigned End = 0;
     for (size_t At = Tokens.size(); At-- > 0;) {
       End = std::max(End, Tokens[At].end());
@@ -66,7 +70,7 @@ public:
       if (Tokens[At + 1] == "include")
         return;
       llvm::StringRef Name = Tokens[At + 2].Text;
-      if (Tokens[At + 1] == "define" && !InMacros.contains(Name))
+      if (Tokens[At + 1] == "define" && !Hidden.mayInclude(Name))
         Found.push_back(
             {Line, Main, PlainDeclaration::Global, {{Name.str(), Line}}});
     }
@@ -80,14 +84,73 @@ private:
     if (!S || isa<LambdaExpr>(S))
       return;
     const auto *Block = dyn_cast<CompoundStmt>(S);
+    const Stmt *Last = nullptr;
     for (const Stmt *Child : S->children()) {
-      if (Block && assignment(Child))
+      const Stmt *Previous = std::exchange(Last, Child);
+      if (Block && assignment(Child, Previous))
         continue;
       if (const auto *Declaration = dyn_cast_or_null<DeclStmt>(Child);
           Block && Declaration)
-        local(Declaration, Block);
+        local(Declaration, Previous, Block);
       scan(Child);
     }
+  }
+
+  llvm::ArrayRef<Token> tokensOf(llvm::StringRef File) {
+    auto [It, IsNew] = TokensByFile.try_emplace(File);
+    if (IsNew)
+      It->second = tokenize(Outer.Places.text({File, 0, UINT_MAX}));
+    return It->second;
+  }
+
+  llvm::ArrayRef<Token> tokensBefore(const Span &Place) {
+    llvm::ArrayRef<Token> All = tokensOf(Place.File);
+    return {All.begin(), llvm::partition_point(All, [&](const Token &T) {
+              return T.Offset < Place.Begin;
+            })};
+  }
+
+  /// Whether no build makes the statement at Where the body of another.
+  bool standsAlone(const Span &Where, const Stmt *Previous) {
+    return isBetweenStatements(
+        tokensBefore(Where),
+        Previous ? Outer.Places.expanded(Previous->getEndLoc()) : Span(),
+        Outer.Unseen);
+  }
+
+  /// Whether another build could go on with an `else` after Where.
+  bool mayGainElse(const Span &Where) {
+    int Depth = 0;
+    bool StartsBranch = true;
+    llvm::ArrayRef<Token> After =
+        tokensOf(Where.File).drop_front(tokensBefore(Where.atEnd()).size());
+    for (auto [At, T] : llvm::enumerate(After)) {
+      if (T.InDirective) {
+        StartsBranch = true;
+        if (At > 0 && After[At - 1] == "#")
+          Depth += T.Text.starts_with("if") - (T == "endif");
+      } else if (std::exchange(StartsBranch, false)) {
+        if (T == "else" ||
+            Outer.Unseen.hasUncertainMacro({Where.File, T.Offset, T.end()}))
+          return true;
+        if (Depth <= 0)
+          break;
+      }
+    }
+    return false;
+  }
+
+  /// Whether another build could give the text a side effect, through a macro,
+  /// a function or a type that it defines otherwise. Own is what the text
+  /// declares or assigns to.
+  bool mayDoMore(const Span &Where, const Decl *Own) const {
+    std::vector<Token> Tokens = tokenize(Outer.Places.text(Where));
+    for (auto [T, Next] : llvm::zip(Tokens, llvm::drop_begin(Tokens)))
+      if ((Next == "(" || Next == "{" || Next.Is == Token::Word) &&
+          Outer.Unseen.isRedeclared(T.Text) && T != "else" && T != "if" &&
+          T != cast<NamedDecl>(Own)->getName())
+        return true;
+    return Outer.Unseen.hasUncertainMacro(Where);
   }
 
   /// The text of a statement, to its semicolon or closing brace.
@@ -137,7 +200,8 @@ private:
            !hasSideEffects(D->getInit(), Outer.Context);
   }
 
-  void local(const DeclStmt *S, const CompoundStmt *Block) {
+  void local(const DeclStmt *S, const Stmt *Previous,
+             const CompoundStmt *Block) {
     Span Where = Outer.Places.written(S->getSourceRange());
     Span Scope = Outer.Places.written(Block->getSourceRange());
     if (!Scope.contains(Where) || !Outer.Places.text(Where).ends_with(";"))
@@ -152,7 +216,11 @@ private:
       if (!Own || !Outer.Places.text(Own).starts_with(D->getName()))
         return;
       Statement.Declarators.push_back(
-          {nameIfSeen(D, Scope), Own, {}, isRemovable(D) && !InMacros.contains(D->getName())});
+          {nameIfSeen(D, Scope),
+           Own,
+           {},
+           isRemovable(D) && !mayBeUsedUnseen(D, Scope) &&
+               standsAlone(Where, Previous) && !mayDoMore(Where, D)});
     }
     // The `*` of a pointer would pass to the declarator after it.
     if (!llvm::all_of(S->decls(), [&](const Decl *D) {
@@ -183,10 +251,22 @@ private:
     return IsHidden ? "" : D->getNameAsString();
   }
 
+  bool mayBeUsedUnseen(const NamedDecl *D, const Span &Scope) const {
+    if (Hidden.mayInclude(D->getName()))
+      return true;
+    Span Own = Outer.Places.expanded(D->getLocation());
+    return llvm::any_of(Hidden.computedIncludes(), [&](const Span &Include) {
+      return Scope.contains(Include) && Include.Begin > Own.Begin;
+    });
+  }
+
   void add(PlainDeclaration Statement, const NamedDecl *D, const Span &Own) {
     if (!Own || D->isInvalidDecl())
       return;
-    Statement.Declarators = {{nameIfSeen(D, Statement.Scope), Own, {}, !InMacros.contains(D->getName())}};
+    Statement.Declarators = {{nameIfSeen(D, Statement.Scope),
+                              Own,
+                              {},
+                              !mayBeUsedUnseen(D, Statement.Scope)}};
     Found.push_back(std::move(Statement));
   }
 
@@ -220,7 +300,7 @@ private:
     return true;
   }
 
-  bool assignment(const Stmt *S) {
+  bool assignment(const Stmt *S, const Stmt *Previous) {
     const Decl *Target = nullptr;
     auto It = onlyAssigns(S, Target) ? Places.find(Target) : Places.end();
     if (It == Places.end())
@@ -228,7 +308,8 @@ private:
     Span Where = statement(S->getSourceRange());
     // Unseen code in it, or a macro that another build fills, may do more.
     if (!Where || Outer.Unseen.within(Where) ||
-        Outer.Places.text(Where).contains('#'))
+        Outer.Places.text(Where).contains('#') || mayDoMore(Where, Target) ||
+        !standsAlone(Where, Previous) || (isa<IfStmt>(S) && mayGainElse(Where)))
       return false;
     Found[It->second.first]
         .Declarators[It->second.second]
@@ -237,7 +318,8 @@ private:
   }
 
   UnitLowering &Outer;
-  llvm::StringSet<> InMacros;
+  HiddenUses Hidden;
+  llvm::StringMap<std::vector<Token>> TokensByFile;
   Span Main;
   llvm::DenseSet<const FunctionDecl *> Scanned;
   llvm::DenseMap<const Decl *, std::pair<size_t, size_t>> Places;

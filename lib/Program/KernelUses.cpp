@@ -3,9 +3,9 @@
 // not CUDA. So each mention of its name has to be accounted for, in every text
 // that could be compiled together with a declaration of it.
 
+#include "Program/Lookups.h"
 #include "Program/Mentions.h"
 #include "Program/Program.h"
-#include "llvm/Support/Path.h"
 
 namespace launchfix {
 
@@ -80,24 +80,9 @@ private:
     });
   }
 
-  /// The driver API finds a kernel by a string.
   Objection checkLookups() {
-    auto LookedUp = [](const Span &Where) {
+    if (Span Where = findLookup(Files, Kernel))
       return Refusal{"the kernel may be looked up by its name here", Where};
-    };
-    llvm::StringRef FileName = llvm::sys::path::filename(Home);
-    for (const auto &[File, Found] : Texts) {
-      // PyCUDA and CuPy compile a file that they are given by name.
-      llvm::StringRef Text = Files.textOf(File);
-      bool Compiles = Text.contains(FileName) &&
-                      (Text.contains("get_function") ||
-                       Text.contains("RawKernel") || Text.contains("nvrtc"));
-      if (!Found.Strings.empty() && (Kernel.Key == Name || Compiles))
-        return LookedUp(Found.Strings.front());
-    }
-    for (const std::string &File : Files.mentioning(Kernel.Key))
-      if (Mentions Found(Files, File, Kernel.Key); !Found.Strings.empty())
-        return LookedUp(Found.Strings.front());
     return std::nullopt;
   }
 

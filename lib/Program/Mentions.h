@@ -12,12 +12,13 @@ struct Mentions {
 
   /// Each time that the name is a token, but for a member after `.`.
   std::vector<Span> Words;
-  /// The first that is launched, and the strings that hold just the name.
+  /// The first that is launched.
   Span Launch;
-  std::vector<Span> Strings;
+  /// Those that may define it, with the help of a macro or without.
+  std::vector<Span> MayDefine;
   /// The parameter lists, without spaces.
   std::set<std::string> Prototypes, Definitions;
-  /// Whether some word is neither a prototype nor a definition.
+  /// Whether some word is no prototype, and cannot be a definition.
   bool Uses = false;
 };
 

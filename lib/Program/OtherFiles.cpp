@@ -3,6 +3,7 @@
 
 #include "Program/Mentions.h"
 #include "Program/Program.h"
+#include "Program/UnseenRivals.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
 
@@ -106,6 +107,9 @@ Objection Program::findRivalDefinition(const Launch &L) {
     const Function &Taken = resolve(*From, Key);
     if (!Taken.HasBody)
       continue;
+    if (&unitOf(Taken) != From)
+      if (Objection Rival = findUnseenRival(*this, Pasted, *From, Taken))
+        return Rival;
     if (&unitOf(Taken) != From)
       for (const Function *Rival : Definitions.lookup(Key))
         if (Rival->Where != Taken.Where &&

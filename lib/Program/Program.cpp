@@ -4,9 +4,9 @@
 #include "Frontend/Extractor.h"
 #include "Lower/LowerUnit.h"
 #include "Program/LoadProgram.h"
+#include "Program/Mentions.h"
 #include "Source/Encoding.h"
 #include "Source/Tokens.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -212,10 +212,7 @@ std::vector<std::string> Program::definersOf(const Function &Declared) {
   if (Declared.HasBody || !Declared.IsExternal)
     return Mains;
   for (const std::string &File : Files.mentioning(Declared.Name)) {
-    llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
-    if (llvm::none_of(llvm::seq(Tokens.size()), [&](size_t At) {
-          return Tokens[At] == Declared.Name && isDefinition(Tokens, At);
-        }))
+    if (Mentions(Files, File, Declared.Name).MayDefine.empty())
       continue;
     size_t Before = Mains.size();
     llvm::copy_if(Files.includersOf(File), std::back_inserter(Mains),

@@ -1,11 +1,9 @@
 #include "Project/PastedNames.h"
 #include "Source/Directives.h"
+#include "Source/Pieces.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace launchfix {
-
-/// A name is taken to be pasted from no more pieces than this.
-static constexpr unsigned MaxPieces = 6;
 
 static bool isPiece(const Token &T) {
   return T.Is == Token::Word || T.Is == Token::Number;
@@ -64,16 +62,6 @@ std::set<std::string> PastedNames::candidatesFor(llvm::StringRef Name) {
   return Roots;
 }
 
-static bool isMadeOf(llvm::StringRef Name, const llvm::StringSet<> &Pieces,
-                     unsigned Count) {
-  for (size_t Length = 1; Count > 1 && Length < Name.size(); ++Length)
-    if (llvm::StringRef Rest = Name.drop_front(Length);
-        Pieces.contains(Name.take_front(Length)) &&
-        (Pieces.contains(Rest) || isMadeOf(Rest, Pieces, Count - 1)))
-      return true;
-  return false;
-}
-
 std::vector<Span> PastedNames::usesUnder(const std::string &Root,
                                          llvm::StringRef Name) {
   std::set<std::string> Parts = Files.includedBy(Root);
@@ -117,7 +105,7 @@ std::vector<Span> PastedNames::usesUnder(const std::string &Root,
             Pieces.insert(Argument.Text);
     }
   }
-  return isMadeOf(Name, Pieces, MaxPieces) ? Uses : std::vector<Span>();
+  return isMadeOf(Name, Pieces) ? Uses : std::vector<Span>();
 }
 
 } // namespace launchfix

@@ -16,6 +16,15 @@ void Repository::addFiles(llvm::ArrayRef<std::string> More) {
   llvm::append_range(Added, More);
 }
 
+/// As diff, git or Subversion writes one.
+static bool isPatch(llvm::StringRef Text) {
+  auto [First, Rest] = Text.split('\n');
+  return (First.starts_with("--- ") && Rest.starts_with("+++ ")) ||
+         ((First.starts_with("diff ") || First.starts_with("From ") ||
+           First.starts_with("commit ") || First.starts_with("Index: ")) &&
+          Rest.contains("\n+++ "));
+}
+
 bool Repository::mayBeCode(const std::string &File) {
   FileKind Kind = kindOf(File);
   // An ignored header, such as an installed copy, counts if it is included.
@@ -26,7 +35,7 @@ bool Repository::mayBeCode(const std::string &File) {
     return false;
   auto Status = Sources.fileSystem().status(File);
   return Status && Status->getSize() <= MaxUnnamedSourceBytes &&
-         !textOf(File).contains('\0');
+         !textOf(File).contains('\0') && !isPatch(textOf(File));
 }
 
 void Repository::index() {

@@ -1,0 +1,63 @@
+#include "Lower/HiddenUses.h"
+#include "Source/Directives.h"
+#include "Source/Pieces.h"
+
+namespace launchfix {
+
+/// `, ## __VA_ARGS__` makes no name.
+static bool pastes(llvm::StringRef Text) {
+  for (size_t At = 0; (At = Text.find("##", At)) != llvm::StringRef::npos;
+       At += 2)
+    if (!Text.take_front(At).rtrim().ends_with(","))
+      return true;
+  return false;
+}
+
+HiddenUses::HiddenUses(const Gaps &Unseen, Spans &Places) : Unseen(Unseen) {
+  std::vector<llvm::StringRef> Texts = Unseen.unreadTexts();
+  for (llvm::StringRef Text : Texts)
+    for (const Token &T : tokenize(Text))
+      Words.insert(T.Text);
+  for (auto [File, IncludedAt] : Unseen.files()) {
+    llvm::StringRef Path = Places.path(File);
+    if (Path.ends_with("/launchfix.cuh"))
+      continue;
+    llvm::StringRef Text = Texts.emplace_back(Places.text(Places.whole(File)));
+    for (const DirectiveLine &Line : outline(Text).Directives)
+      if (Line.Name == "include" && Line.Rest.find_first_of("\"<") != 0)
+        Computed.push_back({Path, Line.End - 1, Line.End - 1});
+  }
+
+  // The string may reach the _Pragma through a macro.
+  if (llvm::any_of(Texts, [](auto Text) { return Text.contains("_Pragma"); }))
+    for (llvm::StringRef Text : Texts)
+      for (const Token &T : tokenize(Text))
+        if (T.Is == Token::String)
+          Words.insert_range(identifiersIn(T.Text));
+  if (llvm::any_of(Texts, pastes))
+    addPieces(Texts);
+}
+
+/// What is pasted comes from the body of a macro, or from its arguments.
+void HiddenUses::addPieces(llvm::ArrayRef<llvm::StringRef> Texts) {
+  Pieces = Unseen.wordsInMacros();
+  const std::vector<std::string> Macros = Unseen.macros();
+  for (llvm::StringRef Text : Texts) {
+    std::vector<Token> Tokens = tokenize(Text);
+    size_t ArgumentsEnd = 0;
+    for (auto [At, T] : llvm::enumerate(Tokens))
+      if (At < ArgumentsEnd)
+        Pieces.insert(T.Text);
+      else if (T == "(" && At > 1 && Tokens[At - 2] != "define" &&
+               llvm::binary_search(Macros, Tokens[At - 1].Text))
+        ArgumentsEnd = closingBracket(Tokens, At);
+  }
+}
+
+bool HiddenUses::mayInclude(llvm::StringRef Name) const {
+  return Unseen.wordsInMacros().contains(Name) ||
+         Unseen.isExpandedUnseen(Name) || Words.contains(Name) ||
+         isMadeOf(Name, Pieces);
+}
+
+} // namespace launchfix

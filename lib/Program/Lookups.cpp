@@ -1,0 +1,83 @@
+#include "Program/Lookups.h"
+#include "Source/Directives.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace launchfix {
+
+static Span findString(Repository &Files, StringRef File,
+                       function_ref<bool(StringRef)> Fits) {
+  ArrayRef<Token> Tokens = Files.tokensOf(File);
+  for (auto [At, T] : enumerate(Tokens))
+    if (T.Is == Token::String && (At == 0 || Tokens[At - 1] != "include") &&
+        Fits(T.Text.substr(T.Text.find_first_of("\"'")).trim("\"'")))
+      return Files.placeOf(File, T);
+  return {};
+}
+
+/// Whether File has a word of some library that loads kernels at run time.
+static bool isLoader(Repository &Files, StringRef File) {
+  static constexpr StringLiteral Signs[] = {
+      "nvrtc",     "jitify",    "cupy",         "pycuda",       "kernel_tuner",
+      "cuModule",  "cuLibrary", "cudaLibrary",  "get_function", "get_kernel",
+      "RawKernel", "RawModule", "SourceModule", "CuModule",     "CUDAKernel"};
+  return sys::path::filename(File) != "launchfix.cuh" &&
+         any_of(Signs, [&](StringRef Sign) {
+           return Files.textOf(File).contains(Sign);
+         });
+}
+
+/// The files with a string that names Source, or what it is compiled to.
+static std::set<std::string> findNamers(Repository &Files, StringRef Source) {
+  std::set<std::string> Namers;
+  std::string Stem = sys::path::stem(Source).str();
+  for (const std::string &Name :
+       {sys::path::filename(Source).str(), Stem + ".ptx", Stem + ".cubin",
+        Stem + ".fatbin"})
+    for (const std::string &File : Files.mentioning(Name))
+      if (findString(Files, File,
+                     [&](StringRef Text) { return Text.contains(Name); }))
+        Namers.insert(File);
+  return Namers;
+}
+
+/// Whether Text is no more than an expression such as `&ops::fill<int>`.
+static bool isNameExpression(StringRef Text, StringRef Name) {
+  StringRef Head = Text.split('<').first.ltrim('&').trim();
+  return Head.consume_back(Name) && (Head.empty() || Head.ends_with("::"));
+}
+
+Span findLookup(Repository &Files, const Function &Kernel) {
+  const std::string &Name = Kernel.Name;
+  // Any instance of a template counts, as an edit changes them all.
+  const std::string Mangled = std::to_string(Name.size()) + Name;
+  for (const std::string &File : Files.containing(Mangled))
+    if (Span Where = findString(Files, File, [&](StringRef Text) {
+          return Text.contains("_Z") && Text.contains(Mangled);
+        }))
+      return Where;
+
+  std::set<std::string> Namers = findNamers(Files, Kernel.Where.File);
+  for (const std::string &Root : Files.rootsOf(Kernel.Where.File))
+    Namers.merge(findNamers(Files, Root));
+  // The source may be loaded in one file, and the kernel named in another.
+  const bool IsLoaded =
+      Kernel.Key == Name || any_of(Namers, [&](const std::string &File) {
+        return isLoader(Files, File);
+      });
+  for (const std::string &File : Files.mentioning(Name)) {
+    const bool MayLoad = Namers.count(File) || isLoader(Files, File);
+    if (Span Where = findString(Files, File, [&](StringRef Text) {
+          // The name of a file, such as fill.cu, is not that of its kernel.
+          return MayLoad ? is_contained(identifiersIn(Text), Name) &&
+                               !Text.ends_with(
+                                   sys::path::filename(Kernel.Where.File))
+                         : IsLoaded && isNameExpression(Text, Name);
+        }))
+      return Where;
+  }
+  return {};
+}
+
+} // namespace launchfix
