@@ -4,6 +4,7 @@
 #define LAUNCHFIX_BUILDS_CONDITION_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include <optional>
 
@@ -11,6 +12,10 @@ namespace launchfix {
 
 /// The value of a literal such as `0x10UL`.
 std::optional<int64_t> readInteger(llvm::StringRef Literal);
+
+inline bool isComparison(llvm::StringRef Operator) {
+  return llvm::is_contained({"<", ">", "<=", ">=", "==", "!="}, Operator);
+}
 
 /// Nothing, unless Tokens are an expression of integers.
 std::optional<int64_t>

@@ -11,9 +11,24 @@ const Directive *Directive::last() const {
 }
 
 bool Directive::isGuard() const {
-  return Default && (Default->Operands.size() == 1 ||
-                     (Where.Begin == File->Tokens.front().Offset &&
-                      Next->End >= File->Tokens.back().end()));
+  if (!Default)
+    return false;
+  llvm::StringRef Ending = Default->Operand.rtrim('_').rsplit('_').second;
+  if (llvm::is_contained({"H", "HPP", "CUH", "INCLUDED"}, Ending))
+    return true;
+  auto IsCode = [](const Token &T) { return !T.InDirective; };
+  llvm::ArrayRef<Token> All = File->Tokens;
+  llvm::ArrayRef<Token> Before = All.take_front(File->tokenAt(Where.Begin)),
+                        After = All.drop_front(File->tokenAt(Next->End));
+  return Default->Operands.size() == 1
+             ? llvm::none_of(Before, IsCode) && llvm::none_of(After, IsCode)
+             : Before.empty() && After.empty();
+}
+
+llvm::StringRef Directive::stackedMacro() const {
+  bool Stacks = Name == "pragma" && Operands.size() > 2 &&
+                (Operands[0] == "push_macro" || Operands[0] == "pop_macro");
+  return Stacks ? Operands[2].Text.trim('"') : "";
 }
 
 /// The X of `#ifndef X` or `#if !defined(X)`; else empty.

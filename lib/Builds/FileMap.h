@@ -30,6 +30,8 @@ struct Directive : DirectiveLine {
   bool isInclude() const { return Name.starts_with("include"); }
   /// Whether it is the `#ifndef` that keeps a header from being read twice.
   bool isGuard() const;
+  /// The X of `#pragma push_macro("X")` or `pop_macro`; else empty.
+  llvm::StringRef stackedMacro() const;
   /// The `#endif`; null if there is none.
   const Directive *last() const;
   /// Of a `#define`.

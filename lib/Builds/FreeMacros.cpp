@@ -59,12 +59,64 @@ static std::set<int64_t> numbersMetBy(llvm::StringRef Macro,
   return Numbers;
 }
 
+/// Whether a condition compares Macro with another macro.
+static bool meetsMacro(llvm::StringRef Macro, const Slice &Code) {
+  for (const Directive *Line : Code.Wanted) {
+    llvm::ArrayRef<Token> Words = Line->Operands;
+    for (size_t At = 0; Line->First && At + 2 < Words.size(); ++At)
+      if (Words[At].Is == Token::Word && isComparison(Words[At + 1].Text) &&
+          Words[At + 2].Is == Token::Word &&
+          (Words[At] == Macro || Words[At + 2] == Macro))
+        return true;
+  }
+  return false;
+}
+
 /// What `-D` would give a macro that is only tested for being defined.
 static std::string usualValueOf(llvm::StringRef Macro, const Slice &Code) {
   for (const Directive *Line : Code.Map.macrosNamed(Macro))
     if (Line->isDefine() && Line->Operands.size() == 2)
       return Line->Operands[1].Text.str();
   return Macro == Architecture ? "750" : "1";
+}
+
+/// Whether a macro's text is a number or a truth value, and not, say, a type.
+static bool isValue(llvm::ArrayRef<Token> Body, const SourceMap &Map,
+                    int Depth = 0) {
+  if (Body.empty() || Body[0].Text.starts_with("__") || Depth > 4)
+    return false;
+  return llvm::any_of(Body, [&](const Token &T) {
+    return T.Is == Token::Number || T == "true" || T == "false" ||
+           llvm::any_of(Map.macrosNamed(T.Text), [&](const Directive *Line) {
+             return isValue(Line->macro().Body, Map, Depth + 1);
+           });
+  });
+}
+
+Objection findOpenConstant(const Slice &Code, const llvm::StringSet<> &Settled,
+                           const Span &Launch) {
+  auto IsOpen = [&](llvm::StringRef Macro, llvm::ArrayRef<Token> Body) {
+    return Code.isConstant(Macro) && !Settled.contains(Macro) &&
+           isValue(Body, Code.Map);
+  };
+  auto Refuse = [](const std::string &Macro, const Span &Where) {
+    return Refusal{"a build could give '" + Macro +
+                       "' any value, and a template argument or the size of a "
+                       "type depends on it; -D or -U settles " +
+                       Macro,
+                   Where};
+  };
+  for (const Directive *Line : Code.Wanted)
+    if (Line->Around && Line->Around->Default == Line &&
+        !Line->macro().IsFunctionLike &&
+        IsOpen(Line->Operand, Line->macro().Body))
+      return Refuse(Line->Operand.str(), Line->Where);
+  for (const Unit *Each : Code.Map.Units)
+    for (const OuterMacro &Flag : Each->Preprocessed.Tested)
+      if (Flag.Value && !Flag.IsFromLibrary && !Flag.Name.empty() &&
+          Flag.Name[0] != '_' && IsOpen(Flag.Name, tokenize(*Flag.Value)))
+        return Refuse(Flag.Name, Launch);
+  return std::nullopt;
 }
 
 std::vector<MacroValue>
@@ -79,9 +131,11 @@ otherValuesOf(llvm::StringRef Macro, const OuterMacro *Own, const Slice &Code) {
 
   std::set<int64_t> Tried;
   int64_t Oldest = oldestOf(Macro), Step = Macro == Architecture ? 10 : 1;
+  // There has to be room for the other macro between this one and a number.
+  int Steps = meetsMacro(Macro, Code) ? 2 : 1;
   for (int64_t Number : numbersMetBy(Macro, Code))
-    for (int64_t Near : {Number - Step, Number, Number + Step})
-      Tried.insert(Oldest ? std::max(Near, Oldest) : Near);
+    for (int Away = -Steps; Away <= Steps; ++Away)
+      Tried.insert(std::max(Number + Away * Step, Oldest ? Oldest : INT64_MIN));
   // A negative value is the least likely, so it is tried last.
   for (bool IsNegative : {false, true})
     for (int64_t Number : Tried)

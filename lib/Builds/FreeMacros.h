@@ -21,6 +21,11 @@ bool isVersion(llvm::StringRef Macro);
 std::vector<MacroValue> otherValuesOf(llvm::StringRef Macro,
                                       const OuterMacro *Own, const Slice &Code);
 
+/// Objects to a macro that `-D` may set to any value, if the compiler builds
+/// that value into the code. No list of builds could cover it.
+Objection findOpenConstant(const Slice &Code, const llvm::StringSet<> &Settled,
+                           const Span &Launch);
+
 } // namespace launchfix
 
 #endif

@@ -17,7 +17,7 @@ struct Search {
   /// those that stay as they are.
   llvm::StringSet<> Decided;
   Build Changed;
-  /// The results so far of each condition that computes with a free macro.
+  /// The results so far of each condition that the values tried may not turn.
   llvm::MapVector<const Directive *, std::set<bool>> Computed;
 };
 
@@ -78,6 +78,8 @@ private:
     const Directive *Taken = &Line;
     if (Line.isInclude())
       enter(Code.Map.Included.lookup(&Line));
+    else if (!Line.stackedMacro().empty())
+      pushOrPop(Line);
     else if (!Line.opensGroup())
       InSource[Line.Operand] = &Line;
     else
@@ -86,6 +88,14 @@ private:
     if (Taken && Code.isText(*Taken))
       Selected.insert(Taken);
     return Taken;
+  }
+
+  void pushOrPop(const Directive &Line) {
+    llvm::StringRef Macro = Line.stackedMacro();
+    if (Line.Operands[0] == "push_macro")
+      Pushed[Macro].push_back(InSource.lookup(Macro));
+    else if (!Pushed[Macro].empty())
+      InSource[Macro] = Pushed[Macro].pop_back_val();
   }
 
   /// Whether `#ifndef X` does no more for the slice than to define X. A build
@@ -109,12 +119,16 @@ private:
     if (Test.Name.ends_with("def"))
       return isDefined(Test.Operand) != Test.Name.ends_with("ndef");
     Expansion.clear();
-    ReadsFreeValue = Computes = false;
+    FreeValues.clear();
+    Computes = Compares = false;
     expand(Test.Operands, /*Decides=*/true);
     std::optional<int64_t> Value = evaluateCondition(Expansion);
     if (!Value && !Stop)
       Stop = &Test;
-    if (!Stop && ReadsFreeValue && Computes)
+    // The values that are tried are sure to turn only a comparison of one macro
+    // with numbers.
+    if (!Stop && ((Computes && !FreeValues.empty()) ||
+                  (Compares && FreeValues.size() > 1)))
       All.Computed[&Test].insert(*Value);
     return Value.value_or(0);
   }
@@ -158,6 +172,7 @@ private:
         Expansion.push_back(T == "true" ? "1" : "0");
       } else if (T.Is != Token::Word) {
         Computes |= Decides && isArithmetic(T.Text);
+        Compares |= isComparison(T.Text);
         Expansion.push_back(T.Text);
       } else if (!Tokens.empty() && Tokens[0] == "(") {
         Expansion.push_back("a call");
@@ -172,8 +187,9 @@ private:
     bool IsDefault = Line && Line->Around && Line->Around->Default == Line;
     if (Decides && (!Line || IsDefault)) {
       decide(Name);
-      ReadsFreeValue |= !isVersion(Name) && !All.Settled.contains(Name) &&
-                        !Name.starts_with("__CUDACC_VER");
+      if (!isVersion(Name) && !All.Settled.contains(Name) &&
+          !Name.starts_with("__CUDACC_VER"))
+        FreeValues.insert(Name);
     }
     if (!isDefined(Name, /*Decides=*/false) ||
         llvm::is_contained(Expanding, Name) || ++Steps >= MaxStepsInRun)
@@ -191,13 +207,15 @@ private:
   const Unit &Own;
   /// The latest `#define` or `#undef` of each macro.
   llvm::StringMap<const Directive *> InSource;
+  llvm::StringMap<llvm::SmallVector<const Directive *>> Pushed;
   llvm::DenseSet<const FileMap *> Once;
   std::vector<const FileMap *> Open;
   size_t Steps = 0;
 
   const Directive *Current = nullptr;
   std::vector<llvm::StringRef> Expansion, Expanding;
-  bool ReadsFreeValue = false, Computes = false;
+  llvm::StringSet<> FreeValues;
+  bool Computes = false, Compares = false;
 };
 
 class Lister {

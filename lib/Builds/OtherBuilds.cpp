@@ -107,6 +107,8 @@ OrRefusal<std::vector<Build>> OtherBuilds::list(const Reach &Code,
   }
   // nvcc defines it for the device, whatever the flags.
   Settled.erase(Architecture);
+  if (Objection Open = findOpenConstant(Text, Settled, Place))
+    return *Open;
   return listBuilds(Text, Usual.getArrayRef(), Settled, Place);
 }
 
@@ -114,6 +116,8 @@ OrRefusal<std::vector<Build>>
 OtherBuilds::findFor(const Span &Place, const Unit &Main, HostCode Trust) {
   Reach Code;
   addLaunch(Code, Own, Place, Main, Trust);
+  if (Code.Units.empty())
+    Code.addSkipped(Main, Place);
   const std::vector<const Unit *> Usual = Code.Units.getArrayRef();
   while (true) {
     size_t Known = Code.size();
@@ -140,6 +144,30 @@ static llvm::SetVector<const Unit *> unitsWith(const Span &Place,
   return Units;
 }
 
+/// The units in which a conditional leaves out the launch, or its file.
+std::vector<const Unit *> OtherBuilds::unitsThatSkip(const Span &Place) {
+  std::vector<const Unit *> Units;
+  for (const std::string &Root : Own.repository().rootsOf(Place.File)) {
+    if (Root == Place.File || kindOf(Root) != FileKind::Source ||
+        Own.loadMain(Root))
+      continue;
+    const Unit &Main = Own.unitNamed(Root);
+    auto Compiles = [&](const SourceDigest &File) {
+      return File.Path == Place.File &&
+             llvm::none_of(File.Skipped, [&](const Span &Branch) {
+               return Branch.contains(Place);
+             });
+    };
+    if (llvm::any_of(Main.Files, Compiles))
+      continue;
+    Reach Code;
+    Code.addSkipped(Main, Place);
+    if (mapOf(Code).file(Place.File))
+      Units.push_back(&Main);
+  }
+  return Units;
+}
+
 void OtherBuilds::parseAhead(llvm::ArrayRef<Span> Places,
                              llvm::function_ref<bool(const Span &)> IsNeeded) {
   std::map<Build, std::vector<const Unit *>> Wanted;
@@ -162,7 +190,9 @@ void OtherBuilds::parseAhead(llvm::ArrayRef<Span> Places,
 OrRefusal<std::vector<Program *>> OtherBuilds::find(const Span &Place,
                                                     HostCode Trust) {
   llvm::SetVector<Program *> All;
-  for (const Unit *Main : unitsWith(Place, Own)) {
+  llvm::SetVector<const Unit *> Mains = unitsWith(Place, Own);
+  Mains.insert_range(unitsThatSkip(Place));
+  for (const Unit *Main : Mains) {
     OrRefusal<std::vector<Build>> Builds = findFor(Place, *Main, Trust);
     if (!Builds)
       return Builds.refusal();
@@ -171,7 +201,8 @@ OrRefusal<std::vector<Program *>> OtherBuilds::find(const Span &Place,
       Program &Code = program(Each, Trust);
       if (Objection Failure = Code.loadMain(Main->MainFile))
         return inBuild(*Failure, Code);
-      All.insert(&Code);
+      if (All.empty() || !Code.launchAt(Place).empty())
+        All.insert(&Code);
     }
   }
   return std::vector<Program *>(All.begin(), All.end());

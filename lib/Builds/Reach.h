@@ -13,6 +13,11 @@ class Reach {
 public:
   /// Adds the launch's statement and its kernel, with all that they call.
   void addLaunch(Program &Code, const Launch &L);
+  /// Adds a launch that Main has only in other builds.
+  void addSkipped(const Unit &Main, const Span &Place) {
+    Units.insert(&Main);
+    Pieces.insert(Place);
+  }
   /// Adds the host code that may run before the launch in its function.
   void addHost(Program &Code, const Launch &L);
 

@@ -1,4 +1,5 @@
 #include "Builds/Slice.h"
+#include "Builds/ConstantUses.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
@@ -19,11 +20,29 @@ Slice::Slice(const SourceMap &Map) : Map(Map) {
       if (Line.isInclude() && !Line.Operands.empty() &&
           Line.Operands[0].Is == Token::Word)
         add(Line.Operand, Use::Value);
+      else if (Line.isDefine() &&
+               llvm::is_contained(Line.Operands, "namespace"))
+        add(Line.Operand, Use::Value);
     for (const TopLevel &Each : File->Declarations)
       if (Each.End - Each.Begin > 2 && File->Tokens[Each.Begin] == "using" &&
           File->Tokens[Each.Begin + 1] == "namespace" &&
           File->Tokens[Each.Begin + 2] != "std")
         addDeclaration(Each, Use::Value);
+      else if (File->Tokens[Each.End - 1] == "{" &&
+               hasWord(Each, {"namespace"}))
+        addNamespaceHead(Each);
+  }
+}
+
+/// A head that comes and goes with its whole namespace changes no other name.
+void Slice::addNamespaceHead(const TopLevel &Head) {
+  const FileMap &File = *Head.File;
+  size_t Close = closingBracket(File.Tokens, Head.End - 1);
+  for (size_t At = Head.Begin; At < Head.End; ++At) {
+    const Token &T = File.Tokens[At];
+    if (Close == File.Tokens.size() || !Map.macrosNamed(T.Text).empty() ||
+        File.branchAt(T.Offset) != File.branchAt(File.Tokens[Close].Offset))
+      return addDeclaration(Head, Use::Value);
   }
 }
 
@@ -81,34 +100,65 @@ void Slice::addUsesOf(llvm::StringRef Name) {
   }
 }
 
+/// Whether the token at Place is in a lambda that is a template.
+static bool isInGenericLambda(const TopLevel &Around, size_t Place) {
+  llvm::ArrayRef<Token> Tokens = Around.File->Tokens;
+  for (size_t At = Around.Begin; At < Place; ++At) {
+    if (Tokens[At] != "]" || (Tokens[At + 1] != "(" && Tokens[At + 1] != "<"))
+      continue;
+    llvm::ArrayRef<Token> Head =
+        Tokens.slice(At, Place - At).take_until([](const Token &T) {
+          return T == "{" || T == ";";
+        });
+    size_t Open = At + Head.size();
+    if (Tokens[Open] == "{" && closingBracket(Tokens, Open) > Place &&
+        (Tokens[At + 1] == "<" || llvm::is_contained(Head, "auto")))
+      return true;
+  }
+  return false;
+}
+
+/// Adds all of a declaration, and of each template that it may hand a value to.
+void Slice::addWithTemplates(const TopLevel &Declaration) {
+  if (!Instantiating.insert(&Declaration).second)
+    return;
+  const FileMap &File = *Declaration.File;
+  addTokens(File, Declaration.Begin, Declaration.End, true, Use::Value);
+  for (size_t At = Declaration.Begin; At < Declaration.End; ++At)
+    for (const TopLevel *Named : Map.declarationsOf(File.Tokens[At].Text))
+      if (hasWord(*Named, {"template", "auto"}))
+        addWithTemplates(*Named);
+}
+
 void Slice::addInstancesAt(const Span &Place) {
   const FileMap *File = Map.file(Place.File);
   size_t At = File ? File->tokenAt(Place.Begin) : 0;
   const TopLevel *Around = File ? File->declarationAt(At) : nullptr;
-  if (!Around || !File->IsInBody[At] || !hasWord(*Around, {"template"}))
+  if (!Around)
     return;
-  for (llvm::StringRef Name : Around->Names)
-    addUsesOf(Name);
+  bool IsInTemplate = File->IsInBody[At] && hasWord(*Around, {"template"});
+  bool IsInLambda = isInGenericLambda(*Around, At);
+  if (IsInTemplate)
+    for (llvm::StringRef Name : Around->Names)
+      addUsesOf(Name);
+
+  // A function object is called by any name, wherever it gets to.
+  if (IsInLambda)
+    addWithTemplates(*Around);
+  if (!(IsInLambda && hasWord(*Around, {"auto"})) &&
+      !(IsInTemplate && hasWord(*Around, {"operator"})))
+    return;
+  for (const auto &[Path, Other] : Map.Files)
+    for (auto [Index, T] : llvm::enumerate(Other->Tokens))
+      if (llvm::is_contained(Around->Names, T.Text))
+        if (const TopLevel *User = Other->declarationAt(Index))
+          addWithTemplates(*User);
 }
 
-/// Where the template arguments or the `if constexpr` test after At end.
-static size_t endOfConstants(llvm::ArrayRef<Token> Tokens, size_t At) {
-  if (At + 1 >= Tokens.size() || Tokens[At].Is != Token::Word)
-    return At;
-  if (Tokens[At] == "constexpr" && Tokens[At + 1] == "(")
-    return closingBracket(Tokens, At + 1);
-  if (Tokens[At + 1] != "<")
-    return At;
-  int Depth = 0;
-  for (size_t End = At + 2; End < Tokens.size() && Depth >= 0; ++End) {
-    llvm::StringRef Text = Tokens[End].Text;
-    if (Text.starts_with(">") && Text != ">=" && !Depth)
-      return End;
-    if (llvm::is_contained({";", "{", "}", "&&", "||"}, Text))
-      break;
-    Depth += (Text == "(") - (Text == ")");
-  }
-  return At;
+void Slice::addConstants(llvm::ArrayRef<Token> Tokens) {
+  for (const Token &T : Tokens)
+    if (T.Is == Token::Word)
+      add(T.Text, Use::Constant);
 }
 
 void Slice::addWords(llvm::ArrayRef<Token> Tokens, size_t At, Use How) {
@@ -116,9 +166,12 @@ void Slice::addWords(llvm::ArrayRef<Token> Tokens, size_t At, Use How) {
     add(Tokens[At].Text, How);
   if (How != Use::Value)
     return;
-  for (size_t End = endOfConstants(Tokens, At); ++At < End;)
-    if (Tokens[At].Is == Token::Word)
-      add(Tokens[At].Text, Use::Constant);
+  addConstants(constantsAfter(Tokens, At, Map));
+  llvm::ArrayRef<Token> Definition = definitionAt(Tokens, At);
+  if (isConstant(Tokens[At].Text))
+    addConstants(Definition);
+  else if (!Definition.empty())
+    Inner[Tokens[At].Text].push_back(Definition);
 }
 
 void Slice::addTokens(const FileMap &File, size_t Begin, size_t End,
@@ -147,11 +200,6 @@ void Slice::addTokens(const FileMap &File, size_t Begin, size_t End,
 }
 
 void Slice::addDeclaration(const TopLevel &Declaration, Use How) {
-  // The compiler works these out, so their values are no Op::Setting.
-  if (hasWord(Declaration, {"enum"}) ||
-      (Declaration.File->IsInBody[Declaration.End - 1] &&
-       hasWord(Declaration, {"constexpr", "consteval"})))
-    How = Use::Constant;
   // Other bodies matter only if they run, which the lowered code shows.
   if (Declarations.emplace(&Declaration, How).second)
     addTokens(*Declaration.File, Declaration.Begin, Declaration.End,
@@ -197,6 +245,9 @@ bool Slice::isMereValue(llvm::StringRef Macro) const {
 }
 
 void Slice::follow(llvm::StringRef Word, Use How) {
+  if (How == Use::Constant)
+    for (llvm::ArrayRef<Token> Definition : Inner.lookup(Word))
+      addConstants(Definition);
   if (How != Use::Tested)
     for (const TopLevel *Declaration : Map.declarationsOf(Word))
       addDeclaration(*Declaration, How);
@@ -205,10 +256,11 @@ void Slice::follow(llvm::StringRef Word, Use How) {
   for (const Directive *Line : Map.macrosNamed(Word)) {
     want(*Line);
     MacroText Macro = Line->macro();
-    for (auto [At, T] : llvm::enumerate(Macro.Body)) {
+    llvm::ArrayRef<Token> Body = Line->Operands.take_back(Macro.Body.size());
+    for (auto [At, T] : llvm::enumerate(Body)) {
       Pastes |= T == "##";
       if (!llvm::is_contained(Macro.Parameters, T.Text))
-        addWords(Macro.Body, At, How);
+        addWords(Body, At, How);
     }
     if (How == Use::Tested)
       continue;

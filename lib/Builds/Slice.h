@@ -37,6 +37,10 @@ public:
     return Words[int(Use::Value)].contains(Word) ||
            Words[int(Use::Constant)].contains(Word);
   }
+  /// Whether the compiler may build the value of Word into the code.
+  bool isConstant(llvm::StringRef Word) const {
+    return Words[int(Use::Constant)].contains(Word);
+  }
   bool overlaps(const Span &Place) const;
 
   const SourceMap &Map;
@@ -52,6 +56,9 @@ private:
                  Use How);
   void addDeclaration(const TopLevel &Declaration, Use How);
   void addWords(llvm::ArrayRef<Token> Tokens, size_t At, Use How);
+  void addConstants(llvm::ArrayRef<Token> Tokens);
+  void addNamespaceHead(const TopLevel &Head);
+  void addWithTemplates(const TopLevel &Declaration);
   void add(llvm::StringRef Word, Use How);
   void follow(llvm::StringRef Word, Use How);
   void addPastedNames();
@@ -63,6 +70,9 @@ private:
   llvm::DenseSet<const FileMap *> WantedFiles;
   llvm::DenseMap<const FileMap *, std::vector<bool>> Marked;
   std::set<std::pair<const TopLevel *, Use>> Declarations;
+  llvm::DenseSet<const TopLevel *> Instantiating;
+  /// The text that defines each local or member name.
+  llvm::StringMap<std::vector<llvm::ArrayRef<Token>>> Inner;
   llvm::StringSet<> Words[3], Sought;
   std::vector<std::pair<llvm::StringRef, Use>> Pending;
   bool Pastes = false;

@@ -46,6 +46,8 @@ SourceMap::SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
     for (const Directive &Line : Files.begin()[Next].second->Directives) {
       if (Line.isDefine() || Line.Name == "undef")
         Macros[Line.Operand].push_back(&Line);
+      if (!Line.stackedMacro().empty())
+        Macros[Line.stackedMacro()].push_back(&Line);
       if (!Line.isInclude())
         continue;
       auto It = Parsed.find(Line.Where.atBegin());
@@ -54,9 +56,34 @@ SourceMap::SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
                                       : Add(searchFor(Line, Project)))
         Included[&Line] = Target;
     }
-  for (const auto &[Path, File] : Files)
+  for (const auto &[Path, File] : Files) {
+    sortWords(File->Tokens);
     for (const TopLevel &Declaration : File->Declarations)
       addNames(Declaration);
+  }
+}
+
+void SourceMap::sortWords(llvm::ArrayRef<Token> Tokens) {
+  bool InHead = false;
+  int Angles = 0;
+  for (size_t At = 0; At + 1 < Tokens.size(); ++At) {
+    const Token &T = Tokens[At];
+    if (InHead)
+      Angles += (T == "<") - (T == ">") - 2 * (T == ">>");
+    if (T == "template")
+      std::tie(InHead, Angles) = std::pair(true, 0);
+    else if (T == ";" || T == "{" ||
+             (Angles <= 0 && T == "(" && InHead &&
+              !Tokens[At - 1].Text.starts_with("__")))
+      InHead = false;
+    if (T.Is != Token::Word)
+      continue;
+    if (InHead && Angles <= 0)
+      Templates.insert(T.Text);
+    else if (llvm::is_contained({"=", ",", ";", ")", "]", "+", "*"},
+                                Tokens[At + 1].Text))
+      Values.insert(T.Text);
+  }
 }
 
 void SourceMap::addNames(const TopLevel &Declaration) {

@@ -7,6 +7,7 @@
 #include "Builds/FileMap.h"
 #include "IR/Unit.h"
 #include "Project/Repository.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include <map>
 
@@ -22,9 +23,13 @@ public:
 
   /// Null for a library's file.
   const FileMap *file(llvm::StringRef Path) const { return Files.lookup(Path); }
-  /// Each `#define` and `#undef` of Name.
+  /// Each `#define`, `#undef`, `push_macro` and `pop_macro` of Name.
   llvm::ArrayRef<const Directive *> macrosNamed(llvm::StringRef Name) const;
   llvm::ArrayRef<const TopLevel *> declarationsOf(llvm::StringRef Name) const;
+  /// Whether Name is used as a value, and names none of the user's templates.
+  bool isOnlyVariable(llvm::StringRef Name) const {
+    return Values.contains(Name) && !Templates.contains(Name);
+  }
 
   std::vector<const Unit *> Units;
   llvm::MapVector<llvm::StringRef, const FileMap *> Files;
@@ -35,6 +40,9 @@ public:
 
 private:
   void addNames(const TopLevel &Declaration);
+  void sortWords(llvm::ArrayRef<Token> Tokens);
+
+  llvm::DenseSet<llvm::StringRef> Values, Templates;
 };
 
 } // namespace launchfix

@@ -43,15 +43,99 @@ static bool isConfigurable(UnitLowering &Outer, QualType T, const Span &Text) {
                         Outer.Places.expanded(D->getSourceRange()));
 }
 
+namespace {
+/// Looks for a setting in all that the compiler reads to work out a constant.
+class SettingSearch {
+public:
+  explicit SettingSearch(UnitLowering &Outer) : Outer(Outer) {}
+
+  bool finds(const Stmt *S) {
+    if (!S || !Seen.insert(S).second)
+      return false;
+    if (isFromSetting(S->getBeginLoc()))
+      return true;
+    const Decl *Used = nullptr;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      Used = Name->getDecl();
+    else if (const auto *Member = dyn_cast<MemberExpr>(S))
+      Used = Member->getMemberDecl();
+    else if (const auto *Construction = dyn_cast<CXXConstructExpr>(S))
+      Used = Construction->getConstructor();
+    else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
+      return finds(Argument->getExpr());
+    else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+      return finds(Default->getExpr());
+    return (Used && finds(Used)) ||
+           llvm::any_of(S->children(),
+                        [&](const Stmt *Kid) { return finds(Kid); });
+  }
+
+  bool finds(const Decl *D) {
+    if (const auto *Variable = dyn_cast<VarDecl>(D))
+      return finds(Variable->getAnyInitializer());
+    if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D)) {
+      // It counts on from the last one that has a value.
+      const Expr *Start = nullptr;
+      for (const EnumConstantDecl *Each :
+           cast<EnumDecl>(D->getDeclContext())->enumerators()) {
+        Start = Each->getInitExpr() ? Each->getInitExpr() : Start;
+        if (Each == Enumerator)
+          break;
+      }
+      return finds(Start);
+    }
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
+      for (const CXXCtorInitializer *Part : Constructor->inits())
+        if (finds(Part->getInit()))
+          return true;
+    return finds(D->getBody());
+  }
+
+private:
+  bool isFromSetting(SourceLocation Where) const {
+    const SourceManager &Sources = Outer.PP.getSourceManager();
+    if (!Where.isMacroID())
+      return false;
+    if (Sources.isMacroArgExpansion(Where))
+      return isFromSetting(Sources.getImmediateSpellingLoc(Where));
+    return Outer.Unseen.isSetting(Outer.PP.getImmediateMacroName(Where)) ||
+           isFromSetting(Sources.getImmediateExpansionRange(Where).getBegin());
+  }
+
+  UnitLowering &Outer;
+  llvm::DenseSet<const Stmt *> Seen;
+};
+} // namespace
+
+/// With `#define N 4 * 1024`, N is no operand of `n / N`; its parts still are.
+static Node markPartOfSetting(UnitLowering &Outer, Node Value, const Expr *E) {
+  const SourceManager &Sources = Outer.PP.getSourceManager();
+  SourceLocation Where = E->getBeginLoc();
+  while (Sources.isMacroArgExpansion(Where))
+    Where = Sources.getImmediateSpellingLoc(Where);
+  if (!Where.isMacroID())
+    return Value;
+  llvm::StringRef Macro = Outer.PP.getImmediateMacroName(Where);
+  const MacroInfo *Info =
+      Outer.PP.getMacroInfo(Outer.PP.getIdentifierInfo(Macro));
+  if (!Outer.Unseen.isSetting(Macro) ||
+      (Info && (!Info->isObjectLike() || Info->getNumTokens() <= 1)))
+    return Value;
+  return named(Op::Setting, ("a part of " + Macro).str(), std::move(Value));
+}
+
+static Node realConstant(double Value, Type Ty) {
+  if (std::abs(Value) < 1e15 && Value == std::trunc(Value))
+    return Node::constant(int64_t(Value), Ty);
+  return Node::make(Op::Compute, Ty, {}, llvm::bit_cast<int64_t>(Value),
+                    "a fraction");
+}
+
 std::optional<Node> FunctionLowering::literal(const Expr *E) {
   Type Ty = Outer.typeOf(E->getType());
-  if (const auto *Real = dyn_cast<FloatingLiteral>(E)) {
-    double Value = Real->getValueAsApproximateDouble();
-    if (std::abs(Value) < 1e15 && Value == std::trunc(Value))
-      return Node::constant(int64_t(Value), Ty);
-    return Node::make(Op::Compute, Ty, {}, llvm::bit_cast<int64_t>(Value),
-                      "a fraction");
-  }
+  if (const auto *Real = dyn_cast<FloatingLiteral>(E))
+    return markPartOfSetting(
+        Outer, realConstant(Real->getValueAsApproximateDouble(), Ty), E);
   if (isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr,
           CXXScalarValueInitExpr>(E))
     return Ty.Is == Type::Record ? Node::make(Op::Compute, Ty, {}, 0, "zeros")
@@ -74,21 +158,7 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
         isConfigurable(Outer, Size->getTypeOfArgument(), Text))
       return named(Op::Setting, Text ? Outer.Places.text(Text) : "a size",
                    std::move(Value));
-
-  // With `#define N 4 * 1024`, N is no operand of `n / N`; its parts still are.
-  const SourceManager &Sources = Context.getSourceManager();
-  SourceLocation Where = E->getBeginLoc();
-  while (Sources.isMacroArgExpansion(Where))
-    Where = Sources.getImmediateSpellingLoc(Where);
-  if (Where.isMacroID()) {
-    llvm::StringRef Macro = Outer.PP.getImmediateMacroName(Where);
-    const MacroInfo *Info =
-        Outer.PP.getMacroInfo(Outer.PP.getIdentifierInfo(Macro));
-    if (Outer.Unseen.isSetting(Macro) && Info && Info->isObjectLike() &&
-        Info->getNumTokens() > 1)
-      return named(Op::Setting, ("a part of " + Macro).str(), std::move(Value));
-  }
-  return Value;
+  return markPartOfSetting(Outer, std::move(Value), E);
 }
 
 /// The value of an enumerator, or of an integer global that never changes.
@@ -126,16 +196,19 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
   if (!Value || !Outer.Places.isUserCode(D->getLocation()))
     return Value;
 
+  bool HasFormula = false;
   if (Init) {
     ++Borrowing;
     Node Formula = expression(Init);
     --Borrowing;
-    if (isConstant(Formula))
+    HasFormula = isConstant(Formula);
+    if (HasFormula)
       Value = std::move(Formula);
-    else // A constexpr call, say, whose arguments may be settings.
+    else
       forEachNode(Formula,
                   [&](const Node &N) { IsSetting |= N.Is == Op::Setting; });
   }
+  IsSetting |= !HasFormula && SettingSearch(Outer).finds(D);
   std::string Name = D->getQualifiedNameAsString();
   bool IsNameable = D->getDeclContext()->getRedeclContext()->isFileContext() &&
                     !D->isInAnonymousNamespace();
@@ -187,7 +260,8 @@ static SourceRange wholeExpansion(SourceRange Range,
 
 Node FunctionLowering::nameAfterMacro(Node Value, const Expr *E) {
   if (!E->getBeginLoc().isMacroID() || !E->isPRValue() ||
-      !Value.Ty.isInteger() ||
+      (!Value.Ty.isInteger() && Value.Ty.Is != Type::Bool &&
+       !Value.Ty.isReal()) ||
       (isa<ImplicitCastExpr, ConstantExpr>(E) &&
        E->IgnoreImplicit()->isPRValue()))
     return Value;
@@ -200,9 +274,11 @@ Node FunctionLowering::nameAfterMacro(Node Value, const Expr *E) {
         Sources.getSpellingLoc(Call.getBegin()), Buffer, Sources, Language);
     bool IsSetting = Outer.Unseen.isSetting(Name);
     bool IsObjectLike = Call.getBegin() == Call.getEnd();
-    if (IsObjectLike && isConstant(Value)) {
-      bool IsPrimary =
-          isa<IntegerLiteral, ParenExpr, DeclRefExpr>(E->IgnoreImplicit());
+    if (!Value.Ty.isInteger() && !(IsSetting && IsObjectLike))
+      continue;
+    if (IsObjectLike && (isConstant(Value) || isa<FloatingLiteral>(E))) {
+      bool IsPrimary = isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr,
+                           ParenExpr, DeclRefExpr>(E->IgnoreImplicit());
       std::string Spelling = IsPrimary ? Name.str() : ("(" + Name + ")").str();
       Outer.Constants.try_emplace(Spelling);
       Value = named(IsSetting ? Op::Setting : Op::Named, Spelling,
