@@ -6,6 +6,7 @@
 #include "Program/LoadProgram.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
+#include <climits>
 
 namespace launchfix {
 
@@ -152,7 +153,7 @@ private:
           [&](const Launch *L) { return L->In == Home && L->Values; });
       return All;
     };
-    const Refusal Lost{"its launch could not be analysed afterwards", Place};
+    Refusal Lost{"its launch could not be analysed afterwards", Place};
     for (auto [Before, After] : llvm::zip(Affected, Counterparts)) {
       WrittenLaunch Olds = InstancesIn(Before, Old, Place),
                     News = InstancesIn(After, New, patched(Place));

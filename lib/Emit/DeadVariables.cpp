@@ -3,6 +3,7 @@
 #include "Emit/TidyRemovals.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
+#include <climits>
 #include <map>
 
 namespace launchfix {
@@ -214,7 +215,7 @@ private:
       if (After != Gone.begin() && Holds(std::prev(After)->first))
         Needed.insert(std::prev(After)->second.begin(),
                       std::prev(After)->second.end());
-      else if (!OnlyReads || !(MayNotRead || Depth > OwnDepth))
+      else if (!OnlyReads || (!MayNotRead && Depth <= OwnDepth))
         return std::nullopt;
     }
     return Needed.empty() ? std::nullopt : std::optional(Needed);

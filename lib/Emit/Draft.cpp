@@ -1,21 +1,24 @@
 #include "Emit/Draft.h"
 #include "llvm/ADT/STLExtras.h"
+#include <map>
 
 using namespace llvm;
 
 namespace launchfix {
 
-std::optional<Draft> Draft::make(StringRef Old, std::vector<Piece> Pieces) {
-  stable_sort(Pieces, [](const Piece &A, const Piece &B) {
-    return A.Change.Range < B.Change.Range;
-  });
-  unsigned Free = 0;
+std::optional<Draft> Draft::make(StringRef Old, ArrayRef<Piece> Pieces) {
+  // Insertions at one place keep their order.
+  std::multimap<Span, Piece> ByPlace;
   for (const Piece &Each : Pieces)
-    if (Each.Change.Range.Begin < std::exchange(Free, Each.Change.Range.End))
-      return std::nullopt;
+    ByPlace.emplace(Each.Change.Range, Each);
   Draft Result;
   Result.Old = Old;
-  Result.Pieces = std::move(Pieces);
+  unsigned Free = 0;
+  for (auto &[Range, Each] : ByPlace) {
+    if (Range.Begin < std::exchange(Free, Range.End))
+      return std::nullopt;
+    Result.Pieces.push_back(std::move(Each));
+  }
   Result.rebuild();
   return Result;
 }

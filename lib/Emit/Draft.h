@@ -21,7 +21,7 @@ public:
 
   /// None if the edits overlap.
   static std::optional<Draft> make(llvm::StringRef Old,
-                                   std::vector<Piece> Pieces);
+                                   llvm::ArrayRef<Piece> Pieces);
 
   llvm::StringRef oldText() const { return Old; }
   llvm::StringRef text() const { return New; }

@@ -144,7 +144,7 @@ private:
       const Span &Old = Site.Arguments[Each.Argument].Where;
       std::string Value = oneLine(Sources.text(Old));
       if (Site.Statement.IsInMacroArgument && hasBareComma(Value))
-        Value = "(" + Value + ")";
+        Value = ("(" + Twine(Value) + ")").str();
       Statements.push_back("const " + typeOf(Each) + " " + Each.Name + " = " +
                            Value + ";");
       Edits.push_back(replace(Old, Each.Name));
@@ -170,11 +170,10 @@ private:
       return {};
     std::vector<Token> Tokens =
         tokenize(Sources.text({Site.Where.File, 0, Site.Where.Begin}));
-    size_t Hash = Tokens.size();
-    while (Hash > 0 && !Tokens[--Hash].StartsLine) {
-    }
-    // `#`, `define` and the name come before the parenthesis.
-    size_t Open = Hash + 3;
+    auto Hash =
+        find_if(reverse(Tokens), [](const Token &T) { return T.StartsLine; });
+    // `define` and the name come between `#` and the parenthesis.
+    size_t Open = Hash.base() - Tokens.begin() + 2;
     std::vector<StringRef> Names;
     if (Open < Tokens.size() && Tokens[Open] == "(" &&
         Tokens[Open].Offset == Tokens[Open - 1].end())

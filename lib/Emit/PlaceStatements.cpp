@@ -1,6 +1,7 @@
 #include "Emit/PlaceStatements.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
+#include <climits>
 
 using namespace llvm;
 

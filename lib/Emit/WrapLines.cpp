@@ -26,6 +26,7 @@ public:
     while (!Pending.empty())
       layOut(firstOnLine(Pending.extract(Pending.begin()).value()));
     std::vector<Edit> Edits;
+    Edits.reserve(Gaps.size());
     for (const auto &[At, Gap] : Gaps)
       Edits.push_back({{"", Tokens[At - 1].end(), Tokens[At].Offset}, Gap});
     return Edits;
@@ -297,7 +298,7 @@ private:
   /// Where the options of the call at First begin; else End.
   size_t endOfCall(size_t First, size_t End) const {
     size_t At = First;
-    while (At < End && !(Tokens[At] == "." && Around[At] == Around[First]))
+    while (At < End && (Tokens[At] != "." || Around[At] != Around[First]))
       ++At;
     return std::max(At, First + 1);
   }

@@ -3,6 +3,7 @@
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Preprocessor.h"
+#include <climits>
 
 using namespace clang;
 

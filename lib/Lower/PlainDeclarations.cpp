@@ -6,6 +6,7 @@
 #include "Lower/StatementEdges.h"
 #include "Source/Tokens.h"
 #include "clang/AST/Attr.h"
+#include <climits>
 
 using namespace clang;
 

@@ -49,6 +49,21 @@ Objection Program::findLostUse(const Unit &In, const std::string &Name) {
   return std::nullopt;
 }
 
+/// Most files that include a header never use a given macro of it, and parsing
+/// them all would take minutes.
+bool Program::mayExpand(const std::string &Root, const LaunchSite &Site) {
+  const std::string &Macro = Site.SharedThrough;
+  std::set<std::string> Closure = AllFiles.includedBy(Root);
+  Closure.insert(Root);
+  for (const std::string &File : AllFiles.mentioning(Macro))
+    if (Closure.count(File) &&
+        (File != Site.Chevrons.File ||
+         llvm::count(AllFiles.tokensOf(File), Macro) > 1))
+      return true;
+  return Pasted.candidatesFor(Macro).count(Root) &&
+         !Pasted.usesUnder(Root, Macro).empty();
+}
+
 Objection Program::findUnseenInstance(const Span &Place) {
   std::set<std::string> Through;
   bool IsGeneric = false;
@@ -62,9 +77,10 @@ Objection Program::findUnseenInstance(const Span &Place) {
   // that git ignores are searched only where they could add an instance.
   Repository &Searched =
       IsGeneric || !isCudaSource(Place.File) ? AllFiles : Files;
+  const LaunchSite &Site = *launchAt(Place).front()->Site;
   std::vector<std::string> Mains;
   for (const std::string &Root : Searched.rootsOf(Place.File)) {
-    if (Root == Place.File)
+    if (Root == Place.File || (Site.IsInMacro && !mayExpand(Root, Site)))
       continue;
     if (kindOf(Root) == FileKind::Source)
       Mains.push_back(Root);

@@ -132,6 +132,7 @@ private:
   std::vector<std::string> definersOf(const Function &Declared);
 
   class UseFinder;
+  bool mayExpand(const std::string &Root, const LaunchSite &Site);
   Objection findUnseenInstance(const Span &Place);
   Objection findRivalDefinition(const Launch &L);
   Objection findClusterSetting(const Function &Kernel);

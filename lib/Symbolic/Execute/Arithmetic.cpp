@@ -1,6 +1,7 @@
 // Conversions and operators, and what is followed of real numbers.
 
 #include "Symbolic/Execute/Executor.h"
+#include <climits>
 
 namespace launchfix {
 
