@@ -28,7 +28,7 @@ void Mapping::remove(unsigned D) {
     ToIndex[geometry(B, D)] = 1;
 }
 
-void Mapping::set(ItemAxis Axis) {
+void Mapping::set(const ItemAxis &Axis) {
   const unsigned D = Axis.Dimension;
   remove(D);
   Axes.insert(llvm::partition_point(

@@ -78,7 +78,7 @@ public:
   /// Null if there is none.
   const ItemAxis *along(unsigned Dimension) const;
   /// Replaces the axis of the same dimension.
-  void set(ItemAxis Axis);
+  void set(const ItemAxis &Axis);
   void remove(unsigned Dimension);
 
   /// Whether that is so of an axis that is resized.
