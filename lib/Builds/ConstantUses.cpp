@@ -95,18 +95,23 @@ llvm::ArrayRef<Token> constantsAfter(llvm::ArrayRef<Token> Tokens, size_t At,
 
 llvm::ArrayRef<Token> definitionAt(llvm::ArrayRef<Token> Tokens, size_t At) {
   if (At == 0 || At + 1 >= Tokens.size() || Tokens[At].Is != Token::Word ||
-      !llvm::is_contained({"=", "{", "[", ";", ","}, Tokens[At + 1].Text))
+      !llvm::is_contained({"=", "{", "[", ";", ",", ")", ":"},
+                          Tokens[At + 1].Text))
     return {};
   size_t Begin = At;
   while (Begin > 0 && !Tokens[Begin - 1].InDirective &&
          !llvm::is_contained({";", "{", "}", "(", ")"}, Tokens[Begin - 1].Text))
     --Begin;
-  const Token &Before = Tokens[At - 1], &Next = Tokens[At + 1];
+  size_t Type = At - 1;
+  while (Type > Begin && llvm::is_contained({"*", "&", "const", "__restrict__"},
+                                            Tokens[Type].Text))
+    --Type;
+  const Token &Before = Tokens[Type], &Next = Tokens[At + 1];
   bool FollowsType = Before.Is == Token::Word && Before != "return" &&
                      Before != "else" && !Before.InDirective;
   bool IsFixed = llvm::any_of(Tokens.slice(Begin, At - Begin), [](auto &T) {
     return llvm::is_contained(
-        {"const", "constexpr", "using", "typedef", "struct"}, T.Text);
+        {"const", "constexpr", "using", "typedef", "struct", "auto"}, T.Text);
   });
   bool IsEnumerator = Next == "=" && Begin > 2 && Tokens[Begin - 1] == "{" &&
                       llvm::is_contained(Tokens.slice(Begin - 3, 2), "enum");
@@ -114,13 +119,13 @@ llvm::ArrayRef<Token> definitionAt(llvm::ArrayRef<Token> Tokens, size_t At) {
     return {};
   // Of any other variable, only the type is known to the compiler.
   if (!IsFixed && !IsEnumerator && Next != "[")
-    return Tokens.slice(Begin, At - Begin).take_back();
+    return Tokens.slice(Type, 1);
   size_t End = At + 1;
   for (int Depth = 0; End < Tokens.size(); ++End)
     if ((Depth += nesting(Tokens[End])) < 0 ||
         (!Depth && (Tokens[End] == ";" || Tokens[End] == ",")))
       break;
-  return Tokens.slice(At - 1, End - At + 1);
+  return Tokens.slice(Type, End - Type);
 }
 
 } // namespace launchfix

@@ -1,5 +1,6 @@
 #include "Builds/FileMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
 
@@ -13,9 +14,11 @@ const Directive *Directive::last() const {
 bool Directive::isGuard() const {
   if (!Default)
     return false;
-  llvm::StringRef Ending = Default->Operand.rtrim('_').rsplit('_').second;
-  if (llvm::is_contained({"H", "HPP", "CUH", "INCLUDED"}, Ending))
-    return true;
+  // A valueless name such as GRID_HPP_V2 is a guard wherever it stands.
+  for (llvm::StringRef Part : llvm::split(Default->Operand, '_'))
+    if (Default->Operands.size() == 1 &&
+        llvm::is_contained({"H", "HPP", "CUH", "INCLUDED"}, Part))
+      return true;
   auto IsCode = [](const Token &T) { return !T.InDirective; };
   llvm::ArrayRef<Token> All = File->Tokens;
   llvm::ArrayRef<Token> Before = All.take_front(File->tokenAt(Where.Begin)),
