@@ -167,7 +167,7 @@ private:
         Instance Is =
             isEdited(*Was.Kernel) || To->Site->Callee != From->Site->Callee
                 ? Instance(New, *To)
-                : Instance(New, *To, Was.Kernel, Was.Device);
+                : Instance(New, *To, Was);
         if (!Is.Kernel || !Is.site().Problem.empty())
           return Lost;
         if (Objection Flaw = Check(Was, Is))
@@ -192,8 +192,7 @@ private:
   static Objection checkKernel(const Instance &Before, const Instance &After,
                                llvm::ArrayRef<unsigned> Bounds) {
     Instance Edited = Before;
-    Edited.Kernel = After.Kernel;
-    Edited.Device = After.Device;
+    Edited.takeKernel(After);
     for (unsigned D : Bounds)
       Edited.Arguments.push_back(Before.total(D));
     if (Edited.Arguments.size() != After.Arguments.size())

@@ -86,6 +86,12 @@ const Argument *LaunchNames::templateArgument(Atom A) const {
              : &Deduced;
 }
 
+bool LaunchNames::mayBeZero(Sym Value) const {
+  // A constant that another build makes 0 draws a warning in the kernel too.
+  return known(Value).value_or(0) == 0 &&
+         !Launch.facts().provesAtLeast(Launch.bind(Value), 1);
+}
+
 bool LaunchNames::isVisible(Atom A) const {
   return llvm::is_contained(Launch.site().VisibleConstants, A->Text) &&
          !templateArgument(A);

@@ -14,8 +14,10 @@ public:
   LaunchNames(const Instance &Launch, llvm::ArrayRef<AddedParameter> Added,
               SourceFiles &Sources)
       : Launch(Launch), Added(Added), Sources(Sources),
-        Copier(*Launch.Device,
-               [this](Atom A, bool IsAlone) { return name(A, IsAlone); }) {}
+        Copier(
+            *Launch.Device,
+            [this](Atom A, bool IsAlone) { return name(A, IsAlone); },
+            [this](Sym Divisor) { return mayBeZero(Divisor); }) {}
   LaunchNames(const LaunchNames &) = delete;
 
   /// Value may hold parameters, constants, gridDim and blockDim.
@@ -35,6 +37,7 @@ private:
   std::optional<Spelling> argument(size_t Index);
   std::optional<Spelling> component(const Argument &Shape, unsigned Dimension);
   std::optional<Spelling> constant(Atom A);
+  bool mayBeZero(Sym Value) const;
   bool isVisible(Atom A) const;
   const Argument *templateArgument(Atom A) const;
   std::optional<Spelling> written(const Argument &Each) const;

@@ -17,7 +17,7 @@ struct Field {
 };
 
 struct Variable {
-  /// Empty for a temporary.
+  /// Empty for a temporary, and for an anonymous union or a structured binding.
   std::string Name;
   Type Ty;
   /// Whether an initializer of another type would change it or be refused, as
@@ -37,6 +37,8 @@ struct Variable {
   /// Whether something other than its own function's use of its name could
   /// change it: a pointer, a reference or a closure.
   bool Escapes = true;
+
+  bool isTemporary() const { return !Where; }
 };
 
 /// One declaration of a kernel, for the sake of adding a parameter.

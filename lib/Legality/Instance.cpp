@@ -38,23 +38,35 @@ static Sym assumeFits(Sym Size) {
   return Size;
 }
 
-Instance::Instance(Program &Code, const Launch &Source)
-    : Instance(Code, Source, Code.kernelOf(Source), nullptr) {
-  if (Kernel)
-    Device = &Code.traceOf(*Kernel);
+static void takeValues(Instance &Into, const LaunchValues &Values) {
+  Into.Arguments = Values.Arguments;
+  Into.Conditions = conditionsOn(Values);
+  for (unsigned D : Dimensions) {
+    Into.Grid[D] = assumeFits(Values.Grid[D]);
+    Into.Block[D] = assumeFits(Values.Block[D]);
+  }
 }
 
-Instance::Instance(Program &Code, const Launch &Source, const Function *Kernel,
-                   const Trace *Device)
-    : Code(&Code), Source(&Source), Kernel(Kernel), Device(Device),
-      Grid(Source.Values->Grid), Block(Source.Values->Block),
-      Arguments(Source.Values->Arguments) {
+Instance::Instance(Program &Code, const Launch &Source)
+    : Code(&Code), Source(&Source), Kernel(Code.kernelOf(Source)) {
   assert((!Kernel || Kernel->IsKernel) && "only kernels are launched");
-  Conditions = conditionsOn(*Source.Values);
-  for (unsigned D : Dimensions) {
-    Grid[D] = assumeFits(Grid[D]);
-    Block[D] = assumeFits(Block[D]);
+  takeValues(*this, *Source.Values);
+  if (Kernel) {
+    Device = &Code.traceOf(*Kernel);
+    Callees = Code.calleesOf(*Kernel);
   }
+}
+
+Instance::Instance(Program &Code, const Launch &Source, const Instance &Other)
+    : Code(&Code), Source(&Source) {
+  takeValues(*this, *Source.Values);
+  takeKernel(Other);
+}
+
+void Instance::takeKernel(const Instance &Other) {
+  Kernel = Other.Kernel;
+  Device = Other.Device;
+  Callees = Other.Callees;
 }
 
 Instance Instance::believed() const {

@@ -26,15 +26,16 @@ inline std::optional<int64_t> known(Sym Value) {
 struct Instance {
   /// Source must have been reached.
   Instance(Program &Code, const Launch &Source);
-  /// With a kernel whose trace is at hand.
-  Instance(Program &Code, const Launch &Source, const Function *Kernel,
-           const Trace *Device);
+  /// With the kernel of Other, which may be from another parse.
+  Instance(Program &Code, const Launch &Source, const Instance &Other);
+  void takeKernel(const Instance &Other);
 
   Program *Code;
   const Launch *Source;
-  /// Null, both, if the kernel is not known.
-  const Function *Kernel;
+  /// Null, all three, if the kernel is not known.
+  const Function *Kernel = nullptr;
   const Trace *Device = nullptr;
+  FindCallee Callees;
 
   std::array<Sym, 3> Grid, Block;
   std::vector<Sym> Arguments;

@@ -211,7 +211,7 @@ private:
 
 OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads) {
   BlockRun Run;
-  FindCallee Find = Launch.Code->calleesOf(*Launch.Kernel);
+  const FindCallee &Find = Launch.Callees;
   for (int64_t Id = 0; Id < Threads; ++Id) {
     const ThreadRun &Thread =
         *Run.Threads.emplace_back(std::make_unique<ThreadRun>(

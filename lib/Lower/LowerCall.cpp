@@ -211,6 +211,10 @@ static bool isConstantCall(const CallExpr *E, const ASTContext &Context) {
 }
 
 Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
+  bool IsValue = E->isPRValue() || E == Reading;
+  if (unsigned Id = Callee->getBuiltinID();
+      Id && Context.BuiltinInfo.isUnevaluated(Id))
+    return unknown("'" + nameOf(Callee) + "'", Outer.typeOf(E->getType()));
   if (std::optional<Node> Group = group(E, Callee)) {
     for (const Expr *Argument : llvm::reverse(E->arguments()))
       Group = after(Argument, std::move(*Group));
@@ -229,14 +233,18 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
     if (Ty.isInteger() && E->EvaluateAsInt(Known, Context))
       return Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(),
                             Ty);
-    return Node::make(Op::Compute, Ty, {}, 0, "a constant");
+    std::string Name = "a constant";
+    if (Ty.isReal() && E->EvaluateAsRValue(Known, Context))
+      Name = Known.Val.getAsString(Context, E->getType());
+    return Node::make(Op::Compute, Ty, {}, 0, Name);
   }
 
   Role Is = identify(E);
-  if (Is != Role::Minimum && Is != Role::Maximum)
-    return libraryCall(Callee, Is, E->isGLValue() ? Type::pointer() : Ty,
-                       arguments(E));
-  // std::min takes and returns references.
+  // std::min takes references, and returns one that may be kept.
+  bool Chooses = Is == Role::Minimum || Is == Role::Maximum;
+  if (!Chooses || !IsValue)
+    return libraryCall(Callee, Chooses ? Role::Unknown : Is,
+                       E->isGLValue() ? Type::pointer() : Ty, arguments(E));
   std::vector<Node> Values;
   for (const Expr *Argument : E->arguments())
     Values.push_back(Node::convert(

@@ -52,8 +52,13 @@ Node FunctionLowering::bareExpression(const Expr *E) {
     return unrecognised(E);
   if (std::optional<Node> Parameter = templateParameter(E))
     return std::move(*Parameter);
+  if (const auto *Full = dyn_cast<ExprWithCleanups>(E))
+    return fullExpression([&] { return expression(Full->getSubExpr()); });
   if (const Expr *Inner = wrapped(E))
     return expression(Inner);
+  if (const Expr *Quotient =
+          IsInHelperCall ? testedQuotient(E, Context) : nullptr)
+    return expression(Quotient);
   if (std::optional<Node> Constant = literal(E))
     return std::move(*Constant);
   if (std::optional<Node> Variable = builtinVariable(E))
@@ -84,10 +89,15 @@ Node FunctionLowering::bareExpression(const Expr *E) {
     return compose(Op::Choose, Ty, expression(Choice->getCond()),
                    expression(Choice->getTrueExpr()),
                    expression(Choice->getFalseExpr()));
-  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E))
+  if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(E)) {
+    Destructors +=
+        Temporary->getExtendingDecl() && E->getType().isDestructedType();
     return materialize(Temporary->getSubExpr());
-  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E))
+  }
+  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(E)) {
+    ++Temporaries;
     return unknown("a destructor", Ty, {expression(Bound->getSubExpr())});
+  }
   if (const auto *List = dyn_cast<InitListExpr>(E);
       List && Ty.Is != Type::Record)
     return List->getNumInits() ? expression(List->getInit(0))
@@ -155,6 +165,7 @@ Node FunctionLowering::read(const Expr *E) {
     return read(Cast->getSubExpr());
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Bare))
     return expression(Temporary->getSubExpr());
+  Reading = Bare;
   Node Value = Node::load(expression(E), Ty);
   Value.Number = E->getType().isVolatileQualified();
   return placed(std::move(Value), E);

@@ -212,10 +212,27 @@ Node FunctionLowering::variable(const VarDecl *D) {
                                                                : global(D);
 }
 
+/// Whether a lambda around this code may hold a copy of what D refers to.
+bool FunctionLowering::isCopiedReference(const VarDecl *D) const {
+  if (!D->getType()->isReferenceType())
+    return false;
+  for (const FunctionDecl *In = Source; In && isLambdaCallOperator(In);
+       In = functionAround(In)) {
+    const CXXRecordDecl *Closure = llvm::cast<CXXMethodDecl>(In)->getParent();
+    if (Closure->getLambdaCaptureDefault() == LCD_ByCopy ||
+        llvm::any_of(Closure->captures(), [&](const LambdaCapture &Each) {
+          return Each.getCaptureKind() == LCK_ByCopy &&
+                 Each.getCapturedVar() == D;
+        }))
+      return true;
+  }
+  return false;
+}
+
 Node FunctionLowering::captured(const VarDecl *D) {
   bool IsFixed = D->isUsableInConstantExpressions(Context) ||
                  (Outer.Code.Launchers.contains(Source) && !Outer.isWritten(D));
-  if (IsFixed) {
+  if (IsFixed && !isCopiedReference(D)) {
     // It holds what it was given, whenever the lambda runs.
     Node Address = Node::local(addVariable(D));
     if (D->getInit() && !isa<ParmVarDecl>(D)) {
@@ -275,6 +292,8 @@ Node FunctionLowering::global(const VarDecl *D) {
     Name = "dynamic shared memory";
   else if (D->isLocalVarDecl() && !D->hasExternalStorage())
     Name += "@" + std::to_string(D->getID());
+  else if (In == Space::Host && D->getTemplateSpecializationKind())
+    Name += "@" + std::to_string(D->getCanonicalDecl()->getID());
   return Node::make(Op::Global, Type::pointer(), {}, int64_t(In), Name);
 }
 

@@ -3,6 +3,7 @@
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -33,6 +34,22 @@ static const Expr *unconverted(const Expr *E) {
   return E;
 }
 
+const Expr *testedQuotient(const Expr *E, const ASTContext &Context) {
+  const auto *Choice = dyn_cast<ConditionalOperator>(E);
+  if (!Choice)
+    return nullptr;
+  const auto *Quotient = dyn_cast<BinaryOperator>(Choice->getTrueExpr());
+  const auto *Otherwise =
+      dyn_cast<IntegerLiteral>(Choice->getFalseExpr()->IgnoreImpCasts());
+  if (!Quotient || !Otherwise || Otherwise->getValue() != 0 ||
+      (Quotient->getOpcode() != BO_Div && Quotient->getOpcode() != BO_Rem))
+    return nullptr;
+  llvm::FoldingSetNodeID Tested, Divisor;
+  Choice->getCond()->IgnoreParenImpCasts()->Profile(Tested, Context, true);
+  Quotient->getRHS()->IgnoreParenImpCasts()->Profile(Divisor, Context, true);
+  return Tested == Divisor ? Quotient : nullptr;
+}
+
 Node FunctionLowering::helperArgument(const Expr *E) {
   E = unconverted(E);
   const Expr *Named = E->IgnoreParenCasts();
@@ -43,6 +60,7 @@ Node FunctionLowering::helperArgument(const Expr *E) {
     if (const auto *Kernel = dyn_cast<FunctionDecl>(Name->getDecl()))
       return Node::make(Op::Global, Type::pointer(), {}, 0,
                         Outer.require(Kernel));
+  llvm::SaveAndRestore Inside(IsInHelperCall, true);
   return E->isGLValue() ? read(E) : expression(E);
 }
 

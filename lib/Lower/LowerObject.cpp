@@ -9,6 +9,19 @@ namespace launchfix {
 
 static constexpr unsigned MaxListedElements = 64;
 
+Node FunctionLowering::fullExpression(llvm::function_ref<Node()> Lower) {
+  unsigned Before = Temporaries;
+  Node Value = Lower();
+  if (Temporaries == Before)
+    return Value;
+  Type Ty = Value.Ty;
+  if (Ty.Is == Type::Void)
+    return Node::block({std::move(Value), unknown("a destructor")});
+  Node Holder = temporary(Ty);
+  return Node::block({Node::store(Holder, std::move(Value)),
+                      unknown("a destructor"), Node::load(Holder, Ty)});
+}
+
 Node FunctionLowering::materialize(const Expr *E) {
   Node Address = temporary(Outer.typeOf(E->getType()));
   std::vector<Node> Steps{Node::make(Op::Declare, {}, {}, Address.Number)};
@@ -22,6 +35,9 @@ Node FunctionLowering::initialize(Node Address, const Expr *E) {
   if (E->getType().isNull())
     return unknown("an initializer that does not parse", {},
                    {std::move(Address)});
+  if (const auto *Full = dyn_cast<ExprWithCleanups>(E))
+    return fullExpression(
+        [&] { return initialize(std::move(Address), Full->getSubExpr()); });
   const Expr *Bare = E;
   while (Bare->getType()->isRecordType() && Bare->isPRValue() && wrapped(Bare))
     Bare = wrapped(Bare);

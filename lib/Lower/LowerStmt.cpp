@@ -3,6 +3,7 @@
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -56,7 +57,25 @@ Node FunctionLowering::statement(const Stmt *S) {
     return step(Op::Block);
   if (const auto *E = dyn_cast<Expr>(S))
     return isAssertion(E) ? optional(expression(E)) : expression(E);
-  return placed(bareStatement(S), S);
+  if (!isa<IfStmt, SwitchStmt, ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
+    return placed(bareStatement(S), S);
+  unsigned Entries = Labels + Cases;
+  Node Control = scope([&] { return placed(bareStatement(S), S); });
+  if (Labels + Cases == Entries)
+    return Control;
+  // A jump may enter a branch that the condition rules out.
+  return compose(Op::Block, std::move(Control), placed(step(Op::Arrive), S));
+}
+
+Node FunctionLowering::scope(llvm::function_ref<Node()> Lower) {
+  unsigned Outside = std::exchange(Destructors, 0);
+  Node Inner = Lower();
+  if (!std::exchange(Destructors, Outside))
+    return Inner;
+  Result.HasDestructors = true;
+  Node End = unknown("a destructor");
+  End.Where = Inner.Where;
+  return compose(Op::Block, std::move(Inner), std::move(End));
 }
 
 Node FunctionLowering::bareStatement(const Stmt *S) {
@@ -64,7 +83,8 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
   case Stmt::NullStmtClass:
     return step(Op::Block);
   case Stmt::CompoundStmtClass:
-    return compound(llvm::cast<CompoundStmt>(S));
+    return scope(
+        [&] { return placed(compound(llvm::cast<CompoundStmt>(S)), S); });
   case Stmt::AttributedStmtClass: {
     const auto *Marked = llvm::cast<AttributedStmt>(S);
     Node Inner = statement(Marked->getSubStmt());
@@ -110,12 +130,14 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
     Node Init = statement(Switch->getInit());
     Node Variable = statement(Switch->getConditionVariableDeclStmt());
     Node Value = expression(Switch->getCond());
+    llvm::SaveAndRestore Outside(Cases);
     return compose(
         Op::Block, std::move(Init), std::move(Variable),
         compose(Op::Switch, std::move(Value), statement(Switch->getBody())));
   }
   case Stmt::CaseStmtClass:
   case Stmt::DefaultStmtClass:
+    ++Cases;
     return compose(Op::Block, step(Op::Case),
                    statement(llvm::cast<SwitchCase>(S)->getSubStmt()));
   case Stmt::BreakStmtClass:
@@ -129,6 +151,7 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
   case Stmt::GotoStmtClass:
     return compose(Op::Block, placed(unknown("'goto'"), S), step(Op::Leave));
   case Stmt::LabelStmtClass:
+    ++Labels;
     return compose(Op::Block, placed(step(Op::Arrive), S),
                    statement(llvm::cast<LabelStmt>(S)->getSubStmt()));
   case Stmt::CXXTryStmtClass: {
@@ -165,17 +188,12 @@ void FunctionLowering::raiseDoubts(std::vector<Node> &Steps,
 }
 
 Node FunctionLowering::compound(const CompoundStmt *S) {
-  unsigned Outside = std::exchange(Destructors, 0);
   Node Steps = step(Op::Block);
   for (const Stmt *Child : S->body()) {
     raiseDoubts(Steps.Kids, Outer.Places.expanded(Child->getBeginLoc()));
     Steps.Kids.push_back(statement(Child));
   }
   raiseDoubts(Steps.Kids, Outer.Places.expanded(S->getRBracLoc()));
-  if (std::exchange(Destructors, Outside)) {
-    Result.HasDestructors = true;
-    Steps.Kids.push_back(placed(unknown("a destructor"), S));
-  }
   return Steps;
 }
 
@@ -232,7 +250,7 @@ Node FunctionLowering::branch(const IfStmt *S) {
 
 Node FunctionLowering::loop(const Stmt *Variable, const Expr *Test,
                             const Stmt *Body, const Expr *Step) {
-  Node Declared = statement(Variable);
+  Node Declared = scope([&] { return statement(Variable); });
   Node Condition = Test ? expression(Test) : Node::constant(1, Type::boolean());
   if (Variable)
     Condition = Node::block({std::move(Declared), std::move(Condition)});
@@ -246,7 +264,7 @@ Node FunctionLowering::rangeLoop(const CXXForRangeStmt *S) {
   for (const Stmt *Part : std::initializer_list<const Stmt *>{
            S->getInit(), S->getRangeStmt(), S->getBeginStmt(), S->getEndStmt()})
     Start.Kids.push_back(statement(Part));
-  Node Element = statement(S->getLoopVarStmt());
+  Node Element = scope([&] { return statement(S->getLoopVarStmt()); });
   Node Loop = loop(nullptr, S->getCond(), S->getBody(), S->getInc());
   Loop.Kids[0] = std::move(Start);
   Loop.Kids[2] =

@@ -69,6 +69,7 @@ private:
   unsigned addVariable(const clang::ValueDecl *D);
   Node temporary(Type Ty);
   Node variable(const clang::VarDecl *D);
+  bool isCopiedReference(const clang::VarDecl *D) const;
   Node captured(const clang::VarDecl *D);
   Node global(const clang::VarDecl *D);
   Node self();
@@ -82,6 +83,8 @@ private:
   Node statement(const clang::Stmt *S);
   bool isAssertion(const clang::Expr *E) const;
   Node bareStatement(const clang::Stmt *S);
+  /// What Lower gives, then the destructors of the variables that it declares.
+  Node scope(llvm::function_ref<Node()> Lower);
   Node compound(const clang::CompoundStmt *S);
   Node declare(const clang::VarDecl *D);
   Node branch(const clang::IfStmt *S);
@@ -110,6 +113,8 @@ private:
   Node after(const clang::Expr *Unused, Node Value);
 
   // LowerObject.cpp
+  /// What Lower gives, then the destructors of the temporaries that it makes.
+  Node fullExpression(llvm::function_ref<Node()> Lower);
   Node materialize(const clang::Expr *E);
   Node initialize(Node Address, const clang::Expr *E);
   Node initializeList(const Node &Address, const clang::InitListExpr *E);
@@ -154,6 +159,12 @@ private:
   unsigned Borrowing = 0;
   /// Of the variables of the innermost scope.
   unsigned Destructors = 0;
+  /// How many were lowered so far: temporaries with a destructor, labels, and
+  /// cases of the innermost switch.
+  unsigned Temporaries = 0, Labels = 0, Cases = 0;
+  bool IsInHelperCall = false;
+  /// The glvalue whose value is being read.
+  const clang::Expr *Reading = nullptr;
   /// The last is the next in the text.
   std::vector<Doubt> Doubts;
   /// What `this` is, while a default member initializer is lowered.
@@ -172,6 +183,10 @@ Objection checkAttributes(UnitLowering &Outer,
 // LowerHelper.cpp
 /// Whether launchfix.cuh declares D, which may be null.
 bool isInHelper(const clang::Decl *D);
+/// The `n / d` of `d ? n / d : 0`, which is how the helper is given a kernel's
+/// quotient. Null for anything else.
+const clang::Expr *testedQuotient(const clang::Expr *E,
+                                  const clang::ASTContext &Context);
 
 // DescribeLaunch.cpp
 LaunchSite describeLaunch(UnitLowering &Outer,

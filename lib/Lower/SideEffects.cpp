@@ -40,6 +40,12 @@ static bool isInert(const Decl *D) {
           !Variable->needsDestruction(D->getASTContext()));
 }
 
+static bool isInitializedByUse(const Decl *D) {
+  const auto *Variable = dyn_cast<VarDecl>(D);
+  return Variable && Variable->getTLSKind() == VarDecl::TLS_Dynamic &&
+         !Variable->isLocalVarDecl() && !Variable->hasConstantInitialization();
+}
+
 static bool isPure(const FunctionDecl *Callee, const SourceManager &Sources,
                    unsigned Depth) {
   if (!Callee)
@@ -74,12 +80,14 @@ static const Stmt *findEffect(const Stmt *S, const SourceManager &Sources,
 
   bool IsPlain =
       isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
-          CXXNullPtrLiteralExpr, GNUNullExpr, StringLiteral, DeclRefExpr,
-          MemberExpr, CXXThisExpr, ArraySubscriptExpr, ParenExpr, CastExpr,
+          CXXNullPtrLiteralExpr, GNUNullExpr, StringLiteral, MemberExpr,
+          CXXThisExpr, ArraySubscriptExpr, ParenExpr, CastExpr,
           ConditionalOperator, FullExpr, MaterializeTemporaryExpr, InitListExpr,
           SubstNonTypeTemplateParmExpr, CompoundStmt, ReturnStmt, IfStmt,
           NullStmt>(S);
-  if (const auto *Binary = dyn_cast<BinaryOperator>(S))
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    IsPlain = !isInitializedByUse(Name->getDecl());
+  else if (const auto *Binary = dyn_cast<BinaryOperator>(S))
     IsPlain = !Binary->isAssignmentOp();
   else if (const auto *Declarations = dyn_cast<DeclStmt>(S))
     IsPlain = llvm::all_of(Declarations->decls(), isInert);

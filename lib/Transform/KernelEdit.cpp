@@ -41,8 +41,7 @@ Node totalNode(unsigned D) {
 
 Instance KernelEdit::apply() {
   Traced = std::make_shared<std::pair<const Function, Trace>>(Edited, Trace());
-  Traced->second =
-      traceKernel(Traced->first, Original.Code->calleesOf(*Original.Kernel));
+  Traced->second = traceKernel(Traced->first, Original.Callees);
   Instance Result = Original;
   Result.Kernel = &Traced->first;
   Result.Device = &Traced->second;

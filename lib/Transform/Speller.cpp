@@ -120,6 +120,15 @@ std::optional<Spelling> Speller::operation(const Formula &How) const {
   if (How.Operator.empty())
     return Converted[0].as(How.Ty);
 
+  // The kernel may never have come to this division.
+  bool NeedsTest = (How.Operator == "/" || How.Operator == "%") && MayTrap &&
+                   MayTrap(How.Operands[1].Value);
+  auto Join = [&](const Spelling &Left, const Spelling &Right) {
+    Spelling Whole = join(Left, How.Operator, Right, How.Ty);
+    if (NeedsTest)
+      Whole = {Right.operand() + " ? " + Whole.Text + " : 0", How.Ty, false};
+    return Whole;
+  };
   // What C++ converts by itself need not be said.
   Type Common = How.Operands[0].Ty;
   bool IsShift = How.Operator == "<<" || How.Operator == ">>";
@@ -127,8 +136,8 @@ std::optional<Spelling> Speller::operation(const Formula &How) const {
        {std::pair(&Bare, &Bare), {&Converted, &Bare}, {&Bare, &Converted}})
     if (!IsShift &&
         commonType((*Left)[0].Ty, (*Right)[1].Ty).code() == Common.code())
-      return join((*Left)[0], How.Operator, (*Right)[1], How.Ty);
-  return join(Converted[0], How.Operator, Converted[1], How.Ty);
+      return Join((*Left)[0], (*Right)[1]);
+  return Join(Converted[0], Converted[1]);
 }
 
 std::optional<Spelling> Speller::atom(Atom A) const {
@@ -154,9 +163,10 @@ std::optional<Spelling> Speller::atom(Atom A) const {
   }
   switch (A->Is) {
   case Kind::Select:
-    return Spelling{Parts[0].Text + " ? " + Parts[1].operand() + " : " +
-                        Parts[2].operand(),
-                    commonType(Parts[1].Ty, Parts[2].Ty), false};
+    return Spelling{
+        (Parts[0].Operator.empty() ? Parts[0].operand() : Parts[0].Text) +
+            " ? " + Parts[1].operand() + " : " + Parts[2].operand(),
+        commonType(Parts[1].Ty, Parts[2].Ty), false};
   case Kind::Not:
     return Spelling{"!" + Parts[0].operand(), Int};
   case Kind::And:

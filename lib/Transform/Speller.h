@@ -40,8 +40,11 @@ public:
   /// is the whole value, so that any type will do that keeps it.
   using NameAtom = std::function<std::optional<Spelling>(Atom, bool IsAlone)>;
 
-  Speller(const Trace &Device, NameAtom Name)
-      : Device(Device), Name(std::move(Name)) {}
+  /// Whether dividing by a value could trap, as it does on the host.
+  using TestDivisor = std::function<bool(Sym)>;
+
+  Speller(const Trace &Device, NameAtom Name, TestDivisor MayTrap = nullptr)
+      : Device(Device), Name(std::move(Name)), MayTrap(std::move(MayTrap)) {}
 
   /// Nothing, if Value holds something with no name.
   std::optional<Spelling> spell(Sym Value) const;
@@ -61,6 +64,7 @@ private:
 
   const Trace &Device;
   NameAtom Name;
+  TestDivisor MayTrap;
 };
 
 } // namespace launchfix

@@ -162,7 +162,7 @@ bool Executor::isUnchanged(const Node &N, Sym Value, const State &Entry) {
               !Value.find([](Atom A) { return A->Is == Kind::Likely; });
   forEachNode(N, [&](const Node &Part) {
     Atom Object = Part.Is == Op::Local ? local(Part.Number) : nullptr;
-    if (!Object || Object->Text.empty())
+    if (!Object || Infos.at(Object).Declared->isTemporary())
       return;
     if (auto Old = Entry.Objects.find(Object); Old != Entry.Objects.end())
       Same &= Old->second == content(Now, Object);

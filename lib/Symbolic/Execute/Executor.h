@@ -93,6 +93,8 @@ private:
   Sym likely(Sym Value, Sym Address, Type Ty);
   Sym loadOnHost(Sym Address, Type Ty, bool IsVolatile);
   void storeOnHost(Sym Address, Sym Value, Type Ty);
+  /// Changes whenever host code may write.
+  Sym moment();
   void passTime();
   void doubt(Atom Object);
 
@@ -174,6 +176,8 @@ private:
   /// Unsigned values whose polynomials may be above their types' maximum.
   std::set<Sym> Overshooting;
   std::map<std::pair<Sym, int64_t>, Sym> Abridged;
+  /// The integer type in which the host first read each address.
+  std::map<Sym, int64_t> ReadAs;
   /// The index in Trace::Formulas of each operation.
   std::map<std::pair<llvm::StringRef, std::vector<Sym>>, size_t> FormulaIds;
   /// The pointers through which the host has read integers.

@@ -10,7 +10,8 @@ Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
     return real(N[0].Ty.isInteger() ? Arguments[0] : round(Arguments[0], Is), 1,
                 /*IsSingle=*/false);
   if (Is == Role::Observer) {
-    Sym Asked = launchfix::apply(N.Text, Arguments);
+    // An array and its first element have one address, but not one size.
+    Sym Asked = apply("of", {launchfix::apply(N.Text, Arguments), N[0].Number});
     Arguments[0] = Arguments[0].believed();
     Atom Base = Arguments[0].base();
     Sym Object = Base && Base->Is == Kind::Local

@@ -20,7 +20,7 @@ bool Executor::isEvident(Atom Object) const {
     return false;
   const Variable &Declared = *Infos.at(Object).Declared;
   // Only the expression that made a temporary can hand out its address.
-  if (Declared.Name.empty())
+  if (Declared.isTemporary())
     return !Escaped.count(Object);
   return !Declared.Escapes || Declared.IsFixed;
 }
@@ -38,6 +38,8 @@ Sym Executor::likely(Sym Value, Sym Address, Type Ty) {
   return Read;
 }
 
+Sym Executor::moment() { return Side == Host ? Now.Objects[Moment] : 0; }
+
 void Executor::passTime() {
   if (Side == Host)
     Now.Objects[Moment] = freshUnknown();
@@ -50,6 +52,10 @@ Sym Executor::loadOnHost(Sym Address, Type Ty, bool IsVolatile) {
   Sym Value = load(Believed, Ty);
   if (isShape(Value))
     return Value;
+  // The same bytes are another number in another type.
+  if (Ty.isInteger() &&
+      ReadAs.try_emplace(Address, Ty.code()).first->second != Ty.code())
+    Address = apply("as", {Address, Ty.code()});
   return likely(Value.believed(), Address, Ty);
 }
 

@@ -62,8 +62,20 @@ Effect &Executor::record(Effect::Kind Is, std::vector<Sym> Operands) {
 std::vector<Sym> Executor::evaluateKids(const Node &N) {
   std::vector<Sym> Values;
   Values.reserve(N.Kids.size());
-  for (const Node &Kid : N.Kids)
+  std::vector<size_t> Writers;
+  for (auto [Index, Kid] : llvm::enumerate(N.Kids)) {
+    Sym Before = moment();
     Values.push_back(evaluate(Kid));
+    if (moment() != Before)
+      Writers.push_back(Index);
+  }
+  // Operands run in any order. A launch has a finer test of its own.
+  if (N.Is == Op::Launch || N.Is == Op::Helper || !Now.IsReached)
+    return Values;
+  for (auto [Index, Value] : llvm::enumerate(Values))
+    if (Writers.size() > size_t(llvm::is_contained(Writers, Index)) &&
+        Value.find([](Atom A) { return A->Is == Kind::Likely; }))
+      Value = likely(Value, freshUnknown(), N[Index].Ty);
   return Values;
 }
 

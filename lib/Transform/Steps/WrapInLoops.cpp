@@ -69,7 +69,7 @@ static bool isSelfContained(KernelEdit &Change, size_t First, size_t Last) {
                  N[0].Number >= Change.Edited.ParameterCount;
     });
   std::set<const Function *> Seen;
-  FindCallee Find = Change.Original.Code->calleesOf(*Change.Original.Kernel);
+  const FindCallee &Find = Change.Original.Callees;
   for (const Node &After : Statements.drop_front(Last + 1)) {
     IsPlain &= !readsGeometry(Change.Edited, After, Find, Seen);
     forEachNode(After, [&](const Node &N) {
