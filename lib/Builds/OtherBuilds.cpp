@@ -149,7 +149,7 @@ std::vector<const Unit *> OtherBuilds::unitsThatSkip(const Span &Place) {
   std::vector<const Unit *> Units;
   for (const std::string &Root : Own.repository().rootsOf(Place.File)) {
     if (Root == Place.File || kindOf(Root) != FileKind::Source ||
-        Own.loadMain(Root))
+        !Own.mayInstantiate(Root, Place) || Own.loadMain(Root))
       continue;
     const Unit &Main = Own.unitNamed(Root);
     auto Compiles = [&](const SourceDigest &File) {

@@ -21,21 +21,36 @@ static Words wordsOf(StringRef Kernel) {
   return All;
 }
 
-/// A short name whole; of a long one, a word that no other kernel has.
+/// Whether a word could stand for a kernel.
+static bool hasMeaning(const std::string &Word) {
+  return Word.size() > 2 && all_of(StringRef(Word).take_front(3), isAlpha) &&
+         !is_contained({"all",     "and",  "apply", "calc", "calculate",
+                        "compute", "each", "extra", "find", "for",
+                        "from",    "get",  "into",  "many", "new",
+                        "one",     "per",  "the",   "two",  "with",
+                        "without"},
+                       Word);
+}
+
+/// A short name whole; of a long one, a word that no other kernel has, or else
+/// its last two.
 static std::string stemOf(const Words &Own, const std::set<Words> &Kernels) {
   constexpr size_t Short = 14;
   std::string Whole = join(Own, "_");
-  auto IsTelling = [&](const std::string &Word) {
-    return Word.size() > 2 && isAlpha(Word.front()) &&
-           !is_contained({"and", "apply", "calc", "calculate", "compute",
-                          "find", "for", "from", "get", "the", "with"},
-                         Word) &&
-           none_of(Kernels, [&](const Words &Other) {
-             return Other != Own && is_contained(Other, Word);
-           });
+  if (Whole.size() <= Short)
+    return Whole;
+  auto IsUnique = [&](ArrayRef<std::string> Part) {
+    return none_of(Kernels, [&](const Words &Other) {
+      return Other != Own &&
+             std::search(Other.begin(), Other.end(), Part.begin(),
+                         Part.end()) != Other.end();
+    });
   };
-  auto Word = find_if(Own, IsTelling);
-  return Whole.size() <= Short || Word == Own.end() ? Whole : *Word;
+  for (const std::string &Word : Own)
+    if (hasMeaning(Word) && IsUnique(Word))
+      return Word;
+  ArrayRef<std::string> End = ArrayRef(Own).take_back(2);
+  return hasMeaning(End.front()) && IsUnique(End) ? join(End, "_") : Whole;
 }
 
 /// The last word before the chevrons, outside template arguments.

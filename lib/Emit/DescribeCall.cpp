@@ -137,7 +137,9 @@ private:
     if (Test.Is == Predicate::Equals)
       return Operands[0].operand() + " == " + Operands[1].Text;
     if (Test.Operands[1] == 1)
-      return Operands[0].operand() + " > 0";
+      return (Operands[0].Operator == "*" ? Operands[0].Text
+                                          : Operands[0].operand()) +
+             " > 0";
     // A start below 0 may have been converted to an unsigned type on its way.
     return Operands[0].as(Type::integer(Operands[0].Ty.Size, true)).operand() +
            " >= " + Operands[1].Text;
@@ -156,6 +158,7 @@ private:
     if (Call.HasSideEffects || !Found.Predicates.empty())
       Call.Options.push_back(
           {"instead_of", {text(Site.Grid), text(Site.Block)}});
+    std::vector<std::string> Tests;
     for (const Predicate &Each : Found.Predicates) {
       if (Each.Is == Predicate::ManyBlocks)
         Call.Options.push_back({"unless_one_block"});
@@ -166,8 +169,10 @@ private:
         return refuse("the fix needs a check at run time that cannot be "
                       "written with the launch's arguments",
                       Site.Where);
-      Call.Options.push_back({"only_if", {*Text}});
+      Tests.push_back(*Text);
     }
+    if (!Tests.empty())
+      Call.Options.push_back({"only_if", {llvm::join(Tests, " && ")}});
     return std::nullopt;
   }
 

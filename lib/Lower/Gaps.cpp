@@ -242,6 +242,19 @@ bool Gaps::hasUncertainMacro(const Span &Range) const {
                       [&](const Token &T) { return isUncertain(T.Text); });
 }
 
+bool Gaps::alwaysEndsStatement(const Span &Use) const {
+  std::vector<Token> Tokens = tokensOf(Use);
+  llvm::StringRef Name = Tokens.empty() ? "" : Tokens.front().Text;
+  auto Own = Definitions.find(Name);
+  auto Ends = [&](const MacroText &Macro) {
+    return Macro.IsFunctionLike == (Tokens.size() > 1) && !Macro.Body.empty() &&
+           (Macro.Body.back() == ";" || Macro.Body.back() == "}");
+  };
+  return Own != Definitions.end() && !Overridable.contains(Name) &&
+         Ends(readMacro(tokensOf(Own->second))) &&
+         llvm::all_of(Others.Macros.lookup(Name), Ends);
+}
+
 Objection Gaps::errorWithin(const Span &Range) const {
   return firstWithin(Errors, Range);
 }

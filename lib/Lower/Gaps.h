@@ -32,6 +32,8 @@ public:
   /// Whether another build could give more than another number to a macro in
   /// Range, or make a macro of one of its words.
   bool hasUncertainMacro(const Span &Range) const;
+  /// Whether Use is of a macro that ends with `;` or `}` in every build.
+  bool alwaysEndsStatement(const Span &Use) const;
   /// The first error in Range, with what would mend it.
   Objection errorWithin(const Span &Range) const;
   /// In order.

@@ -39,7 +39,8 @@ bool isBetweenStatements(llvm::ArrayRef<Token> Before, const Span &Previous,
                          const Gaps &Unseen) {
   return alwaysEndsWith(Before, [&](const Token &T) {
     return endsStatement(T) ||
-           (T.end() == Previous.End && !Unseen.hasUncertainMacro(Previous));
+           (T.end() == Previous.End && (!Unseen.hasUncertainMacro(Previous) ||
+                                        Unseen.alwaysEndsStatement(Previous)));
   });
 }
 

@@ -51,7 +51,10 @@ Objection Program::findLostUse(const Unit &In, const std::string &Name) {
 
 /// Most files that include a header never use a given macro of it, and parsing
 /// them all would take minutes.
-bool Program::mayExpand(const std::string &Root, const LaunchSite &Site) {
+bool Program::mayInstantiate(const std::string &Root, const Span &Place) {
+  if (launchAt(Place).empty() || !launchAt(Place).front()->Site->IsInMacro)
+    return true;
+  const LaunchSite &Site = *launchAt(Place).front()->Site;
   const std::string &Macro = Site.SharedThrough;
   std::set<std::string> Closure = AllFiles.includedBy(Root);
   Closure.insert(Root);
@@ -77,10 +80,9 @@ Objection Program::findUnseenInstance(const Span &Place) {
   // that git ignores are searched only where they could add an instance.
   Repository &Searched =
       IsGeneric || !isCudaSource(Place.File) ? AllFiles : Files;
-  const LaunchSite &Site = *launchAt(Place).front()->Site;
   std::vector<std::string> Mains;
   for (const std::string &Root : Searched.rootsOf(Place.File)) {
-    if (Root == Place.File || (Site.IsInMacro && !mayExpand(Root, Site)))
+    if (Root == Place.File || !mayInstantiate(Root, Place))
       continue;
     if (kindOf(Root) == FileKind::Source)
       Mains.push_back(Root);

@@ -98,6 +98,9 @@ public:
   /// Parses the files that may give a launch more instances, and objects to
   /// anything outside its own file that a fix could not allow for.
   Objection checkOtherFiles(const Span &Place);
+  /// Whether a build of Root, which includes the launch at Place, could have an
+  /// instance of it.
+  bool mayInstantiate(const std::string &Root, const Span &Place);
   /// A use of the macro or template Name that an error took out of a unit.
   Objection findLostUse(const Unit &In, const std::string &Name);
 
@@ -132,7 +135,6 @@ private:
   std::vector<std::string> definersOf(const Function &Declared);
 
   class UseFinder;
-  bool mayExpand(const std::string &Root, const LaunchSite &Site);
   Objection findUnseenInstance(const Span &Place);
   Objection findRivalDefinition(const Launch &L);
   Objection findClusterSetting(const Function &Kernel);

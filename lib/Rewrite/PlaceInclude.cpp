@@ -13,10 +13,15 @@ bool reaches(const DirectiveLine &Place, const Span &Uses) {
 static std::optional<unsigned> afterIncludes(ArrayRef<DirectiveLine> Leading,
                                              const Span &Uses) {
   std::optional<unsigned> Place;
-  bool FollowsInclude = false;
+  bool FollowsInclude = false, IsAmongOwn = false;
   for (const DirectiveLine &Line : Leading) {
     if (Place && Line.Name == "define")
       break;
+    // A project's own includes stay together, above the standard library's.
+    if (IsAmongOwn && Line.Name == "include" && !Line.Operand.contains('.'))
+      continue;
+    IsAmongOwn = Line.Name == "include" && Line.Rest.starts_with("\"") &&
+                 reaches(Line, Uses);
     FollowsInclude |= Line.Name == "include";
     if (FollowsInclude && reaches(Line, Uses)) {
       Place = Line.End;
