@@ -33,7 +33,7 @@ static bool needsGuard(const Trace &Device, const Mapping &Shape,
   // Other branches show in the paths of what they lead to.
   if (E.Is == Effect::Branch && E.Operation.empty() && !Device.mayLeaveLoop(E))
     return false;
-  if (E.Is != Effect::Read && !E.isControl())
+  if (E.Is != Effect::Read && E.Is != Effect::Subscript && !E.isControl())
     return true;
   // It may read out of bounds, or loop for ever, where no old thread did.
   auto Varies = [&](Sym Value) {
@@ -80,6 +80,14 @@ Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
     return Refusal{"the end of this loop is not known at the launch, so a "
                    "longer stride could wrap its counter",
                    L.Source->Where};
+  for (const Effect &E : Device.Effects)
+    if (Device.isWithin(E.Loop, Id) &&
+        !(E.Is == Effect::Repeat && E.Loop == Id) &&
+        !llvm::is_contained(E.Path, L.Condition) &&
+        needsGuard(Device, Shape, E, Stride.Dimension))
+      return Refusal{"this is part of the loop's test, which each thread runs "
+                     "once more after its last item",
+                     E.Where};
   return std::nullopt;
 }
 

@@ -225,7 +225,7 @@ private:
                   Sym B) const {
     auto Roots = [&](Sym Address) {
       std::set<Atom> All;
-      for (Atom Root : Device.rootsOf(Address))
+      for (Atom Root : Device.arraysOf(Address))
         All.merge(Host.rootsOf(Bound.bind(Root)));
       return All;
     };

@@ -37,6 +37,8 @@ public:
   }
 
   Leaks Found;
+  /// For a search that does not start from every branch.
+  bool FollowsControl = false;
 
 private:
   struct Use {
@@ -46,14 +48,17 @@ private:
   };
 
   /// A thread that starts past the end of its stride loop does nothing anyway,
-  /// so `if (index >= n) return;` before the loop is no use of the index.
+  /// so `if (index >= n) return;` before the loop is no use of the index. A
+  /// start that may be negative has to be compared as the loop compares it.
   Sym assumeLoopsRun(Sym Value) const {
     return Value.rewrite([&](Atom A) -> std::optional<Sym> {
       for (const ItemAxis &Along : Shape.axes())
         if (A->Is == Kind::Less && Along.strides() &&
             (*A)[0] ==
                 Along.Items->at(globalIndex(Along.Dimension)).resolved() &&
-            (*A)[1] == Along.Items->End.resolved())
+            (*A)[1] == Along.Items->End.resolved() &&
+            (!(A->Number & LeftMayWrap) ||
+             (A->Number & (AsUnsigned | As64Bits)) == Along.Items->Comparison))
           return 1;
       return std::nullopt;
     });
@@ -107,9 +112,31 @@ private:
       if (A == Stride.Counter)
         return;
     }
-    if (Seen.insert(A).second)
-      for (Sym Input : From.Inputs)
-        Pending.push_back({Input, From.Loop, From.Where});
+    if (!Seen.insert(A).second)
+      return;
+    for (Sym Input : From.Inputs)
+      Pending.push_back({Input, From.Loop, From.Where});
+    if (FollowsControl && !isInStrideLoop(From.Loop))
+      followControl(From);
+  }
+
+  bool isInStrideLoop(LoopId Id) const {
+    return llvm::any_of(Shape.Loops, [&](const auto &Entry) {
+      return Device.isWithin(Id, Entry.first);
+    });
+  }
+
+  /// A value that paths or iterations made before the stride loop also depends
+  /// on the conditions that chose among them.
+  void followControl(const Origin &From) {
+    for (const Effect &E : Device.Effects) {
+      if (isInStrideLoop(E.Loop))
+        return;
+      if (E.isControl() &&
+          (From.Is == Origin::Merged ||
+           (From.Is == Origin::LoopHead && Device.isWithin(E.Loop, From.Loop))))
+        Pending.push_back({E.Operands[0], E.Loop, E.Where});
+    }
   }
 
   std::string nameOf(Atom Head, LoopId Id) const {
@@ -137,6 +164,7 @@ Leaks findLeaks(const Instance &Launch, const Mapping &Shape) {
 Leaks findLeaks(const Instance &Launch, const Mapping &Shape, Sym Value,
                 LoopId Within) {
   LeakFinder Finder(Launch, Shape);
+  Finder.FollowsControl = true;
   Finder.follow(Value, Within, Launch.Device->Loops[Within].Source->Where);
   return Finder.Found;
 }

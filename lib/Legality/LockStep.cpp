@@ -6,6 +6,7 @@
 #include "Legality/Conditions.h"
 #include "Legality/Guards.h"
 #include "Legality/Overlap.h"
+#include <numeric>
 
 namespace launchfix {
 
@@ -87,48 +88,150 @@ private:
 struct Place {
   Access Use;
   std::set<Atom> Roots;
+  /// What Use is an offset from, if that differs between items; else null.
+  Atom OwnBase = nullptr;
   /// Whether only some items of each group come here, as with `i % 24 < 12`.
   bool IsSelective = false;
 };
 
-/// The roots of Address, and of whatever a loop may swap it for.
-std::set<Atom> arraysOf(Sym Address, const Trace &Device) {
-  std::set<Atom> Roots = Device.rootsOf(Address);
-  if (Atom Base = Address.base(); Base && Device.originOf(Base) &&
-                                  Device.originOf(Base)->Is == Origin::LoopHead)
-    Device.findSource(Base, [&](Atom A) {
-      if (A->IsPointer)
-        Roots.merge(Device.rootsOf(A));
-      return false;
-    });
-  return Roots;
+bool dependsOnItem(const Trace &Device, Sym Value, unsigned D) {
+  return Device.findSource(Value, [&](Atom A) {
+    return A == globalIndex(D) || A == geometry(Builtin::ThreadIdx, D);
+  });
+}
+
+bool dependsOnItem(const Trace &Device, Sym Value) {
+  return llvm::any_of(
+      Dimensions, [&](unsigned D) { return dependsOnItem(Device, Value, D); });
+}
+
+/// Whether Condition does more with the index than to bound it.
+bool selectsItems(const Trace &Device, Sym Condition) {
+  return Device.findSource(Condition, [&](Atom A) {
+    const Origin *From = Device.originOf(A);
+    return (From ? From->Is != Origin::LoopHead
+                 : A->Is == Kind::Divide || A->Is == Kind::Apply) &&
+           dependsOnItem(Device, A);
+  });
+}
+
+/// The addresses that Address is a choice between.
+std::vector<Sym> choicesOf(const Trace &Device, Sym Address) {
+  constexpr size_t MaxChoices = 16;
+  std::vector<Sym> Choices{Address};
+  for (size_t Next = 0; Next < Choices.size() && Choices.size() < MaxChoices;) {
+    Sym Choice = Choices[Next];
+    Atom Base = Choice.base();
+    const Origin *From = Device.originOf(Base);
+    if (Base && Base->Is == Kind::Select) {
+      Choices[Next] = Choice - Base + (*Base)[1];
+      Choices.push_back(Choice - Base + (*Base)[2]);
+    } else if (From && From->Is == Origin::Merged) {
+      Choices[Next] = Choice - Base + From->Inputs[0];
+      Choices.push_back(Choice - Base + From->Inputs[1]);
+    } else {
+      ++Next;
+    }
+  }
+  return Choices;
+}
+
+/// Address with a pointer that walks put back to its start. Steps that are the
+/// same for all items keep their distances, and one other step is enough to
+/// show that it does not.
+Sym unwalked(const Trace &Device, Sym Address) {
+  Atom Base = Address.base();
+  const Origin *From = Device.originOf(Base);
+  if (!From || From->Is != Origin::LoopHead)
+    return Address;
+  Sym Start = Address - Base + From->Inputs.front(), Next = From->Inputs.back();
+  if (Next.base() == Base && dependsOnItem(Device, Next - Base))
+    Start = Start + Next - Base;
+  return unwalked(Device, Start);
+}
+
+Place placeOf(const Instance &Likely, const Mapping &Shape, const Effect &E,
+              Sym Address) {
+  const Trace &Device = *Likely.Device;
+  Effect Plain = E;
+  Plain.Address = unwalked(Device, Address);
+  Place Result{Access(Likely, Shape, Plain)};
+  Result.Use.Source = &E;
+  for (Atom Root : Device.arraysOf(Address))
+    Result.Roots.merge(Likely.Source->Host->rootsOf(Likely.bind(Root)));
+  Sym &Offset = Result.Use.Address;
+  Sym Base = Offset.base() ? Sym(Offset.base()) : 0;
+  if (dependsOnItem(Device, Base))
+    Result.OwnBase = Base.atom();
+  // An argument may point into the middle of an array.
+  Sym Passed = Likely.bind(Base);
+  Offset = Offset - Base + (Passed.base() ? Passed - Passed.base() : 0);
+  return Result;
 }
 
 std::vector<Place> placesOf(const Instance &Likely, const Mapping &Shape) {
   const Trace &Device = *Likely.Device;
   std::vector<Place> Places;
   std::set<std::tuple<Sym, int, uint64_t, std::vector<Sym>>> Seen;
+  // A path forgets some of its branches, so every earlier one counts.
+  bool IsSelective = false;
   for (const Effect &E : Device.Effects) {
+    if (E.isControl() && !IsSelective)
+      IsSelective =
+          selectsItems(Device, Shape.normal(E.Operands[0]).resolved());
     if (!E.accessesMemory() || E.isFetch() ||
         !Seen.emplace(E.Address, E.Is, E.Ty.Size, E.Path).second)
       continue;
-    Place Next{Access(Likely, Shape, E)};
-    Sym Base = Next.Use.Address.base() ? Sym(Next.Use.Address.base()) : 0;
-    for (Atom Root : arraysOf(Next.Use.Address, Device))
-      Next.Roots.merge(Likely.Source->Host->rootsOf(Likely.bind(Root)));
-    // An argument may point into the middle of an array.
-    Sym Passed = Likely.bind(Base);
-    Next.Use.Address =
-        Next.Use.Address - Base + (Passed.base() ? Passed - Passed.base() : 0);
-    Next.IsSelective = llvm::any_of(E.Path, [&](Sym Condition) {
-      return Shape.normal(Condition).resolved().find([](Atom A) {
-        return (A->Is == Kind::Divide || A->Is == Kind::Apply) &&
-               Sym(A).find([](Atom Part) { return Part->Is == Kind::Index; });
-      });
-    });
-    Places.push_back(std::move(Next));
+    for (Sym Address : choicesOf(Device, E.Address))
+      Places.emplace_back(placeOf(Likely, Shape, E, Address)).IsSelective =
+          IsSelective;
   }
   return Places;
+}
+
+/// Whether neighbours along D visibly have the same Address, as with `i / 24`.
+bool isOfGroup(const Trace &Device, Sym Address, unsigned D) {
+  Atom Item = globalIndex(D);
+  Sym Fine = Address.rewrite([&](Atom A) -> std::optional<Sym> {
+    if ((A->Is == Kind::Divide || A->Is == Kind::Apply) &&
+        Sym(A).mentions(Item))
+      return 0;
+    return std::nullopt;
+  });
+  if (!dependsOnItem(Device, Fine, D))
+    return true;
+  if (Fine == Address || !Fine.mentions(Item))
+    return false;
+  std::set<Sym> Taken;
+  for (int64_t Lane = 0; Lane < WarpSize; ++Lane)
+    if (!Taken.insert(Address.substitute({{Item, Lane}}).resolved()).second)
+      return true;
+  return false;
+}
+
+/// Of a write and another access to one element: whether the element may pass
+/// from one item of a warp to another.
+bool mayHandOver(const Place &Write, const Place &Other, const Mapping &Shape,
+                 const Trace &Device) {
+  const Effect &First = *Write.Use.Source, &Second = *Other.Use.Source;
+  Sym Address = Write.Use.Address;
+  // A warp does not order the stores of one instruction, nor can it order what
+  // all other warps touch too.
+  if ((&First == &Second && First.Loop == NoLoop) ||
+      !dependsOnItem(Device, Address))
+    return false;
+  if (!Write.OwnBase && llvm::any_of(Shape.axes(), [&](const ItemAxis &Along) {
+        return Along.isResized() && isOfGroup(Device, Address, Along.Dimension);
+      }))
+    return true;
+  // An index from a table may repeat. That matters if items take other paths.
+  bool IsLookedUp = !Address.find([&](Atom A) {
+    const Origin *From = Device.originOf(A);
+    return A->Is == Kind::Index ||
+           (From && From->Is == Origin::LoopHead && dependsOnItem(Device, A));
+  });
+  return IsLookedUp && First.Path != Second.Path &&
+         (Second.writes() || &First < &Second);
 }
 
 /// Whether B lies the same distance from A for every item. If such places met,
@@ -137,8 +240,22 @@ std::vector<Place> placesOf(const Instance &Likely, const Mapping &Shape) {
 bool isShifted(const Place &A, const Place &B, const Mapping &Shape,
                const std::set<Sym> &Written, const Trace &Device) {
   Sym Distance = B.Use.Address - A.Use.Address;
-  if (Distance == 0)
+  if (A.OwnBase && !dependsOnItem(Device, A.Use.Address) &&
+      !dependsOnItem(Device, B.Use.Address))
     return true;
+  if (std::optional<int64_t> Gap = Distance.constant()) {
+    int64_t SizeA = A.Use.Source->Ty.Size, SizeB = B.Use.Source->Ty.Size;
+    int64_t Element = 0;
+    for (const Term &T : A.Use.Address.terms())
+      if (!T.Factors.empty() && T.Coefficient != INT64_MIN)
+        Element = std::gcd(Element, T.Coefficient);
+    bool IsOneElement =
+        Element == 0 || (*Gap == 0 && SizeA == SizeB) ||
+        std::max(SizeA, *Gap + SizeB) - std::min<int64_t>(*Gap, 0) <= Element;
+    bool Overlap = *Gap < SizeA && *Gap + SizeB > 0;
+    if (IsOneElement || Overlap)
+      return IsOneElement && (!Overlap || !mayHandOver(A, B, Shape, Device));
+  }
   // A row of an image may well lie within a warp.
   bool IsInLine = Shape.axes().size() == 1 || Written.count(B.Use.Address);
   return IsInLine && !A.IsSelective && !B.IsSelective &&
@@ -148,6 +265,21 @@ bool isShifted(const Place &A, const Place &B, const Mapping &Shape,
 }
 
 } // namespace
+
+bool keepWarps(Proof &Result) {
+  const Instance &Launch = Result.Launch;
+  const ItemAxis *Row = Result.Shape.along(0);
+  std::optional<int64_t> Threads = Launch.Block[0].resolved().constant();
+  if (!Row || !Row->isResized() || Result.Shape.strides() || !Threads ||
+      *Threads % WarpSize != 0 || Launch.Kernel->MaxThreads % WarpSize != 0 ||
+      Launch.threadsPerBlock().resolved() != *Threads)
+    return false;
+  for (unsigned D : {1U, 2U})
+    if (const ItemAxis *Along = Result.Shape.along(D))
+      Result.Shape.set(Along->asBatch());
+  Result.KeepsWarps = true;
+  return true;
+}
 
 Objection checkLockStep(const Instance &Launch, const Mapping &Shape) {
   if (!enforces(Condition::IndependentWork))
@@ -176,10 +308,11 @@ Objection checkLockStep(const Instance &Launch, const Mapping &Shape) {
           llvm::none_of(A.Roots,
                         [&](Atom Root) { return B.Roots.count(Root); }))
         continue;
-      if (!IsAtomic && Other.Is != Effect::Atomic &&
+      bool AreComparable = A.OwnBase == B.OwnBase;
+      if (AreComparable && !IsAtomic && Other.Is != Effect::Atomic &&
           isShifted(A, B, Shape, Written, *Launch.Device))
         continue;
-      if (!Items.areApart(A.Use, B.Use))
+      if (!AreComparable || !Items.areApart(A.Use, B.Use))
         return Refusal{"another thread of its warp may write this place, and "
                        "another shape would form other warps",
                        Other.Where};

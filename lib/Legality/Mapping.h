@@ -56,6 +56,13 @@ struct ItemAxis {
   static ItemAxis global(unsigned Dimension) {
     return {Global, Dimension, threadPosition(Dimension)};
   }
+  /// This axis, with its blocks of one thread kept as they are.
+  ItemAxis asBatch() const {
+    ItemAxis Batch = *this;
+    Batch.On = Block;
+    Batch.Position = geometry(Builtin::BlockIdx, Dimension);
+    return Batch;
+  }
   bool strides() const { return Step != 0; }
   bool isGuarded() const { return Items && !strides(); }
   bool isResized() const { return On == Global; }

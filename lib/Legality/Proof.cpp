@@ -17,16 +17,34 @@ static Proof begin(const Instance &Launch) {
   return Result;
 }
 
-Proof proveAnyShape(const Instance &Launch, Coverage Allowed) {
-  Proof Result = begin(Launch);
+static void checkItems(Proof &Result, Coverage Allowed) {
   Result.Flaw = checkWork(Result.Launch, Result.Shape);
   if (!Result.Flaw && Allowed == Coverage::Same)
     checkSameItems(Result);
   if (!Result.Flaw)
     checkIndependence(Result);
+}
+
+/// Items that may lean on their warp can still be dealt to other blocks.
+static void checkWarps(Proof &Result, const Instance &Launch,
+                       Coverage Allowed) {
+  Result.Flaw = checkLockStep(Result.Launch, Result.Shape);
+  if (!Result.Flaw || checkNoPlainRace(Result.Launch, Result.Shape))
+    return;
+  Proof SameWarps = begin(Launch);
+  if (!keepWarps(SameWarps))
+    return;
+  checkItems(SameWarps, Allowed);
+  if (!SameWarps.Flaw)
+    Result = std::move(SameWarps);
+}
+
+Proof proveAnyShape(const Instance &Launch, Coverage Allowed) {
+  Proof Result = begin(Launch);
+  checkItems(Result, Allowed);
   // This is slow, and no finding turns on it.
   if (!Result.Flaw && !Launch.IsBelieved)
-    Result.Flaw = checkLockStep(Result.Launch, Result.Shape);
+    checkWarps(Result, Launch, Allowed);
   // The old shape of a launch with a bug is nothing to fall back on.
   if (Allowed == Coverage::MayGrow)
     Result.Predicates.clear();

@@ -27,6 +27,8 @@ struct Proof {
   std::vector<Predicate> Predicates;
   /// Whether only the grid may change.
   bool KeepsBlock = false;
+  /// Whether the proof rests on each warp's having the same items as before.
+  bool KeepsWarps = false;
 
   void require(Predicate::Kind Is, std::vector<Sym> Operands = {});
   bool isSafe() const { return !Flaw && !Caveat; }

@@ -43,6 +43,8 @@ public:
     size_t Settled = 0;
     std::set<std::vector<Sym>> Tested;
     for (const Effect &E : Device.Effects) {
+      if (E.Is == Effect::Subscript)
+        continue;
       std::vector<Sym> Parts{
           int(E.Is),        E.Ty.code(),    int(E.IsVolatile),
           value(E.Address), number(E.Loop), launchfix::apply("if", path(E))};

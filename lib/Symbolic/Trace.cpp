@@ -68,6 +68,36 @@ std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
   return Roots;
 }
 
+std::set<Atom> Trace::arraysOf(Sym Address) const {
+  std::set<Atom> Roots, Seen;
+  std::vector<Sym> Pending{Address};
+  while (!Pending.empty()) {
+    Sym Value = Pending.back();
+    Pending.pop_back();
+    // What is added to a pointer is only an offset.
+    if (Atom Base = Value.base())
+      Value = Base;
+    for (const Term &T : Value.terms())
+      for (Atom A : T.Factors) {
+        if (A->isCondition() || !Seen.insert(A).second)
+          continue;
+        if (A->IsPointer)
+          Roots.merge(rootsOf(A));
+        const Origin *From = originOf(A);
+        if (!From) {
+          llvm::append_range(Pending, A->Operands);
+        } else if (From->Is != Origin::Loaded) {
+          llvm::append_range(Pending, From->Inputs);
+        } else if (A->IsPointer) {
+          for (const Effect &E : Effects)
+            if (E.Is == Effect::Write && E.Ty.isPointer())
+              Pending.push_back(E.Operands[0]);
+        }
+      }
+  }
+  return Roots;
+}
+
 const Effect *Trace::findCooperation() const {
   auto It =
       llvm::find_if(Effects, [](const Effect &E) { return E.cooperates(); });

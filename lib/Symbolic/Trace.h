@@ -27,6 +27,9 @@ struct Effect {
     Branch,
     /// The loop that it is in goes on while Operands[0] holds.
     Repeat,
+    /// A local array is used at the offset Operands[0], which depends on the
+    /// thread and may be out of bounds.
+    Subscript,
   };
   Kind Is;
   Sym Address;
@@ -167,6 +170,9 @@ struct Trace {
   /// The pointers from which Address is visibly derived. With IsCast, it is an
   /// integer that becomes an address.
   std::set<Atom> rootsOf(Sym Address, bool IsCast = false) const;
+  /// The roots of every pointer from which a kernel may have made Address, be
+  /// it through a local array or struct, an integer, a loop or memory.
+  std::set<Atom> arraysOf(Sym Address) const;
 };
 
 } // namespace launchfix

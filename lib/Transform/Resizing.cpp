@@ -102,8 +102,9 @@ Resizing findResizing(const Instance &Launch, Coverage Allowed,
 }
 
 void useStrideLoops(Resizing &Found, SourceFiles &Sources) {
-  // The old shape, as a fallback, would no longer limit the items.
-  if (Found.Flaw || !Found.Shape.hasGuard() ||
+  // The old shape, as a fallback, would no longer limit the items. A loop
+  // could take the threads of a warp out of step.
+  if (Found.Flaw || !Found.Shape.hasGuard() || Found.KeepsWarps ||
       !isEditable(*Found.Launch.Kernel) || !Found.Predicates.empty())
     return;
   KernelEdit Edit = Found.Edit.value_or(KernelEdit(Found.Launch, Sources));

@@ -10,15 +10,13 @@ std::vector<ItemAxis> recogniseBatches(const Instance &Launch,
                                        const Mapping &Shape) {
   Leaks Found = findLeaks(Launch, Shape);
   std::vector<ItemAxis> Rigid;
-  for (ItemAxis Along : Shape.axes()) {
+  for (const ItemAxis &Along : Shape.axes()) {
     unsigned D = Along.Dimension;
     bool IsFree = !Found.Geometry[D] &&
                   (Along.strides() || (Along.IsCovered && !Shape.strides()));
     if (IsFree || Launch.Block[D].resolved() != 1)
       continue;
-    Along.On = ItemAxis::Block;
-    Along.Position = geometry(Builtin::BlockIdx, D);
-    Rigid.push_back(Along);
+    Rigid.push_back(Along.asBatch());
   }
   if (Rigid.size() == Shape.axes().size())
     Rigid.clear();

@@ -103,6 +103,7 @@ private:
   Sym content(State &In, Atom Object);
   Sym read(State &In, const Cell &At);
   void write(State &In, const Cell &At, Sym Value);
+  void noteSubscript(Sym Address, Type Ty);
   Sym load(Sym Address, Type Ty, bool IsVolatile = false);
   void store(Sym Address, Sym Value, Type Ty, bool IsVolatile = false);
   Sym reinterpret(Sym Address);

@@ -3,6 +3,7 @@
 // write.
 
 #include "Symbolic/Execute/Executor.h"
+#include "Symbolic/Facts.h"
 
 namespace launchfix {
 
@@ -64,6 +65,20 @@ void Executor::write(State &In, const Cell &At, Sym Value) {
                   : with(content(In, At.Object), At.Offset, At.Ty.Size, Value);
 }
 
+/// An added thread could go out of bounds where no old one did.
+void Executor::noteSubscript(Sym Address, Type Ty) {
+  Atom Array = Address.base();
+  if (Side != Kernel || !Array || Array->Is != Kind::Local)
+    return;
+  Sym Offset = Address - Array;
+  auto IsGeometry = [](Atom A) { return A->Is == Kind::Geometry; };
+  if (!Result.findSource(Offset, IsGeometry))
+    return;
+  Sym Last = int64_t(Infos.at(Array).Declared->Ty.Size) - int64_t(Ty.Size);
+  if (!Facts().provesAtLeast(Last, Offset) || !Facts().provesAtLeast(Offset, 0))
+    record(Effect::Subscript, {Offset}).Operation = "subscript";
+}
+
 Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
   if (Side == Host && IsVolatile)
     return opaque({}, Ty);
@@ -76,6 +91,7 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
                  !atomOf(Value, Kind::Part);
     return IsPun ? opaque({Value}, Ty) : Value;
   }
+  noteSubscript(Address, Ty);
   Atom Base = Address.base();
   if (Base && Base->Is == Kind::Local && Side == Host && Ty.isInteger())
     return apply("element", {content(Now, Base), Address - Base, Ty.code()});
@@ -111,6 +127,7 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
 
 void Executor::store(Sym Address, Sym Value, Type Ty, bool IsVolatile) {
   Atom Base = Address.base();
+  noteSubscript(Address, Ty);
   std::optional<Cell> At = cellAt(Address, Ty);
   if (At)
     write(Now, *At, Value);
