@@ -42,8 +42,9 @@ Objection checkStrideLoop(const Trace &Device, const Mapping &Shape, LoopId Id);
 /// Takes an axis whose size is not evident to have one thread, where the kernel
 /// or the likely values say so, and has that tested. Comes before the mapping.
 void assumeSingleAxes(Proof &Result);
-/// Lets only x be resized, if each warp then has the same items as before: the
-/// old block is a row of whole warps, as the helper's will be. Else false.
+/// Lets only x be resized, if the items of each old warp then share a new one:
+/// the old block is a row of whole warps, as the helper's will be, or an even
+/// part of one. Else false.
 bool keepWarps(Proof &Result);
 /// Whether the old shape ran the very items that a new one will (conditions 4
 /// and 9), and what has to be tested for that.

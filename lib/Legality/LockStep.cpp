@@ -173,15 +173,31 @@ std::vector<Place> placesOf(const Instance &Likely, const Mapping &Shape) {
   const Trace &Device = *Likely.Device;
   std::vector<Place> Places;
   std::set<std::tuple<Sym, int, uint64_t, std::vector<Sym>>> Seen;
-  // A path forgets some of its branches, so every earlier one counts.
-  bool IsSelective = false;
+  // The conditions so far that select items, each both ways.
+  std::set<Sym> Selecting;
+  bool SomeHaveLeft = false;
   for (const Effect &E : Device.Effects) {
-    if (E.isControl() && !IsSelective)
-      IsSelective =
-          selectsItems(Device, Shape.normal(E.Operands[0]).resolved());
+    if (E.isControl() &&
+        selectsItems(Device, Shape.normal(E.Operands[0]).resolved())) {
+      Sym Test = E.Operands[0];
+      Selecting.insert({Test, negation(Test)});
+      SomeHaveLeft |= E.Operation == "switch" || Device.mayLeaveLoop(E) ||
+                      Device.Forgotten.count(Test) ||
+                      Device.Forgotten.count(negation(Test));
+    }
     if (!E.accessesMemory() || E.isFetch() ||
         !Seen.emplace(E.Address, E.Is, E.Ty.Size, E.Path).second)
       continue;
+    auto IsSelecting = [&](Sym Test) { return Selecting.count(Test); };
+    auto DependsOnPath = [&](Atom A) {
+      const Origin *From = Device.originOf(A);
+      return From && (From->Is == Origin::Merged ||
+                      (From->Is == Origin::LoopHead &&
+                       !Device.isWithin(E.Loop, From->Loop)));
+    };
+    bool IsSelective =
+        SomeHaveLeft || llvm::any_of(E.Path, IsSelecting) ||
+        (!Selecting.empty() && Device.findSource(E.Address, DependsOnPath));
     for (Sym Address : choicesOf(Device, E.Address))
       Places.emplace_back(placeOf(Likely, Shape, E, Address)).IsSelective =
           IsSelective;
@@ -269,10 +285,11 @@ bool isShifted(const Place &A, const Place &B, const Mapping &Shape,
 bool keepWarps(Proof &Result) {
   const Instance &Launch = Result.Launch;
   const ItemAxis *Row = Result.Shape.along(0);
-  std::optional<int64_t> Threads = Launch.Block[0].resolved().constant();
-  if (!Row || !Row->isResized() || Result.Shape.strides() || !Threads ||
-      *Threads % WarpSize != 0 || Launch.Kernel->MaxThreads % WarpSize != 0 ||
-      Launch.threadsPerBlock().resolved() != *Threads)
+  int64_t Threads = Launch.Block[0].resolved().constant().value_or(0);
+  if (!Row || !Row->isResized() || Result.Shape.strides() || Threads <= 0 ||
+      (Threads % WarpSize != 0 && WarpSize % Threads != 0) ||
+      Launch.Kernel->MaxThreads % WarpSize != 0 ||
+      Launch.threadsPerBlock().resolved() != Threads)
     return false;
   for (unsigned D : {1U, 2U})
     if (const ItemAxis *Along = Result.Shape.along(D))

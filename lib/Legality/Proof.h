@@ -27,7 +27,7 @@ struct Proof {
   std::vector<Predicate> Predicates;
   /// Whether only the grid may change.
   bool KeepsBlock = false;
-  /// Whether the proof rests on each warp's having the same items as before.
+  /// Whether the proof rests on the items of each warp staying together.
   bool KeepsWarps = false;
 
   void require(Predicate::Kind Is, std::vector<Sym> Operands = {});

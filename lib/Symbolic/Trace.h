@@ -146,6 +146,9 @@ struct Trace {
   std::vector<Formula> Formulas;
   /// The first value given to each of the traced function's own variables.
   std::map<unsigned, Sym> FirstValues;
+  /// Conditions that still keep some threads from later effects, although the
+  /// paths of those no longer show them.
+  std::set<Sym> Forgotten;
   /// The first thing in device code that the analysis cannot see through.
   Objection Obstacle;
   /// Whether that is an error, so that some of the code may be missing.

@@ -38,6 +38,10 @@ void Executor::join(State Other) {
   bool IsWhole =
       Mine == Now.Path.end() || Theirs == Other.Path.end() ||
       (IsMine && Mine + 1 == Now.Path.end() && Theirs + 1 == Other.Path.end());
+  if (Side == Kernel && !IsWhole) {
+    Result.Forgotten.insert(Mine, Now.Path.end());
+    Result.Forgotten.insert(Theirs, Other.Path.end());
+  }
   Now.Path.erase(Mine, Now.Path.end());
   if (Side == OneThread && !IsWhole && CurrentLoop == NoLoop)
     Now.Path.emplace_back(opaque({}, Type::boolean()));
