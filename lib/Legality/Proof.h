@@ -27,6 +27,8 @@ struct Proof {
   std::vector<Predicate> Predicates;
   /// Whether only the grid may change.
   bool KeepsBlock = false;
+  /// Whether the proof rests on the items of each warp staying together.
+  bool KeepsWarps = false;
 
   void require(Predicate::Kind Is, std::vector<Sym> Operands = {});
   bool isSafe() const { return !Flaw && !Caveat; }

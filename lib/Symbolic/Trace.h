@@ -27,6 +27,9 @@ struct Effect {
     Branch,
     /// The loop that it is in goes on while Operands[0] holds.
     Repeat,
+    /// A local array is used at the offset Operands[0], which depends on the
+    /// thread and may be out of bounds.
+    Subscript,
   };
   Kind Is;
   Sym Address;
@@ -143,6 +146,9 @@ struct Trace {
   std::vector<Formula> Formulas;
   /// The first value given to each of the traced function's own variables.
   std::map<unsigned, Sym> FirstValues;
+  /// Conditions that still keep some threads from later effects, although the
+  /// paths of those no longer show them.
+  std::set<Sym> Forgotten;
   /// The first thing in device code that the analysis cannot see through.
   Objection Obstacle;
   /// Whether that is an error, so that some of the code may be missing.
@@ -167,6 +173,9 @@ struct Trace {
   /// The pointers from which Address is visibly derived. With IsCast, it is an
   /// integer that becomes an address.
   std::set<Atom> rootsOf(Sym Address, bool IsCast = false) const;
+  /// The roots of every pointer from which a kernel may have made Address, be
+  /// it through a local array or struct, an integer, a loop or memory.
+  std::set<Atom> arraysOf(Sym Address) const;
 };
 
 } // namespace launchfix
