@@ -24,7 +24,7 @@ void Alternatives::scan(llvm::ArrayRef<Token> Tokens) {
       if (Line[0] == "include" && Line[1].Is == Token::String)
         Includes.push_back(Line[1].Text.trim('"'));
       else if (Line[0] == "include" && Line[1] == "<")
-        Includes.push_back(llvm::StringRef(Line[1].Text.data(),
+        Includes.push_back(llvm::StringRef(Line[1].Text.begin(),
                                            Line.back().end() - Line[1].Offset)
                                .trim("<>"));
       continue;

@@ -89,7 +89,7 @@ static bool isInLibraryScope(const FunctionDecl *D) {
   for (const DeclContext *In = D->getDeclContext(); In; In = In->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(In);
         Namespace && !Namespace->isInline())
-      Scope = Namespace->getNameAsString() + "::" + Scope;
+      Scope.insert(0, Namespace->getNameAsString() + "::");
   return llvm::is_contained({"", "std::", "cuda::std::", "thrust::"}, Scope);
 }
 

@@ -29,6 +29,9 @@ inline bool leastBlock_(const Request_ &Launch_, Wide_ MostThreads_,
     if (Work_.Exact_ || Work_.Items_ <= MostBlocks_)
       continue;
     Length_ = divideUp_(Work_.Items_, MostBlocks_);
+    const Wide_ Whole_ = ((Length_ - 1) | (WarpThreads_ - 1)) + 1;
+    if (Dim_ == 0 && Length_ > WarpThreads_ && Whole_ <= MostThreads_ && hasRoom_(Work_, false, Whole_))
+      Length_ = Whole_; // A fix may rest on a row's being whole warps.
     while (Length_ <= blockLimit_(Dim_) && !hasRoom_(Work_, false, Length_))
       ++Length_;
     if (Length_ > blockLimit_(Dim_))
