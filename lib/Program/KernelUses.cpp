@@ -9,6 +9,10 @@
 
 namespace launchfix {
 
+static constexpr llvm::StringLiteral CudaSigns[] = {
+    "__global__", "<<<",           "cuda_runtime", "cudaLaunch",
+    "cudaFunc",   "cudaOccupancy", "cudaGraph"};
+
 class Program::UseFinder {
 public:
   UseFinder(Program &Code, const Function &Kernel)
@@ -42,11 +46,6 @@ private:
 
   /// Whether the build that starts at Root has some other kernel of this name.
   bool isForeign(const std::string &Root) {
-    auto Own = Texts.find(Root);
-    if (Own != Texts.end() && !Own->second.Definitions.empty() &&
-        !Own->second.Prototypes.empty() &&
-        llvm::includes(Own->second.Definitions, Own->second.Prototypes))
-      return true;
     return areSeparatePrograms(Files, Root, Home, Name);
   }
 
@@ -61,22 +60,49 @@ private:
     addSeers(Files.rootsOf(Home));
     addSeers(Home);
     for (const auto &[File, Found] : Texts)
-      if (Kernel.IsExternal && !Found.Prototypes.empty())
+      if (Kernel.IsExternal && !Found.Words.empty())
         if (std::vector<std::string> Roots = Files.rootsOf(File);
-            llvm::any_of(Roots, [&](const std::string &Root) {
-              return mayDeclareKernel(Root) && !isForeign(Root);
+            llvm::any_of(Roots, [&, &Found = Found](const std::string &Root) {
+              return mayImport(Root, Found) && !isForeign(Root);
             }))
           addSeers(Roots);
   }
 
+  /// Whether these words may declare the kernel for the build of Root.
+  bool mayImport(const std::string &Root, const Mentions &Found) {
+    // The words of a script are not C++, unless they look like it.
+    if (kindOf(Root) == FileKind::Other)
+      return Found.HasPrototype && Found.MayImport && usesCuda(Root);
+    if (Found.MayImport)
+      return usesCuda(Root);
+    return Found.Uses && !Found.HasOwnKernel && hasKernelMacro(Root);
+  }
+
+  bool anyPart(const std::string &Root,
+               llvm::function_ref<bool(const std::string &)> Test) {
+    return Test(Root) || llvm::any_of(Files.includedBy(Root), Test);
+  }
+
   /// A host function of the same name, as in a port to the CPU, is no kernel.
-  bool mayDeclareKernel(const std::string &Root) {
-    std::set<std::string> Parts = Files.includedBy(Root);
-    Parts.insert(Root);
-    return llvm::any_of(Parts, [&](const std::string &File) {
+  bool usesCuda(const std::string &Root) {
+    return anyPart(Root, [&](const std::string &File) {
       llvm::StringRef Text = Files.textOf(File);
-      return Text.contains("__global__") || Text.contains("<<<") ||
-             Text.contains("cudaLaunch");
+      return llvm::any_of(
+          CudaSigns, [&](llvm::StringRef Sign) { return Text.contains(Sign); });
+    });
+  }
+
+  /// Such a macro may declare any word that it is given, even in a body.
+  bool hasKernelMacro(const std::string &Root) {
+    return anyPart(Root, [&](const std::string &File) {
+      if (!Files.textOf(File).contains("__global__"))
+        return false;
+      llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
+      return llvm::any_of(
+          llvm::zip(Tokens, llvm::drop_begin(Tokens)), [](auto Pair) {
+            auto [T, Next] = Pair;
+            return T.InDirective && T == "__global__" && !Next.StartsLine;
+          });
     });
   }
 
@@ -98,10 +124,10 @@ private:
 
   Objection checkPasting() {
     for (const std::string &Root : Code.Pasted.candidatesFor(Name)) {
-      if (!Seeing.count(Root) && !(Kernel.IsExternal && mayDeclareKernel(Root)))
+      if (!Seeing.count(Root) && !(Kernel.IsExternal && usesCuda(Root)))
         continue;
       std::vector<Span> Uses = Code.Pasted.usesUnder(Root, Name);
-      bool HasOwn = Texts.count(Root) && !Texts.at(Root).Definitions.empty();
+      bool HasOwn = Texts.count(Root) && Texts.at(Root).HasOwnKernel;
       if (Uses.empty() || (!Seeing.count(Root) && (HasOwn || isForeign(Root))))
         continue;
       auto Pastes = [&](const Span &Use) {
@@ -204,8 +230,7 @@ private:
       std::set<std::string> Parts = Files.includedBy(Root);
       Parts.insert(Root);
       for (const auto &[Other, Found] : Texts)
-        if (Parts.count(Other) &&
-            !(Found.Prototypes.empty() && Found.Definitions.empty()))
+        if (Parts.count(Other) && (Found.HasPrototype || Found.HasDefinition))
           return true;
     }
     return false;

@@ -16,8 +16,11 @@ struct Mentions {
   Span Launch;
   /// Those that may define it, with the help of a macro or without.
   std::vector<Span> MayDefine;
-  /// The parameter lists, without spaces.
-  std::set<std::string> Prototypes, Definitions;
+  bool HasPrototype = false, HasDefinition = false;
+  /// Whether every build of the file defines a kernel of this name.
+  bool HasOwnKernel = false;
+  /// Whether some word may declare a function that another file defines.
+  bool MayImport = false;
   /// Whether some word is no prototype, and cannot be a definition.
   bool Uses = false;
 };

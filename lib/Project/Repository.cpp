@@ -1,5 +1,6 @@
 #include "Project/Repository.h"
 #include "Project/FindSources.h"
+#include "Project/Splices.h"
 #include "Source/Directives.h"
 #include "Source/Encoding.h"
 #include "llvm/ADT/StringExtras.h"
@@ -85,12 +86,54 @@ Span Repository::placeOf(llvm::StringRef File, const Token &T) const {
   return {intern(File), T.Offset, T.end()};
 }
 
+/// The sources and headers that a macro names, for an `#include MACRO` here or
+/// elsewhere. The name may lack its quotes, as `#` can add them.
+static std::vector<llvm::StringRef> namedInMacros(llvm::StringRef Text) {
+  auto IsInPath = [](char C) {
+    return llvm::isAlnum(C) || !llvm::isASCII(C) ||
+           llvm::StringRef("_-+./").contains(C);
+  };
+  std::vector<llvm::StringRef> Names;
+  for (size_t At = 0; (At = Text.find('#', At)) != llvm::StringRef::npos;) {
+    llvm::StringRef Line = Text.substr(++At).ltrim(" \t");
+    if (!Line.consume_front("define") &&
+        (!Line.consume_front("include") ||
+         Line.ltrim().find_first_of("\"<") == 0))
+      continue;
+    size_t End = Line.find('\n');
+    while (End != llvm::StringRef::npos &&
+           Line.take_front(End).rtrim(" \t\r").ends_with("\\"))
+      End = Line.find('\n', End + 1);
+    Line = Line.take_front(End);
+    if (!Line.contains('.'))
+      continue;
+    for (const Token &T : tokenize(Line))
+      if (T.Is == Token::String || T == ".") {
+        llvm::StringRef Name = T.Text.trim('"');
+        if (T == ".") {
+          size_t Begin = T.Offset;
+          while (Begin > 0 && IsInPath(Line[Begin - 1]))
+            --Begin;
+          Name = Line.substr(Begin).take_while(IsInPath);
+        }
+        if (kindOf(Name) == FileKind::Source ||
+            kindOf(Name) == FileKind::Header)
+          Names.push_back(Name);
+      }
+  }
+  return Names;
+}
+
 const std::vector<std::string> &Repository::includesOf(llvm::StringRef File) {
   index();
   auto [It, IsNew] = Includes.try_emplace(File);
   if (!IsNew)
     return It->second;
-  for (llvm::StringRef Name : possibleIncludes(textOf(File))) {
+  std::vector<llvm::StringRef> Names = possibleIncludes(textOf(File));
+  for (llvm::StringRef Name : namedInMacros(textOf(File)))
+    if (Name != path::filename(File))
+      Names.push_back(Name);
+  for (llvm::StringRef Name : Names) {
     llvm::SmallString<256> Beside(path::parent_path(File));
     path::append(Beside, Name);
     path::remove_dots(Beside, /*remove_dot_dot=*/true);
@@ -167,6 +210,16 @@ static bool hasWord(llvm::StringRef Text, llvm::StringRef Word) {
   return false;
 }
 
+static bool splitsWord(llvm::StringRef Text) {
+  auto IsLetter = [](char C) { return llvm::isAlnum(C) || C == '_'; };
+  for (size_t At = 1; (At = Text.find('\\', At)) != llvm::StringRef::npos; ++At)
+    if (llvm::StringRef Rest = Text.substr(At + 1).ltrim(" \t\r");
+        IsLetter(Text[At - 1]) && Rest.consume_front("\n") && !Rest.empty() &&
+        IsLetter(Rest.front()))
+      return true;
+  return false;
+}
+
 /// Keeps no tokens, as a large table may have the word only in a comment.
 static bool hasWordInCode(llvm::StringRef Text, llvm::StringRef Word) {
   bool Found = false;
@@ -183,7 +236,9 @@ const std::vector<std::string> &Repository::mentioning(llvm::StringRef Name) {
   auto [It, IsNew] = Mentions.try_emplace(Name);
   if (IsNew)
     for (const std::string &File : Paths)
-      if (hasWordInCode(textOf(File), Name))
+      if (llvm::StringRef Text = textOf(File);
+          hasWordInCode(Text, Name) ||
+          (splitsWord(Text) && hasWordInCode(joinLines(Text), Name)))
         It->second.push_back(File);
   return It->second;
 }
