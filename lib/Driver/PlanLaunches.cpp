@@ -94,10 +94,10 @@ private:
     std::vector<const PlainDeclaration *> Declarations;
     for (const Unit *In : Units)
       for (const PlainDeclaration &Each : In->Declarations)
-        if (Each.Is != PlainDeclaration::Global ||
-            !Code.isIncluded(Each.Where.File))
-          Declarations.push_back(&Each);
-    return removeDeadVariables(Declarations, Applied, Sources);
+        Declarations.push_back(&Each);
+    return removeDeadVariables(
+        Declarations, Applied,
+        [&](llvm::StringRef File) { return Code.isIncluded(File); }, Sources);
   }
 
   /// Fixes that between them take the last use of a variable become one, which

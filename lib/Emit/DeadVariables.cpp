@@ -15,8 +15,9 @@ using FixSet = std::set<size_t>;
 
 class Sweeper {
 public:
-  Sweeper(llvm::ArrayRef<const Fix *> Fixes, SourceFiles &Sources)
-      : Sources(Sources) {
+  Sweeper(llvm::ArrayRef<const Fix *> Fixes, IsIncludedFile IsIncluded,
+          SourceFiles &Sources)
+      : IsIncluded(IsIncluded), Sources(Sources) {
     for (auto [Index, Each] : llvm::enumerate(Fixes))
       for (const Edit &E : Each ? Each->Edits : std::vector<Edit>()) {
         if (E.Range.Begin != E.Range.End)
@@ -38,7 +39,9 @@ public:
       if (Dead.count(&Each) || !Each.IsRemovable)
         continue;
       std::optional<FixSet> Needed = killers(Statement, Each, false);
-      if (!Needed || !isSameInAllBuilds(Statement))
+      if (!Needed || !isSameInAllBuilds(Statement) ||
+          (Statement.Is == PlainDeclaration::Global &&
+           IsIncluded(Statement.Where.File)))
         continue;
       Dead[&Each] = *Needed;
       markGone(Statement.Declarators.size() == 1 ? Statement.Where : Each.Where,
@@ -82,7 +85,12 @@ public:
         return Around.Where.contains(Range) && Range.Begin < Around.Where.End;
       });
     });
-    llvm::append_range(Removals, tidyRemovals(std::move(Statements), Sources));
+    auto KillersOf = [&](const Span &Name) {
+      return killers({Name, {Name.File, 0, UINT_MAX}},
+                     {Sources.text(Name).str(), Name}, false);
+    };
+    llvm::append_range(Removals,
+                       tidyRemovals(std::move(Statements), KillersOf, Sources));
     return std::move(Removals);
   }
 
@@ -221,6 +229,7 @@ private:
     return Needed.empty() ? std::nullopt : std::optional(Needed);
   }
 
+  IsIncludedFile IsIncluded;
   SourceFiles &Sources;
   /// Text that goes, and the fixes by which it does.
   std::map<Span, FixSet> Gone;
@@ -237,7 +246,8 @@ private:
 
 std::vector<Removal>
 removeDeadVariables(llvm::ArrayRef<const PlainDeclaration *> Declarations,
-                    llvm::ArrayRef<const Fix *> Fixes, SourceFiles &Sources) {
+                    llvm::ArrayRef<const Fix *> Fixes,
+                    IsIncludedFile IsIncluded, SourceFiles &Sources) {
   // One text may come from several instantiations, which have to agree.
   std::map<Span, const PlainDeclaration *> InOrder;
   for (const PlainDeclaration *Each : Declarations) {
@@ -250,7 +260,7 @@ removeDeadVariables(llvm::ArrayRef<const PlainDeclaration *> Declarations,
         !llvm::equal(Each->Declarators, It->second->Declarators, IsAlike))
       It->second = nullptr;
   }
-  Sweeper Sweep(Fixes, Sources);
+  Sweeper Sweep(Fixes, IsIncluded, Sources);
   for (bool Grew = true; std::exchange(Grew, false);)
     for (auto [Where, Statement] : llvm::reverse(InOrder))
       Grew |= Statement && Sweep.mark(*Statement);

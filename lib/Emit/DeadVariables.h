@@ -11,6 +11,9 @@
 
 namespace launchfix {
 
+/// The globals of a file that another includes have to stay.
+using IsIncludedFile = llvm::function_ref<bool(llvm::StringRef File)>;
+
 struct Removal {
   std::vector<Edit> Edits;
   /// The fixes that it needs, all of them, as indexes.
@@ -20,7 +23,8 @@ struct Removal {
 /// Fixes are the ones that will be applied; null for one that will not.
 std::vector<Removal>
 removeDeadVariables(llvm::ArrayRef<const PlainDeclaration *> Declarations,
-                    llvm::ArrayRef<const Fix *> Fixes, SourceFiles &Sources);
+                    llvm::ArrayRef<const Fix *> Fixes,
+                    IsIncludedFile IsIncluded, SourceFiles &Sources);
 
 } // namespace launchfix
 

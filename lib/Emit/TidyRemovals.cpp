@@ -94,20 +94,27 @@ public:
   }
 
   /// A namespace that is left empty goes, unless something else names it.
-  bool takeNamespace(Span &Range) const {
+  bool takeNamespace(DeadStatement &Dead, FindKillers KillersOf) const {
+    Span &Range = Dead.Where;
     ArrayRef<Token> Before = before(Range.Begin);
     const Token *Close = before(Range.End).end();
     size_t Size = Before.size();
     if (Size < 2 || Close == Tokens.data() + Tokens.size() || *Close != "}" ||
         Before.back() != "{")
       return false;
-    bool IsNamed = Size > 2 && Before[Size - 3] == "namespace" &&
-                   count(Tokens, Before[Size - 2].Text) == 1;
+    bool IsNamed = Size > 2 && Before[Size - 3] == "namespace";
     const Token &First = Before[Size - (IsNamed ? 3 : 2)];
     Span Whole{Range.File, First.Offset, Close->end()};
     takeLine(Whole);
     if (First != "namespace" || !isWholeLines(Whole))
       return false;
+    if (const Token &Name = Before[Size - 2];
+        IsNamed && count(Tokens, Name.Text) > 1) {
+      auto Needed = KillersOf({Range.File, Name.Offset, Name.end()});
+      if (!Needed)
+        return false;
+      Dead.After.merge(*Needed);
+    }
     Range = Whole;
     return true;
   }
@@ -166,7 +173,7 @@ static void join(std::vector<DeadStatement> &All, StringRef Text,
 }
 
 std::vector<Removal> tidyRemovals(std::vector<DeadStatement> Statements,
-                                  SourceFiles &Sources) {
+                                  FindKillers KillersOf, SourceFiles &Sources) {
   sort(Statements, [](const DeadStatement &A, const DeadStatement &B) {
     return A.Where < B.Where;
   });
@@ -193,7 +200,7 @@ std::vector<Removal> tidyRemovals(std::vector<DeadStatement> Statements,
     });
     join(All, Text, " \t\r\n");
     ForWholeLines([&](DeadStatement &Each) {
-      while (Tidy.takeNamespace(Each.Where))
+      while (Tidy.takeNamespace(Each, KillersOf))
         Tidy.takeComment(Each);
     });
     join(All, Text, " \t\r\n");

@@ -16,9 +16,13 @@ struct DeadStatement {
   std::set<size_t> After;
 };
 
+/// The fixes that together take every other mention of a name, if any do.
+using FindKillers =
+    llvm::function_ref<std::optional<std::set<size_t>>(const Span &Name)>;
+
 /// Neighbours become one removal.
 std::vector<Removal> tidyRemovals(std::vector<DeadStatement> Statements,
-                                  SourceFiles &Sources);
+                                  FindKillers KillersOf, SourceFiles &Sources);
 
 } // namespace launchfix
 

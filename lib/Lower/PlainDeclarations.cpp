@@ -41,7 +41,8 @@ public:
       return Other != D && Other->getBeginLoc() == D->getBeginLoc();
     };
     if (Main.contains(Where) && isPrivate(D) && isRemovable(D) &&
-        isBetweenDeclarations(tokensBefore(Where)) && !mayDoMore(Where, D) &&
+        !mayDeclareTag(Where) && isBetweenDeclarations(tokensBefore(Where)) &&
+        !mayDoMore(Where, D) &&
         llvm::none_of(Outer.Code.Globals, SharesStatement))
       add({Where, Main, PlainDeclaration::Global}, D, declarator(D));
   }
@@ -180,6 +181,13 @@ private:
     return Close < Tokens.size()
                ? Span{Where.File, Where.Begin, Tokens[Close].end()}
                : Span();
+  }
+
+  /// The type, or its enumerators, may have other uses.
+  bool mayDeclareTag(const Span &Where) const {
+    return llvm::any_of(tokenize(Outer.Places.text(Where)), [](const Token &T) {
+      return llvm::is_contained({"enum", "struct", "class", "union"}, T.Text);
+    });
   }
 
   bool isPrivate(const NamedDecl *D) const {

@@ -112,8 +112,9 @@ public:
 
   bool hasRead(llvm::StringRef File) const { return Read.contains(File); }
   bool isWanted(llvm::StringRef File) const { return Wanted.contains(File); }
+  /// Searches the ignored files too, which takes time.
   bool isIncluded(llvm::StringRef File) {
-    return !Files.includersOf(File).empty();
+    return !AllFiles.includersOf(File).empty();
   }
 
 private:
