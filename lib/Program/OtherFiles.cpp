@@ -3,6 +3,7 @@
 
 #include "Program/Mentions.h"
 #include "Program/Program.h"
+#include "Program/UnparsedWords.h"
 #include "Program/UnseenRivals.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Path.h"
@@ -13,6 +14,8 @@ Objection Program::checkOtherFiles(const Span &Place) {
   if (Objection Unseen = findUnseenInstance(Place))
     return Unseen;
   for (const Launch *L : WrittenLaunch(launchAt(Place))) {
+    if (Objection Clash = findHelperNamesake(Files, *L->In))
+      return Clash;
     const Function *Kernel = kernelOf(*L);
     if (!Kernel)
       continue;
@@ -25,17 +28,6 @@ Objection Program::checkOtherFiles(const Span &Place) {
     if (Objection Rival = findRivalDefinition(*L))
       return Rival;
   }
-  return std::nullopt;
-}
-
-static Objection findSkippedUse(const Unit &In, const std::string &Name,
-                                SourceFiles &Sources) {
-  for (const SourceDigest &File : In.Files)
-    for (const Span &Skipped : File.Skipped)
-      if (mentions(Sources.text(Skipped), Name))
-        return Refusal{"another build could use '" + Name +
-                           "' in this branch, which was not analysed",
-                       Skipped};
   return std::nullopt;
 }
 
@@ -103,10 +95,11 @@ Objection Program::findUnseenInstance(const Span &Place) {
     WithInstance.insert(L->In->MainFile);
   llvm::append_range(Mains, WithInstance);
   for (const std::string &Main : Mains)
-    for (const std::string &Name : Through) {
+    for (const std::string &Name :
+         withWrappers(AllFiles, unitNamed(Main), Through)) {
       Objection Lost = findLostUse(unitNamed(Main), Name);
       if (!Lost && !WithInstance.count(Main))
-        Lost = findSkippedUse(unitNamed(Main), Name, Sources);
+        Lost = findSkippedUse(AllFiles, unitNamed(Main), Name, Place.File);
       if (Lost)
         return Lost;
     }
