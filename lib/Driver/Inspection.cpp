@@ -146,10 +146,18 @@ ProjectLayout Inspection::layout() {
       if (is_contained({".cu", ".cuh"}, path::extension(File)) &&
           !binary_search(Files, File))
         Project.Includers.push_back(File);
-  for (const std::string &Path : Asked.Paths)
-    if (fs::is_symlink_file(Path))
-      Project.LinkFolders[realPath(Path)].push_back(
-          realPath(path::parent_path(joinPath(".", Path))));
+  std::vector<std::string> Links;
+  if (!Result.Fixes.empty())
+    Links = listLinks(FS, Root);
+  copy_if(Asked.Paths, std::back_inserter(Links),
+          [](const std::string &Path) { return fs::is_symlink_file(Path); });
+  for (const std::string &Link : Links) {
+    std::string File = realPath(Link);
+    std::string Folder = realPath(path::parent_path(joinPath(".", Link)));
+    if (Folder != path::parent_path(File) &&
+        !is_contained(Project.LinkFolders[File], Folder))
+      Project.LinkFolders[File].push_back(Folder);
+  }
   return Project;
 }
 

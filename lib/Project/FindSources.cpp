@@ -24,6 +24,7 @@ struct Walk {
   bool SourcesOnly;
   bool WithIgnored = false;
   std::vector<std::string> Files;
+  std::vector<std::string> Links;
   std::vector<std::string> UnreadableFolders;
 
   void start(StringRef Folder) {
@@ -65,10 +66,13 @@ struct Walk {
       return;
     if (Rules.ignores(Path, false))
       return;
-    if (Type == fs::file_type::regular_file)
+    if (Type == fs::file_type::regular_file) {
       Files.push_back(Path.str());
-    else if (isRegularFile(FS, Path))
+    } else if (isRegularFile(FS, Path)) {
       Files.push_back(realPath(FS, Path));
+      if (Files.back() != Path)
+        Links.push_back(Path.str());
+    }
   }
 
   std::vector<std::string> finish() {
@@ -119,6 +123,13 @@ std::vector<std::string> listRepository(FileSystem &FS, StringRef Root) {
   Walk Everything{FS, /*SourcesOnly=*/false};
   Everything.start(realPath(FS, Root));
   return Everything.finish();
+}
+
+std::vector<std::string> listLinks(FileSystem &FS, StringRef Root) {
+  Walk Everything{FS, /*SourcesOnly=*/false};
+  Everything.start(realPath(FS, Root));
+  sort(Everything.Links);
+  return std::move(Everything.Links);
 }
 
 std::vector<std::string> listWithIgnored(FileSystem &FS, StringRef Root) {

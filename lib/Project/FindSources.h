@@ -27,6 +27,9 @@ std::vector<std::string> listRepository(FileSystem &FS, llvm::StringRef Root);
 /// Those that git ignores too, but for installed Python and npm packages.
 std::vector<std::string> listWithIgnored(FileSystem &FS, llvm::StringRef Root);
 
+/// The links to files under Root that git does not ignore, unresolved.
+std::vector<std::string> listLinks(FileSystem &FS, llvm::StringRef Root);
+
 } // namespace launchfix
 
 #endif

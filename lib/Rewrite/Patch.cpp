@@ -101,8 +101,17 @@ Expected<Patch> provideHelper(const Span &Uses, const ProjectLayout &Project,
                                "an #include; choose another with --header");
     Needs.Edits.push_back(placeInclude(Spelling, Uses, Sources));
   }
-  for (const std::string &LinkFolder : Project.LinkFolders.lookup(Uses.File))
-    AddIfNear(resolvePath(Spelling, LinkFolder), LinkFolder);
+  for (const std::string &LinkFolder : Project.LinkFolders.lookup(Uses.File)) {
+    std::string Copy = resolvePath(Spelling, LinkFolder);
+    if (Present == Includes.end() && Copy != Copies.front() &&
+        isWithin(LinkFolder, Root) && !isWithin(Copy, Root))
+      return createStringError(
+          "a link to this file in '" + shortPath(LinkFolder) +
+          "' would look for the helper outside the repository; put it beside "
+          "the file with --header");
+    if (!is_contained(Copies, Copy))
+      AddIfNear(Copy, LinkFolder);
+  }
 
   for (const std::string &Copy : Copies) {
     Expected<bool> MustWrite = Finder.claim(Copy);
