@@ -87,8 +87,13 @@ private:
   bool usesCuda(const std::string &Root) {
     return anyPart(Root, [&](const std::string &File) {
       llvm::StringRef Text = Files.textOf(File);
-      return llvm::any_of(
-          CudaSigns, [&](llvm::StringRef Sign) { return Text.contains(Sign); });
+      return llvm::any_of(CudaSigns, [&](llvm::StringRef Sign) {
+        return Text.contains(Sign) &&
+               llvm::any_of(Files.tokensOf(File), [&](const Token &T) {
+                 // A string of chevrons is likely to be a banner.
+                 return Sign == "<<<" ? T == Sign : T.Text.contains(Sign);
+               });
+      });
     });
   }
 
