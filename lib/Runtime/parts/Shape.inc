@@ -29,14 +29,17 @@ inline bool leastBlock_(const Request_ &Launch_, Wide_ MostThreads_,
     if (Work_.Exact_ || Work_.Items_ <= MostBlocks_)
       continue;
     Length_ = divideUp_(Work_.Items_, MostBlocks_);
-    const Wide_ Whole_ = ((Length_ - 1) | (WarpThreads_ - 1)) + 1;
-    if (Dim_ == 0 && Length_ > WarpThreads_ && Whole_ <= MostThreads_ && hasRoom_(Work_, false, Whole_))
-      Length_ = Whole_; // A fix may rest on a row's being whole warps.
     while (Length_ <= blockLimit_(Dim_) && !hasRoom_(Work_, false, Length_))
       ++Length_;
     if (Length_ > blockLimit_(Dim_))
       return false;
   }
+  // A fix may rest on a row's being whole warps.
+  const Wide_ Row_ = Result_.Block_[0];
+  const Wide_ Whole_ = ((Row_ - 1) | (WarpThreads_ - 1)) + 1;
+  if (Row_ > WarpThreads_ && Row_ == Result_.volume_() &&
+      Whole_ <= MostThreads_ && hasRoom_(Launch_.Axes_[0], false, Whole_))
+    Result_.Block_[0] = Whole_;
   return Result_.volume_() <= MostThreads_;
 }
 

@@ -248,6 +248,8 @@ void checkLimitsOfTypes() {
   // The count is wide, and the kernel's index may not be.
   EXPECT(threads(each(kernel, range(INT_MAX - 9L, 1L << 31))) == 10);
   EXPECT(threads(each(kernel, range(UINT_MAX - 9L, 1L << 32))) == 10);
+  // So many items need a longer block than occupancy asks for.
+  EXPECT(each(kernel, 900L << 23).block().x == 928);
 }
 
 void checkFixedBlocks() {
