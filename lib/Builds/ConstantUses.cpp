@@ -2,11 +2,6 @@
 
 namespace launchfix {
 
-static int nesting(const Token &T) {
-  return llvm::is_contained({"(", "[", "{"}, T.Text) -
-         llvm::is_contained({")", "]", "}"}, T.Text);
-}
-
 /// Where the arguments end, if the `<` after Name may open some; else Name.
 static size_t endOfArguments(llvm::ArrayRef<Token> Tokens, size_t Name,
                              const SourceMap &Map) {
@@ -28,6 +23,33 @@ static size_t endOfArguments(llvm::ArrayRef<Token> Tokens, size_t Name,
     }
   }
   return End;
+}
+
+/// Where the constraints that begin with `requires` or `concept` at At end.
+static size_t endOfConstraints(llvm::ArrayRef<Token> Tokens, size_t At) {
+  // The braces after a clause are a body, but those of an expression are not.
+  bool HasBraces =
+      Tokens[At] == "concept" ||
+      (At > 0 && llvm::is_contained({"requires", "=", "&&", "||", "(", "!"},
+                                    Tokens[At - 1].Text));
+  size_t End = At + 1;
+  for (int Depth = 0; End < Tokens.size(); ++End) {
+    const Token &T = Tokens[End];
+    if (!Depth && (T == ";" || (T == "{" && !HasBraces)))
+      break;
+    if ((Depth += nesting(T)) < 0 || (!Depth && T == "}"))
+      break;
+  }
+  return End;
+}
+
+/// Whether a macro makes new words, as the `, ##` before `__VA_ARGS__` does
+/// not.
+static bool pastes(llvm::ArrayRef<Token> Body) {
+  for (size_t At = 1; At < Body.size(); ++At)
+    if (Body[At] == "##" && Body[At - 1] != ",")
+      return true;
+  return false;
 }
 
 /// Whether a function has a parameter such as `int (&a)[N]`.
@@ -57,6 +79,8 @@ static bool takesConstants(llvm::StringRef Name, const SourceMap &Map,
     return false;
   for (const Directive *Line : Map.macrosNamed(Name)) {
     MacroText Macro = Line->macro();
+    if (pastes(Macro.Body))
+      return true;
     if (!Macro.IsFunctionLike && !Macro.Body.empty() &&
         takesConstants(Macro.Body.back().Text, Map, Visited))
       return true;
@@ -75,6 +99,8 @@ static llvm::ArrayRef<Token> constantsAfter(llvm::ArrayRef<Token> Tokens,
     return {};
   auto UpTo = [&](size_t End) { return Tokens.slice(At + 1, End - At - 1); };
   const Token &T = Tokens[At], &Next = Tokens[At + 1];
+  if (T == "requires" || T == "concept")
+    return UpTo(endOfConstraints(Tokens, At));
   if (Next == "<")
     return UpTo(std::max(endOfArguments(Tokens, At, Map), At + 1));
   if (Next != "(")

@@ -1,6 +1,7 @@
 // The places where the compiler builds a value into the code, so that no
 // Op::Setting shows that it came from a macro: template arguments, the test of
-// `if constexpr`, and whatever yields the size of a type.
+// `if constexpr`, constraints, pasted words, and whatever yields the size of a
+// type.
 
 #ifndef LAUNCHFIX_BUILDS_CONSTANTUSES_H
 #define LAUNCHFIX_BUILDS_CONSTANTUSES_H

@@ -34,6 +34,37 @@ llvm::StringRef Directive::stackedMacro() const {
   return Stacks ? Operands[2].Text.trim('"') : "";
 }
 
+bool TopLevel::hasWord(std::initializer_list<llvm::StringRef> Words) const {
+  for (size_t At = Begin; At < End; ++At)
+    if (!File->IsInBody[At] && llvm::is_contained(Words, File->Tokens[At].Text))
+      return true;
+  return false;
+}
+
+int nesting(const Token &T) {
+  return llvm::is_contained({"(", "[", "{"}, T.Text) -
+         llvm::is_contained({")", "]", "}"}, T.Text);
+}
+
+size_t endOfTemplateHead(llvm::ArrayRef<Token> Tokens, size_t At) {
+  int Angles = 0;
+  for (size_t End = At + 1; End < Tokens.size() && Tokens[End] != ";"; ++End) {
+    const Token &T = Tokens[End];
+    if (T.InDirective)
+      continue;
+    if ((!Angles && T != "<") || (T == "{" && Tokens[End - 1] == ")"))
+      break;
+    Angles += T == "<";
+    if (T == ">" || T == ">>" || T == ">>>")
+      Angles -= T.Text.size();
+    if (Angles <= 0)
+      return End;
+    if (nesting(T) > 0)
+      End = closingBracket(Tokens, End);
+  }
+  return At;
+}
+
 /// The X of `#ifndef X` or `#if !defined(X)`; else empty.
 static llvm::StringRef missingMacro(const Directive &Test) {
   llvm::ArrayRef<Token> Words = Test.Operands;

@@ -28,6 +28,10 @@ struct Directive : DirectiveLine {
 
   bool isDefine() const { return Name == "define"; }
   bool isInclude() const { return Name.starts_with("include"); }
+  /// Whether a macro gives the name of the file to include.
+  bool isComputedInclude() const {
+    return isInclude() && !Operands.empty() && Operands[0].Is == Token::Word;
+  }
   /// Whether it is the `#ifndef` that keeps a header from being read twice.
   bool isGuard() const;
   /// The X of `#pragma push_macro("X")` or `pop_macro`; else empty.
@@ -44,6 +48,13 @@ struct TopLevel {
   /// Indexes into the file's tokens.
   size_t Begin, End;
   std::vector<llvm::StringRef> Names;
+
+  /// Whether one of Words stands outside the bodies of its functions.
+  bool hasWord(std::initializer_list<llvm::StringRef> Words) const;
+  /// Whether those bodies can bear on a type or a constant.
+  bool needsBodies() const {
+    return hasWord({"constexpr", "consteval", "auto"});
+  }
 };
 
 struct FileMap {
@@ -63,6 +74,13 @@ struct FileMap {
   std::vector<Directive> Directives;
   std::vector<TopLevel> Declarations;
 };
+
+/// 1 for an opening bracket, -1 for a closing one, and otherwise 0.
+int nesting(const Token &T);
+
+/// The index of the `>` that ends the parameters after the `template` at At. It
+/// is At if there are none, or if a bare comparison hides their end.
+size_t endOfTemplateHead(llvm::ArrayRef<Token> Tokens, size_t At);
 
 /// Fills in Declarations and IsInBody.
 void splitDeclarations(FileMap &File);

@@ -124,7 +124,9 @@ otherValuesOf(llvm::StringRef Macro, const OuterMacro *Own, const Slice &Code) {
   if (Macro == "__CUDACC__" || Macro == "__NVCC__")
     return Own ? std::vector<MacroValue>() : std::vector<MacroValue>{"1"};
   std::vector<MacroValue> Values;
-  bool IsAlwaysDefined = (Own && Own->IsFromLibrary) ||
+  // An older -std takes a feature of the library away.
+  bool IsFeature = Macro.starts_with("__cpp_");
+  bool IsAlwaysDefined = (Own && Own->IsFromLibrary && !IsFeature) ||
                          (isVersion(Macro) && Macro != Architecture);
   if (!IsAlwaysDefined && (!Own || Own->Value))
     Values.emplace_back();

@@ -1,5 +1,6 @@
 #include "Builds/ListBuilds.h"
 #include "Builds/Condition.h"
+#include "Builds/DeviceNames.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -77,7 +78,7 @@ private:
       return &Line;
     const Directive *Taken = &Line;
     if (Line.isInclude())
-      enter(Code.Map.Included.lookup(&Line));
+      enter(targetOf(Line));
     else if (!Line.stackedMacro().empty())
       pushOrPop(Line);
     else if (!Line.opensGroup())
@@ -88,6 +89,32 @@ private:
     if (Taken && Code.isText(*Taken))
       Selected.insert(Taken);
     return Taken;
+  }
+
+  /// The file that an `#include` reads in this run; it stops if that is
+  /// unknown.
+  const FileMap *targetOf(const Directive &Include) {
+    llvm::SmallVector<const FileMap *> Targets;
+    for (auto [Line, Target] : Code.Map.Included)
+      if (Line == &Include)
+        Targets.push_back(Target);
+    if (Targets.size() < 2)
+      return Targets.empty() ? nullptr : Targets.front();
+    const Directive *Name = InSource.lookup(Include.Operand);
+    llvm::erase_if(Targets, [&](const FileMap *Target) {
+      if (!Include.isComputedInclude())
+        return llvm::none_of(Own.Files, [&](const SourceDigest &File) {
+          return File.Path == Target->Path;
+        });
+      return !Name ||
+             !Target->Path.ends_with(
+                 ("/" + Name->Operands.back().Text.trim('"').ltrim("./"))
+                     .str());
+    });
+    if (Targets.size() == 1)
+      return Targets.front();
+    Stop = Stop ? Stop : &Include;
+    return nullptr;
   }
 
   void pushOrPop(const Directive &Line) {
@@ -268,6 +295,8 @@ private:
   Objection explore() {
     if (++Runs > MaxRuns)
       return tooMany();
+    bool IsForDevice =
+        llvm::any_of(llvm::make_first_range(All.Changed), isDeviceOnly);
     std::vector<std::set<const void *>> Selected;
     for (const Unit *Each : Own) {
       Run Pass(All, *Each);
@@ -277,14 +306,12 @@ private:
         return unknownTest(*Pass.Stop);
       // The launch is compiled for the host, whatever the device's side sees.
       bool HasLaunch = !Selected.empty() || !Anchor ||
-                       Pass.Selected.count(Anchor) ||
-                       All.Changed.count(Architecture.str());
+                       Pass.Selected.count(Anchor) || IsForDevice;
       if (Pass.Stop || !HasLaunch)
         return std::nullopt;
       Selected.push_back(std::move(Pass.Selected));
     }
     // What only the device's side selects says nothing of the host's.
-    bool IsForDevice = All.Changed.count(Architecture.str());
     if (!Seen[false].count(Selected) &&
         Seen[IsForDevice].insert(Selected).second && !All.Changed.empty())
       Found.push_back(All.Changed);

@@ -1,4 +1,5 @@
 #include "Builds/OtherBuilds.h"
+#include "Builds/DeviceNames.h"
 #include "Frontend/NvccView.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,7 +10,7 @@ static std::string describe(const Build &Macros) {
   for (const auto &[Name, Value] : Macros) {
     Flags.push_back((Value ? "-D" : "-U") + Name +
                     (Value && *Value != "1" ? "=" + *Value : ""));
-    if (Name != Architecture)
+    if (!isDeviceOnly(Name))
       Names.push_back(Name);
   }
   if (Flags.empty())
@@ -36,8 +37,11 @@ Program &OtherBuilds::parsed(const Build &Macros) {
 }
 
 Program &OtherBuilds::program(const Build &Macros, HostCode Trust) {
-  Build OnHost = Macros;
-  if (!OnHost.erase(Architecture.str()) && Trust == HostCode::Seen)
+  Build OnHost;
+  for (const auto &Macro : Macros)
+    if (!isDeviceOnly(Macro.first))
+      OnHost.insert(Macro);
+  if (OnHost == Macros && Trust == HostCode::Seen)
     return parsed(Macros);
   Program::Variant How{describe(Macros)};
   How.HostSide = &parsed(OnHost);

@@ -87,6 +87,7 @@ void Reach::addTo(Slice &Text) const {
   for (const Span &Where : Pieces) {
     Text.addCode(Where);
     Text.addInstancesAt(Where);
+    Text.addLocalsBefore(Where);
   }
   for (const Span &Where : Statements)
     Text.addStatementAt(Where);

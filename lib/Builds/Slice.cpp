@@ -1,24 +1,15 @@
 #include "Builds/Slice.h"
 #include "Builds/ConstantUses.h"
+#include "Builds/HiddenNames.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
-
-static bool hasWord(const TopLevel &Declaration,
-                    std::initializer_list<llvm::StringRef> Words) {
-  const FileMap &File = *Declaration.File;
-  for (size_t At = Declaration.Begin; At < Declaration.End; ++At)
-    if (!File.IsInBody[At] && llvm::is_contained(Words, File.Tokens[At].Text))
-      return true;
-  return false;
-}
 
 Slice::Slice(const SourceMap &Map) : Map(Map) {
   // These can change the meaning of any name.
   for (const auto &[Path, File] : Map.Files) {
     for (const Directive &Line : File->Directives)
-      if (Line.isInclude() && !Line.Operands.empty() &&
-          Line.Operands[0].Is == Token::Word)
+      if (Line.isComputedInclude())
         add(Line.Operand, Use::Value);
       else if (Line.isDefine() &&
                llvm::is_contained(Line.Operands, "namespace"))
@@ -28,10 +19,11 @@ Slice::Slice(const SourceMap &Map) : Map(Map) {
           File->Tokens[Each.Begin + 1] == "namespace" &&
           File->Tokens[Each.Begin + 2] != "std")
         addDeclaration(Each, Use::Value);
-      else if (File->Tokens[Each.End - 1] == "{" &&
-               hasWord(Each, {"namespace"}))
+      else if (File->Tokens[Each.End - 1] == "{" && Each.hasWord({"namespace"}))
         addNamespaceHead(Each);
   }
+  for (const TopLevel *Each : Map.HiddenOptions)
+    addDeclaration(*Each, Use::Value);
 }
 
 /// A head that comes and goes with its whole namespace changes no other name.
@@ -65,6 +57,24 @@ void Slice::addUpTo(const Span &Code) {
          (File->IsInBody[Begin] || File->Tokens[Begin].InDirective))
     --Begin;
   addCode({Code.File, File->Tokens[Begin].Offset, Code.End});
+}
+
+void Slice::addLocalsBefore(const Span &Place) {
+  const FileMap *File = Map.file(Place.File);
+  size_t End = File ? File->tokenAt(Place.Begin) : 0;
+  const TopLevel *Around = File ? File->declarationAt(End) : nullptr;
+  if (!Around)
+    return;
+  for (size_t At = Around->Begin; At < End; ++At) {
+    llvm::ArrayRef<Token> Statement = localDeclarationAt(File->Tokens, At);
+    if (Statement.empty() || !File->IsInBody[At])
+      continue;
+    Span Where{File->Path, Statement.front().Offset, Statement.back().end()};
+    if (llvm::is_contained(Statement, "namespace"))
+      addCode(Where);
+    else
+      Locals[File->Tokens[At].Text].push_back(Where);
+  }
 }
 
 void Slice::addStatementAt(const Span &Place) {
@@ -126,7 +136,7 @@ void Slice::addWithTemplates(const TopLevel &Declaration) {
   addTokens(File, Declaration.Begin, Declaration.End, true, Use::Value);
   for (size_t At = Declaration.Begin; At < Declaration.End; ++At)
     for (const TopLevel *Named : Map.declarationsOf(File.Tokens[At].Text))
-      if (hasWord(*Named, {"template", "auto"}))
+      if (Named->hasWord({"template", "auto"}))
         addWithTemplates(*Named);
 }
 
@@ -136,7 +146,7 @@ void Slice::addInstancesAt(const Span &Place) {
   const TopLevel *Around = File ? File->declarationAt(At) : nullptr;
   if (!Around)
     return;
-  bool IsInTemplate = File->IsInBody[At] && hasWord(*Around, {"template"});
+  bool IsInTemplate = File->IsInBody[At] && Around->hasWord({"template"});
   bool IsInLambda = isInGenericLambda(*Around, At);
   if (IsInTemplate)
     for (llvm::StringRef Name : Around->Names)
@@ -145,8 +155,8 @@ void Slice::addInstancesAt(const Span &Place) {
   // A function object is called by any name, wherever it gets to.
   if (IsInLambda)
     addWithTemplates(*Around);
-  if (!(IsInLambda && hasWord(*Around, {"auto"})) &&
-      !(IsInTemplate && hasWord(*Around, {"operator"})))
+  if (!(IsInLambda && Around->hasWord({"auto"})) &&
+      !(IsInTemplate && Around->hasWord({"operator"})))
     return;
   for (const auto &[Path, Other] : Map.Files)
     for (auto [Index, T] : llvm::enumerate(Other->Tokens))
@@ -195,15 +205,17 @@ void Slice::addTokens(const FileMap &File, size_t Begin, size_t End,
   // A file that is included in the middle of the text is a part of it.
   Span Whole{File.Path, File.Tokens[Begin].Offset, File.Tokens[End - 1].end()};
   for (auto [Line, Target] : Map.Included)
-    if (Whole.contains(Line->Where) && Text.insert(Line).second)
+    if (Whole.contains(Line->Where) && Inlined.insert({Line, Target}).second) {
+      Text.insert(Line);
       addTokens(*Target, 0, Target->Tokens.size(), true, How);
+    }
 }
 
 void Slice::addDeclaration(const TopLevel &Declaration, Use How) {
   // Other bodies matter only if they run, which the lowered code shows.
   if (Declarations.emplace(&Declaration, How).second)
     addTokens(*Declaration.File, Declaration.Begin, Declaration.End,
-              hasWord(Declaration, {"constexpr", "consteval", "auto"}), How);
+              Declaration.needsBodies(), How);
 }
 
 void Slice::add(llvm::StringRef Word, Use How) {
@@ -211,12 +223,30 @@ void Slice::add(llvm::StringRef Word, Use How) {
     Pending.emplace_back(Word, How);
 }
 
-static bool differsOnDevice(const Directive &Line) {
-  for (const Directive *Branch = Line.Around; Branch; Branch = Branch->Around)
-    for (const Directive *Test = Branch->First; Test; Test = Test->Next)
-      if (llvm::is_contained(Test->Operands, "__CUDA_ARCH__"))
-        return true;
-  return false;
+/// Whether, in any one build, the same one of a macro's definitions reaches all
+/// the code that uses it.
+static bool isSameEverywhere(llvm::StringRef Macro, const SourceMap &Map) {
+  llvm::ArrayRef<const Directive *> Lines = Map.macrosNamed(Macro);
+  if (Map.DeviceNames.contains(Macro) ||
+      Lines.front()->File != Lines.back()->File)
+    return false;
+  for (const Directive *Line = Lines.front(); Line != Lines.back(); ++Line)
+    if (Line->isInclude() || Line[1].FollowsCode)
+      return false;
+  bool HasOneMain = llvm::all_of(Map.Units, [&](const Unit *Each) {
+    return Each->MainFile == Map.Units.front()->MainFile;
+  });
+  // Each file could steer a shared header its own way.
+  auto IsSteered = [&](const Token &T) {
+    return T != Macro && !Map.macrosNamed(T.Text).empty();
+  };
+  for (const Directive *Line : Lines)
+    for (const Directive *Branch = Line->Around; Branch && !HasOneMain;
+         Branch = Branch->Around)
+      for (const Directive *Test = Branch->First; Test; Test = Test->Next)
+        if (!Test->isGuard() && llvm::any_of(Test->Operands, IsSteered))
+          return false;
+  return true;
 }
 
 /// Whether a macro is a plain `int` in every build. It is then an Op::Setting,
@@ -224,8 +254,7 @@ static bool differsOnDevice(const Directive &Line) {
 bool Slice::isMereValue(llvm::StringRef Macro) const {
   auto IsNumber = [&](const Directive *Line) {
     MacroText Own = Line->macro();
-    if (!Line->isDefine() || Own.IsFunctionLike || Own.Body.size() != 1 ||
-        differsOnDevice(*Line))
+    if (!Line->isDefine() || Own.IsFunctionLike || Own.Body.size() != 1)
       return false;
     const Token &Value = Own.Body.front();
     int Number = 0;
@@ -240,7 +269,7 @@ bool Slice::isMereValue(llvm::StringRef Macro) const {
            !llvm::is_contained(Each->Macros, Macro);
   };
   return llvm::all_of(Map.macrosNamed(Macro), IsNumber) &&
-         Map.declarationsOf(Macro).empty() &&
+         Map.declarationsOf(Macro).empty() && isSameEverywhere(Macro, Map) &&
          llvm::all_of(Map.Units, IsSetting);
 }
 
@@ -248,9 +277,14 @@ void Slice::follow(llvm::StringRef Word, Use How) {
   if (How == Use::Constant)
     for (llvm::ArrayRef<Token> Definition : Inner.lookup(Word))
       addConstants(Definition);
-  if (How != Use::Tested)
+  if (How != Use::Tested) {
     for (const TopLevel *Declaration : Map.declarationsOf(Word))
       addDeclaration(*Declaration, How);
+    for (const Span &Statement : Locals.lookup(Word))
+      addCode(Statement);
+    if (llvm::is_contained({"struct", "class", "union"}, Word))
+      addPacking();
+  }
   if (Map.macrosNamed(Word).empty() || (How == Use::Value && isMereValue(Word)))
     return;
   for (const Directive *Line : Map.macrosNamed(Word)) {
@@ -270,6 +304,17 @@ void Slice::follow(llvm::StringRef Word, Use How) {
     for (const Token &T : Line->Operands)
       Marked[&File][&T - File.Tokens.data()] = true;
   }
+}
+
+/// Adds each `#pragma pack`, since it changes the layout of the types after it.
+void Slice::addPacking() {
+  for (const auto &[Path, File] : Map.Files)
+    for (const Directive &Line : File->Directives)
+      if (Line.Name == "pragma" && Line.Operand == "pack") {
+        Text.insert(&Line);
+        want(Line);
+        addConstants(Line.Operands.drop_front());
+      }
 }
 
 /// Adds each name that can be pasted together from the words of the text.

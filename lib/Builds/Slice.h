@@ -19,6 +19,9 @@ public:
   void addCode(const Span &Code);
   /// The same, and all that comes before it in the function.
   void addUpTo(const Span &Code);
+  /// Lets each word of the text lead to what the function declares before
+  /// Place.
+  void addLocalsBefore(const Span &Place);
   void addStatementAt(const Span &Place);
   /// Adds each statement in a conditional that could instantiate or call Name.
   void addUsesOf(llvm::StringRef Name);
@@ -61,6 +64,7 @@ private:
   void addWithTemplates(const TopLevel &Declaration);
   void add(llvm::StringRef Word, Use How);
   void follow(llvm::StringRef Word, Use How);
+  void addPacking();
   void addPastedNames();
   void want(const Directive &Line);
   void want(const FileMap &File);
@@ -73,6 +77,9 @@ private:
   llvm::DenseSet<const TopLevel *> Instantiating;
   /// The text that defines each local or member name.
   llvm::StringMap<std::vector<llvm::ArrayRef<Token>>> Inner;
+  /// The statements that may declare each name where a launch stands.
+  llvm::StringMap<std::vector<Span>> Locals;
+  llvm::DenseSet<std::pair<const Directive *, const FileMap *>> Inlined;
   llvm::StringSet<> Words[3], Sought;
   std::vector<std::pair<llvm::StringRef, Use>> Pending;
   bool Pastes = false;

@@ -1,4 +1,6 @@
 #include "Builds/SourceMap.h"
+#include "Builds/DeviceNames.h"
+#include "Builds/HiddenNames.h"
 #include "llvm/Support/Path.h"
 
 namespace launchfix {
@@ -34,12 +36,12 @@ SourceMap::SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
         Known.try_emplace(Path, Path, Sources.text(Path)).first->second;
     return Files[File.Path] = &File;
   };
-  std::map<Span, llvm::StringRef> Parsed;
+  std::map<Span, std::vector<llvm::StringRef>> Parsed;
   for (const Unit *Each : Units) {
     for (const SourceDigest &File : Each->Files)
       Add(File.Path);
     for (const Inclusion &Line : Each->Preprocessed.Inclusions)
-      Parsed.try_emplace(Line.Where.atBegin(), Line.Path);
+      Parsed[Line.Where.atBegin()].push_back(Line.Path);
   }
 
   for (size_t Next = 0; Next < Files.size(); ++Next)
@@ -50,35 +52,39 @@ SourceMap::SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
         Macros[Line.stackedMacro()].push_back(&Line);
       if (!Line.isInclude())
         continue;
-      auto It = Parsed.find(Line.Where.atBegin());
-      if (const FileMap *Target = It != Parsed.end()
-                                      ? Add(It->second)
-                                      : Add(searchFor(Line, Project)))
-        Included[&Line] = Target;
+      std::vector<llvm::StringRef> &Paths = Parsed[Line.Where.atBegin()];
+      if (Paths.empty())
+        Paths.push_back(intern(searchFor(Line, Project)));
+      for (llvm::StringRef Path : Paths)
+        if (const FileMap *Target = Add(Path))
+          Included.insert({&Line, Target});
     }
   for (const auto &[Path, File] : Files) {
     sortWords(File->Tokens);
-    for (const TopLevel &Declaration : File->Declarations)
+    for (const TopLevel &Declaration : File->Declarations) {
       addNames(Declaration);
+      if (isHiddenOption(Declaration, *this))
+        HiddenOptions.push_back(&Declaration);
+    }
   }
+  DeviceNames = findDeviceNames(*this);
 }
 
 void SourceMap::sortWords(llvm::ArrayRef<Token> Tokens) {
   bool InHead = false;
-  int Angles = 0;
+  size_t HeadEnd = 0;
   for (size_t At = 0; At + 1 < Tokens.size(); ++At) {
     const Token &T = Tokens[At];
-    if (InHead)
-      Angles += (T == "<") - (T == ">") - 2 * (T == ">>");
     if (T == "template")
-      std::tie(InHead, Angles) = std::pair(true, 0);
+      std::tie(InHead, HeadEnd) =
+          std::pair(true, endOfTemplateHead(Tokens, At));
     else if (T == ";" || T == "{" ||
-             (Angles <= 0 && T == "(" && InHead &&
+             (At > HeadEnd && T == "(" && InHead &&
               !Tokens[At - 1].Text.starts_with("__")))
       InHead = false;
     if (T.Is != Token::Word)
       continue;
-    if (InHead && Angles <= 0)
+    if (InHead && At > HeadEnd)
       Templates.insert(T.Text);
     else if (llvm::is_contained({"=", ",", ";", ")", "]", "+", "*"},
                                 Tokens[At + 1].Text))
@@ -94,8 +100,28 @@ void SourceMap::addNames(const TopLevel &Declaration) {
   };
   llvm::for_each(Declaration.Names, Add);
 
-  // A macro that writes declarations may declare its arguments, or its words.
+  // A macro may stand for a name, or follow one as an attribute.
   llvm::ArrayRef<Token> Tokens = Declaration.File->Tokens;
+  for (size_t At = Declaration.Begin; At + 1 < Declaration.End; ++At) {
+    if (Tokens[At].InDirective)
+      continue;
+    if (nesting(Tokens[At]) > 0)
+      At = closingBracket(Tokens, At);
+    else if (Tokens[At].Is == Token::Word && At > Declaration.Begin &&
+             !Tokens[At].Text.starts_with("__") &&
+             llvm::is_contained(Declaration.Names, Tokens[At + 1].Text) &&
+             Macros.contains(Tokens[At + 1].Text))
+      Add(Tokens[At].Text);
+  }
+  llvm::SetVector<llvm::StringRef> Aliases(llvm::from_range, Declaration.Names);
+  for (size_t Next = 0; Next < Aliases.size(); ++Next)
+    for (const Directive *Line : macrosNamed(Aliases[Next]))
+      if (const Token *Last =
+              Line->Operands.empty() ? nullptr : &Line->Operands.back();
+          Last && Last->Is == Token::Word && Aliases.insert(Last->Text))
+        Add(Last->Text);
+
+  // A macro that writes declarations may declare its arguments, or its words.
   for (size_t At = Declaration.Begin; At < Declaration.End;) {
     llvm::ArrayRef<const Directive *> Definitions =
         Tokens[At].InDirective ? llvm::ArrayRef<const Directive *>()

@@ -9,6 +9,8 @@
 #include "Project/Repository.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 #include <map>
 
 namespace launchfix {
@@ -33,10 +35,14 @@ public:
 
   std::vector<const Unit *> Units;
   llvm::MapVector<llvm::StringRef, const FileMap *> Files;
-  /// The user's file that each `#include` leads to.
-  llvm::MapVector<const Directive *, const FileMap *> Included;
+  /// Each `#include`, with each file of the user's that it leads to in a unit.
+  llvm::SetVector<std::pair<const Directive *, const FileMap *>> Included;
   llvm::StringMap<std::vector<const Directive *>> Macros;
   llvm::StringMap<std::vector<const TopLevel *>> Declared;
+  /// The names that may mean something else on the device.
+  llvm::StringSet<> DeviceNames;
+  /// The declarations of some builds that no word may lead to.
+  std::vector<const TopLevel *> HiddenOptions;
 
 private:
   void addNames(const TopLevel &Declaration);

@@ -110,16 +110,20 @@ private:
   /// The words that stand where a declared name does.
   std::vector<llvm::StringRef> names() const {
     std::vector<llvm::StringRef> Names;
-    int Depth = 0, Angles = 0;
-    bool InValue = false, IsOperator = false, IsTemplate = false;
+    int Depth = 0;
+    const Token *HeadEnd = File.Tokens.data();
+    bool InValue = false, IsOperator = false, IsTemplate = false,
+         IsUnclear = false;
     for (size_t At = 0; At + 1 < Outer.size(); ++At) {
       const Token &T = *Outer[At], &Next = *Outer[At + 1];
-      if (Angles || (T == "<" && At > 0 && *Outer[At - 1] == "template")) {
-        Angles += (T == "<") - (T == ">") - 2 * (T == ">>");
-        Angles = std::max(Angles, 0);
+      if (T == "template" && Next == "<") {
+        HeadEnd = &File.Tokens[endOfTemplateHead(File.Tokens,
+                                                 &T - File.Tokens.data())];
         IsTemplate = true;
-        continue;
+        IsUnclear |= HeadEnd == &T;
       }
+      if (IsTemplate && &T <= HeadEnd)
+        continue;
       Depth += isOneOf(T, {"(", "["}) - isOneOf(T, {")", "]"});
       IsOperator |= T == "operator";
       if (!Depth && isOneOf(T, {"=", ",", "}"}))
@@ -131,7 +135,7 @@ private:
       bool IsPointer = At > 1 && *Outer[At - 2] == "(" && Next == ")" &&
                        isOneOf(*Outer[At - 1], {"*", "&"});
       bool IsDeclarator =
-          !Depth && !InValue &&
+          !Depth && (!InValue || IsUnclear) &&
           (isOneOf(Next, {"(", "=", ";", ",", "[", "{", "}", ":", "final"}) ||
            Next.Text.starts_with("__") || (IsTemplate && Next == "<"));
       // An operator is used without a name, wherever its types are.

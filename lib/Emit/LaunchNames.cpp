@@ -1,4 +1,5 @@
 #include "Emit/LaunchNames.h"
+#include "Builds/DeviceNames.h"
 #include "Emit/ChooseName.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -97,11 +98,36 @@ bool LaunchNames::isVisible(Atom A) const {
          !templateArgument(A);
 }
 
+bool LaunchNames::differsOnDevice(Atom A) {
+  if (!DeviceNames) {
+    DeviceNames.emplace();
+    const Unit *Units[] = {
+        Launch.Source->In,
+        &Launch.Code->unitOf(*Launch.Code->kernelOf(*Launch.Source))};
+    FileMaps Files;
+    // Most files never ask which side they are on, and need not be read again.
+    for (const Unit *Each : Units)
+      for (const OuterMacro &Tested : Each->Preprocessed.Tested)
+        if (Files.empty() && isDeviceOnly(Tested.Name))
+          DeviceNames =
+              SourceMap(Units, Files, Launch.Code->repository(), Sources)
+                  .DeviceNames;
+  }
+  return llvm::any_of(tokenize(A->Text), [&](const Token &T) {
+    return DeviceNames->contains(T.Text);
+  });
+}
+
 std::optional<Spelling> LaunchNames::constant(Atom A) {
   Type Ty = Type::fromCode(A->Number);
   if (const Argument *Given = templateArgument(A)) {
     std::optional<Spelling> Text = written(*Given);
     return Text ? std::optional(Text->as(Ty)) : std::nullopt;
+  }
+  if (differsOnDevice(A)) {
+    Obstacle = "'" + A->Text.str() +
+               "' may have another value on the device than at the launch";
+    return std::nullopt;
   }
   // The names in a macro's body mean what they do at the launch.
   bool IsMacro =
@@ -115,7 +141,8 @@ std::optional<Spelling> LaunchNames::constant(Atom A) {
       Launch.Source->In->MainFile)
     IsRight &= llvm::any_of(Dimensions, [&](unsigned D) {
       return Launch.total(D).find([&](Atom Own) {
-        return Own->Text == A->Text && Sym(Own).current() == Sym(A).current();
+        return Own->Is == A->Is && Own->Text == A->Text &&
+               Sym(Own).current() == Sym(A).current();
       });
     });
 

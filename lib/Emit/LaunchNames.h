@@ -6,6 +6,7 @@
 #include "Emit/HelperCall.h"
 #include "Transform/KernelEdit.h"
 #include "Transform/Speller.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace launchfix {
 
@@ -38,6 +39,7 @@ private:
   std::optional<Spelling> component(const Argument &Shape, unsigned Dimension);
   std::optional<Spelling> constant(Atom A);
   bool mayBeZero(Sym Value) const;
+  bool differsOnDevice(Atom A);
   bool isVisible(Atom A) const;
   const Argument *templateArgument(Atom A) const;
   std::optional<Spelling> written(const Argument &Each) const;
@@ -46,6 +48,7 @@ private:
   llvm::ArrayRef<AddedParameter> Added;
   SourceFiles &Sources;
   Speller Copier;
+  std::optional<llvm::StringSet<>> DeviceNames;
   /// The hoisted variables, by argument.
   std::map<size_t, Spelling> Bound;
 };
