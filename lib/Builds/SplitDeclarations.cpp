@@ -128,7 +128,9 @@ private:
       IsOperator |= T == "operator";
       if (!Depth && isOneOf(T, {"=", ",", "}"}))
         InValue = T == "=" && !IsOperator;
-      if (T.Is != Token::Word || T.Text.starts_with("__") ||
+      bool IsAttribute = T == "__declspec" ||
+                         (T.Text.starts_with("__") && T.Text.ends_with("__"));
+      if (T.Is != Token::Word || IsAttribute ||
           isOneOf(T, {"operator", "const", "noexcept", "decltype", "alignas",
                       "static_assert", "template", "struct", "enum", "void"}))
         continue;
