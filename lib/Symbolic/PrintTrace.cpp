@@ -157,8 +157,8 @@ void TracePrinter::print(llvm::raw_ostream &Out) {
     Out << '\n';
   }
   // Printing one may name more.
-  for (size_t Next = 0; Next < Unknowns.size();
-       ++Next) { // NOLINT(modernize-loop-convert)
+  // NOLINTNEXTLINE(modernize-loop-convert)
+  for (size_t Next = 0; Next < Unknowns.size(); ++Next) {
     const Origin *From = Steps.originOf(Unknowns[Next]);
     if (!From || From->Is == Origin::Loaded)
       continue;

@@ -53,7 +53,7 @@ std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
     for (Atom A : T.Factors) {
       // A pointer may have been an integer on its way.
       const Origin *From = originOf(A);
-      if (!A->IsPointer && !(IsCast && From && From->Is == Origin::Computed))
+      if (!A->IsPointer && (!IsCast || !From || From->Is != Origin::Computed))
         continue;
       llvm::ArrayRef<Sym> Parents;
       if (A->Is == Kind::Select)

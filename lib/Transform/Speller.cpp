@@ -1,5 +1,6 @@
 #include "Transform/Speller.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace launchfix {
