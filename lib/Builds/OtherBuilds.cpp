@@ -1,6 +1,7 @@
 #include "Builds/OtherBuilds.h"
 #include "Builds/DeviceNames.h"
 #include "Frontend/NvccView.h"
+#include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
@@ -76,6 +77,60 @@ static Objection findUnparsed(Program &Code, const Span &Place,
   return std::nullopt;
 }
 
+static std::vector<llvm::StringRef> newErrors(const Unit &Other,
+                                              const Unit &Usual) {
+  std::vector<llvm::StringRef> Messages;
+  for (const Refusal &Error : Other.Errors)
+    if (llvm::none_of(Usual.Errors, [&](const Refusal &Old) {
+          return Old.Message == Error.Message;
+        }))
+      Messages.emplace_back(Error.Message);
+  return Messages;
+}
+
+/// Whether Other skips the only declaration of a name in Chevrons.
+static bool losesName(const Unit &Other, const Unit &Usual,
+                      llvm::StringRef Chevrons, SourceFiles &Sources) {
+  for (llvm::StringRef Error : newErrors(Other, Usual)) {
+    if (!Error.consume_front("use of undeclared identifier '"))
+      continue;
+    llvm::StringRef Name = Error.split('\'').first;
+    for (const SourceDigest &File : Other.Files)
+      for (const Span &Branch : File.Skipped)
+        if (mentions(Chevrons, Name) && mentions(Sources.text(Branch), Name))
+          return true;
+  }
+  return false;
+}
+
+/// Drops the builds that could not compile the launch, as one without the GPU.
+void OtherBuilds::dropImpossible(std::vector<Build> &Builds, const Span &Place,
+                                 const Unit &Main) {
+  if (Own.launchAt(Place).empty())
+    return;
+  llvm::StringRef Chevrons =
+      Sources.text(Own.launchAt(Place).front()->Site->Chevrons);
+  std::vector<Build> Broken, Impossible;
+  for (const Build &Each : Builds) {
+    const Unit &Other = *parsed(Each).loadLike(&Main).front();
+    if (!losesName(Other, Main, Chevrons, Sources))
+      continue;
+    Broken.push_back(Each);
+    // A header that is not on this machine may declare the name instead.
+    if (llvm::none_of(newErrors(Other, Main), [](llvm::StringRef Error) {
+          return Error.contains("' was not found");
+        }))
+      Impossible.push_back(Each);
+  }
+  for (const Build &Each : Broken)
+    if (llvm::any_of(Impossible, [&](const Build &Part) {
+          return llvm::includes(Each, Part);
+        })) {
+      parsed(Each).NeverCompiled.insert(Main.MainFile);
+      llvm::erase(Builds, Each);
+    }
+}
+
 /// Adds the launch at Place, as one file of a program has it.
 static void addLaunch(Reach &Code, Program &In, const Span &Place,
                       const Unit &Main, HostCode Trust) {
@@ -128,6 +183,7 @@ OtherBuilds::findFor(const Span &Place, const Unit &Main, HostCode Trust) {
     OrRefusal<std::vector<Build>> Builds = list(Code, Place);
     if (!Builds)
       return Builds;
+    dropImpossible(*Builds, Place, Main);
     for (const Build &Each : *Builds) {
       Code.Units.insert_range(parsed(Each).loadLike(Usual));
       Program &Other = program(Each, HostCode::Seen);

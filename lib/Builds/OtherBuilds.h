@@ -35,6 +35,8 @@ private:
   OrRefusal<std::vector<Build>> findFor(const Span &Place, const Unit &Main,
                                         HostCode Trust);
   OrRefusal<std::vector<Build>> list(const Reach &Code, const Span &Place);
+  void dropImpossible(std::vector<Build> &Builds, const Span &Place,
+                      const Unit &Main);
   std::vector<const Unit *> unitsThatSkip(const Span &Place);
   const SourceMap &mapOf(const Reach &Code);
   Program &program(const Build &Macros, HostCode Trust);

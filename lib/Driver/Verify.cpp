@@ -24,10 +24,11 @@ public:
       if (!Each.IsHelper)
         Changed[Each.File] = &Each;
     for (const Unit *Each : Old.units())
-      if (Changed.count(Each->MainFile) ||
-          llvm::any_of(Each->Files, [&](const SourceDigest &File) {
-            return Changed.count(File.Path);
-          }))
+      if (!Old.NeverCompiled.contains(Each->MainFile) &&
+          (Changed.count(Each->MainFile) ||
+           llvm::any_of(Each->Files, [&](const SourceDigest &File) {
+             return Changed.count(File.Path);
+           })))
         Affected.push_back(Each);
     Counterparts = New.loadLike(Affected);
   }

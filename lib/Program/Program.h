@@ -113,6 +113,9 @@ public:
   /// counterpart of each.
   std::vector<const Unit *> loadLike(llvm::ArrayRef<const Unit *> Others);
 
+  /// The files that nobody could compile in this build.
+  llvm::StringSet<> NeverCompiled;
+
   bool hasRead(llvm::StringRef File) const { return Read.contains(File); }
   bool isWanted(llvm::StringRef File) const { return Wanted.contains(File); }
   /// Searches the ignored files too, which takes time.

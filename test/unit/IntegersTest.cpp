@@ -27,6 +27,7 @@ bool isCovered(std::vector<Type> Parameters, Operand Grid, Operand Count,
   return covers(*Found.launch(), 0, Found.guards().at(0));
 }
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 const Expr N = variable(0, Unsigned), M = variable(1, Unsigned);
 
 TEST(Integers, OrdinaryGridsCoverTheirItems) {
