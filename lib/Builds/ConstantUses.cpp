@@ -37,7 +37,8 @@ static size_t endOfConstraints(llvm::ArrayRef<Token> Tokens, size_t At) {
     const Token &T = Tokens[End];
     if (!Depth && (T == ";" || (T == "{" && !HasBraces)))
       break;
-    if ((Depth += nesting(T)) < 0 || (!Depth && T == "}"))
+    Depth += nesting(T);
+    if (Depth < 0 || (!Depth && T == "}"))
       break;
   }
   return End;
@@ -147,10 +148,11 @@ llvm::ArrayRef<Token> definitionAt(llvm::ArrayRef<Token> Tokens, size_t At) {
   if (!IsFixed && !IsEnumerator && Next != "[")
     return Tokens.slice(Type, 1);
   size_t End = At + 1;
-  for (int Depth = 0; End < Tokens.size(); ++End)
-    if ((Depth += nesting(Tokens[End])) < 0 ||
-        (!Depth && (Tokens[End] == ";" || Tokens[End] == ",")))
+  for (int Depth = 0; End < Tokens.size(); ++End) {
+    Depth += nesting(Tokens[End]);
+    if (Depth < 0 || (!Depth && (Tokens[End] == ";" || Tokens[End] == ",")))
       break;
+  }
   return Tokens.slice(Type, End - Type);
 }
 

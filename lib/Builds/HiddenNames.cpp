@@ -119,9 +119,11 @@ llvm::ArrayRef<Token> localDeclarationAt(llvm::ArrayRef<Token> Tokens,
   if (!FollowsType && !IsInList && !IsEnumerator)
     return {};
   size_t End = At + 1;
-  for (Depth = 0; End < Tokens.size() && (Depth || Tokens[End] != ";"); ++End)
-    if ((Depth += nesting(Tokens[End])) < 0)
+  for (Depth = 0; End < Tokens.size() && (Depth || Tokens[End] != ";"); ++End) {
+    Depth += nesting(Tokens[End]);
+    if (Depth < 0)
       break;
+  }
   return Tokens.slice(Begin, End - Begin);
 }
 

@@ -9,10 +9,8 @@ Slice::Slice(const SourceMap &Map) : Map(Map) {
   // These can change the meaning of any name.
   for (const auto &[Path, File] : Map.Files) {
     for (const Directive &Line : File->Directives)
-      if (Line.isComputedInclude())
-        add(Line.Operand, Use::Value);
-      else if (Line.isDefine() &&
-               llvm::is_contained(Line.Operands, "namespace"))
+      if (Line.isComputedInclude() ||
+          (Line.isDefine() && llvm::is_contained(Line.Operands, "namespace")))
         add(Line.Operand, Use::Value);
     for (const TopLevel &Each : File->Declarations)
       if (Each.End - Each.Begin > 2 && File->Tokens[Each.Begin] == "using" &&

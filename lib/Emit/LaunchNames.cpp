@@ -22,7 +22,7 @@ std::optional<Spelling> LaunchNames::spell(const AddedParameter &Parameter) {
     // A negative number in a dim3 looks large, and made the launch fail.
     if (Parameter.Ty.Size > 4 && Blocks->Ty.isUnsigned() &&
         Blocks->Ty.Size == 4 && !known(Launch.Grid[D]) &&
-        !atomOf(Launch.Grid[D], Kind::Divide))
+        !Launch.facts().provesAtLeast(Launch.Grid[D], 0))
       Blocks = Blocks->as(Type::integer(4, true));
     if (Parameter.Ty.Size > Blocks->Ty.Size &&
         Launch.total(D).resolved().constant().value_or(INT64_MAX) > INT32_MAX)

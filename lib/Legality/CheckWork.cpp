@@ -82,7 +82,7 @@ Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
                    L.Source->Where};
   for (const Effect &E : Device.Effects)
     if (Device.isWithin(E.Loop, Id) &&
-        !(E.Is == Effect::Repeat && E.Loop == Id) &&
+        (E.Is != Effect::Repeat || E.Loop != Id) &&
         !llvm::is_contained(E.Path, L.Condition) &&
         needsGuard(Device, Shape, E, Stride.Dimension))
       return Refusal{"this is part of the loop's test, which each thread runs "

@@ -254,7 +254,8 @@ bool mayHandOver(const Place &Write, const Place &Other, const Mapping &Shape,
 /// they would do so between warps too, and no warp would have kept them in
 /// step.
 bool isShifted(const Place &A, const Place &B, const Mapping &Shape,
-               const std::set<Sym> &Written, const Trace &Device) {
+               const std::set<Sym> &Written, const Instance &Launch) {
+  const Trace &Device = *Launch.Device;
   Sym Distance = B.Use.Address - A.Use.Address;
   if (A.OwnBase && !dependsOnItem(Device, A.Use.Address) &&
       !dependsOnItem(Device, B.Use.Address))
@@ -272,8 +273,13 @@ bool isShifted(const Place &A, const Place &B, const Mapping &Shape,
     if (IsOneElement || Overlap)
       return IsOneElement && (!Overlap || !mayHandOver(A, B, Shape, Device));
   }
-  // A row of an image may well lie within a warp.
-  bool IsInLine = Shape.axes().size() == 1 || Written.count(B.Use.Address);
+  // A row of an image may well lie within a warp, and so may all its rows.
+  bool IsInLine =
+      Shape.axes().size() == 1 ||
+      (Written.count(B.Use.Address) &&
+       llvm::none_of(Shape.axes(), [&](const ItemAxis &Along) {
+         return Along.isResized() && known(Launch.Grid[Along.Dimension]) == 1;
+       }));
   return IsInLine && !A.IsSelective && !B.IsSelective &&
          !Device.findSource(Distance, [](Atom Part) {
            return Part->Is == Kind::Index || Part->Is == Kind::Geometry;
@@ -299,7 +305,9 @@ bool keepWarps(Proof &Result) {
 }
 
 Objection checkLockStep(const Instance &Launch, const Mapping &Shape) {
-  if (!enforces(Condition::IndependentWork))
+  // Threads that cooperate also touch what others write.
+  if (!enforces(Condition::IndependentWork) ||
+      !enforces(Condition::NoCooperation))
     return std::nullopt;
   if (Objection Race = checkNoPlainRace(Launch, Shape))
     return Race;
@@ -327,7 +335,7 @@ Objection checkLockStep(const Instance &Launch, const Mapping &Shape) {
         continue;
       bool AreComparable = A.OwnBase == B.OwnBase;
       if (AreComparable && !IsAtomic && Other.Is != Effect::Atomic &&
-          isShifted(A, B, Shape, Written, *Launch.Device))
+          isShifted(A, B, Shape, Written, Launch))
         continue;
       if (!AreComparable || !Items.areApart(A.Use, B.Use))
         return Refusal{"another thread of its warp may write this place, and "

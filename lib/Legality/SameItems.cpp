@@ -111,9 +111,11 @@ void checkSameItems(Proof &Result) {
       return;
     if (!enforces(Condition::SameIndices))
       continue;
-    if (!Along.strides() && !Along.IsCovered &&
-        (Result.Flaw = findShortfall(Launch, Along)))
-      return;
+    if (!Along.strides() && !Along.IsCovered) {
+      Result.Flaw = findShortfall(Launch, Along);
+      if (Result.Flaw)
+        return;
+    }
 
     // A count that has wrapped may have overflowed in the grid's arithmetic.
     bool MayBeHuge =

@@ -71,8 +71,8 @@ public:
         Known[Result] = apply("result", {Step, int64_t(Settled)});
     }
     // Writing out one variable may reach more.
-    for (size_t Next = 0; Next < Reached.size();
-         ++Next) { // NOLINT(modernize-loop-convert)
+    // NOLINTNEXTLINE(modernize-loop-convert)
+    for (size_t Next = 0; Next < Reached.size(); ++Next) {
       auto [L, V] = Reached[Next];
       All.emplace_back(
           apply("variable", {value(V->Head), value(V->Start), value(V->Next)}),

@@ -154,6 +154,10 @@ Node FunctionLowering::call(const CallExpr *E) {
   Node Call = directCall(E, Callee);
   if (Member && Method && Method->isStatic())
     Call = after(Member->getBase(), std::move(Call));
+  // As setjmp, to which a longjmp comes back.
+  if (Callee->hasAttr<ReturnsTwiceAttr>())
+    return Node::block(
+        {Node::make(Op::Arrive, {}), placed(std::move(Call), E)});
   if (!Callee->isNoReturn())
     return Call;
   bool IsAssertion = nameOf(Callee) == "__assert_fail" && isStandard(Callee);

@@ -5,6 +5,8 @@
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 #include <cmath>
 
 using namespace clang;
@@ -140,8 +142,14 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
           CXXScalarValueInitExpr>(E))
     return Ty.Is == Type::Record ? Node::make(Op::Compute, Ty, {}, 0, "zeros")
                                  : Node::constant(0, Ty);
-  if (isa<StringLiteral, PredefinedExpr>(E) ||
-      (isa<SourceLocExpr>(E) && Ty.isPointer()))
+  // Two strings have to differ where the host reads them.
+  if (const auto *String = dyn_cast<StringLiteral>(E))
+    return Node::make(Op::Global, Type::pointer(), {}, 0,
+                      isDeviceCode()
+                          ? "a string"
+                          : "a string " + llvm::utohexstr(llvm::xxh3_64bits(
+                                              String->getBytes())));
+  if (isa<PredefinedExpr>(E) || (isa<SourceLocExpr>(E) && Ty.isPointer()))
     return Node::make(Op::Global, Type::pointer(), {}, 0, "a string");
 
   Expr::EvalResult Known;

@@ -29,10 +29,10 @@ static std::string parametersAfter(llvm::ArrayRef<Token> Tokens, size_t Name) {
 static bool opensBody(llvm::ArrayRef<Token> Tokens, size_t At) {
   if (Tokens[At] != "{" || Tokens[At].InDirective)
     return false;
-  while (At-- > 0 && (Tokens[At].Is == Token::Word || Tokens[At] == "::"))
-    if (Tokens[At] == "namespace")
-      return false;
-  return At >= Tokens.size() || Tokens[At].Is != Token::String;
+  for (const Token &T : llvm::reverse(Tokens.take_front(At)))
+    if (T == "namespace" || (T.Is != Token::Word && T != "::"))
+      return T != "namespace" && T.Is != Token::String;
+  return true;
 }
 
 /// Whether the name begins a launch, or ends a statement with its parameters.
@@ -72,8 +72,8 @@ static bool mayDeclare(llvm::ArrayRef<Token> Tokens, size_t At, bool InBody) {
                               Before.front().Text);
   return llvm::count(Before, "(") <= llvm::count(Before, ")") ||
          !llvm::is_contained({",", ")", "=", "["}, Next) ||
-         !(Before.back().Is == Token::Word || Before.back() == "*" ||
-           Before.back() == "&");
+         (Before.back().Is != Token::Word && Before.back() != "*" &&
+          Before.back() != "&");
 }
 
 Mentions::Mentions(Repository &Files, llvm::StringRef File,

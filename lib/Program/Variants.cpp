@@ -44,6 +44,7 @@ std::vector<std::string> Program::macrosOfUser(llvm::StringRef File) const {
   Flags.add(Sources.fileSystem(), flagsOfUser(File),
             realPath(Sources.fileSystem(), "."));
   std::vector<std::string> Names;
+  Names.reserve(Flags.Macros.size());
   for (const MacroFlag &Macro : Flags.Macros)
     Names.push_back(Macro.name().str());
   return Names;

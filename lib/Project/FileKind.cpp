@@ -10,7 +10,7 @@ static constexpr std::pair<FileKind, llvm::StringLiteral> Extensions[] = {
     {FileKind::Header, "cuh h hh hpp hxx inc inl tpp ipp txx icc cuinl def"},
     // Prose, and records of code.
     {FileKind::Inert, "md markdown rst txt adoc org tex htm html pdf log diff "
-                      "patch orig rej bak sarif tuning"},
+                      "patch orig rej bak json sarif tuning"},
     // What compilers make of sources.
     {FileKind::Inert,
      "i ii gpu s ptx sass cubin fatbin o obj a so dll lib exe d pyc"},

@@ -22,8 +22,9 @@ PastedNames::macrosOf(const std::string &File) {
   if (!IsNew || !Files.textOf(File).contains("define"))
     return It->second;
   for (const DirectiveLine &Line : outline(Files.textOf(File)).Directives) {
-    std::vector<Token> Tokens;
-    if (Line.Name != "define" || (Tokens = tokenize(Line.Rest)).size() < 2)
+    std::vector<Token> Tokens =
+        tokenize(Line.Name == "define" ? Line.Rest : "");
+    if (Tokens.size() < 2)
       continue;
     bool HasParameters =
         Tokens[1] == "(" && Tokens[1].Offset == Tokens[0].end();

@@ -197,7 +197,12 @@ static std::optional<std::string> loopHeader(KernelEdit &Change,
     Start.erase(Const->Offset, Const[1].Offset - Const->Offset);
   }
   int64_t Step = *Items.Step.resolved().constant();
-  return "for (" + Start + " " + Counter.Name + " < " +
+  // As in an added guard, a negative bound admits nothing.
+  Spelling Tested{Counter.Name, Counter.Ty};
+  if (IsAdded && End->Ty.IsSigned &&
+      commonType(Counter.Ty, End->Ty).isUnsigned())
+    Tested = Tested.castTo(End->Ty);
+  return "for (" + Start + " " + Tested.Text + " < " +
          (llvm::is_contained({"+", "-", "*", "/"}, End->Operator)
               ? End->Text
               : End->operand()) +
