@@ -98,7 +98,7 @@ private:
     }
     if (!isWanted(Slow) && Found.empty())
       return leave(Status::Ok, "its shape is sound");
-    if (!Meant && Launch.Device->findCooperation()) {
+    if (!Meant && Launch.cooperates()) {
       llvm::erase_if(Slow,
                      [](const Finding &F) { return F.Id != Rule::FixedGrid; });
       Meant = Slow.empty() && Found.empty() ? TiedBlock : nullptr;

@@ -138,9 +138,9 @@ Objection checkWork(const Instance &Launch, const Mapping &Shape) {
   const Trace &Device = *Launch.Device;
   if (Device.Obstacle && enforces(Condition::AllCodeSeen))
     return Device.Obstacle;
-  if (const Effect *Shared = Device.findCooperation();
-      Shared && enforces(Condition::NoCooperation))
-    return Refusal{"the threads of a block cooperate here", Shared->Where};
+  if (Launch.cooperates())
+    return Refusal{"the threads of a block cooperate here",
+                   Device.findCooperation()->Where};
   if (Objection Waiting = checkNoWaiting(Device, Shape))
     return Waiting;
 

@@ -1,4 +1,5 @@
 #include "Legality/Instance.h"
+#include "Legality/Conditions.h"
 
 namespace launchfix {
 
@@ -86,6 +87,10 @@ Instance Instance::believed() const {
   for (Sym &Blocks : Likely.Grid)
     Blocks = Blocks.rewrite(Exact);
   return Likely;
+}
+
+bool Instance::cooperates() const {
+  return Device->findCooperation() && enforces(Condition::NoCooperation);
 }
 
 bool Instance::usesHelper() const {

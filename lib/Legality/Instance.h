@@ -48,6 +48,8 @@ struct Instance {
   Sym total(unsigned Dimension) const {
     return Grid[Dimension] * Block[Dimension];
   }
+  /// Whether the threads of a block work together (condition 3).
+  bool cooperates() const;
   Sym blocks() const { return Grid[0] * Grid[1] * Grid[2]; }
   Sym threadsPerBlock() const { return Block[0] * Block[1] * Block[2]; }
   bool isOneThread() const {

@@ -57,7 +57,7 @@ static bool mayReduce(const Proof &Plain) {
   const Instance &Launch = Plain.Launch;
   // The barriers of a single block order all of its work.
   return Plain.Shape.strides() &&
-         (Launch.Device->findCooperation()
+         (Launch.cooperates()
               ? known(Launch.blocks()) != 1
               : findLeaks(Launch, Plain.Shape).Carried.has_value());
 }
@@ -72,7 +72,7 @@ Proof prove(const Instance &Launch, Coverage Allowed) {
     checkSameItems(Reduction);
   if (!Reduction.Flaw)
     return Reduction;
-  if (Launch.Device->findCooperation())
+  if (Launch.cooperates())
     Plain.Flaw = Reduction.Flaw;
   return Plain;
 }

@@ -20,7 +20,7 @@ static bool loopsOverItems(const Instance &Launch) {
 }
 
 const char *whyDeliberate(const Instance &Launch, const Mapping &Shape) {
-  if (Launch.Device->findCooperation()) {
+  if (Launch.cooperates()) {
     if (known(Launch.blocks()) == 1)
       return "its one block cooperates";
     return Shape.strides() ? nullptr : TiedBlock;
@@ -80,8 +80,8 @@ const char *whyDeliberate(const Instance &Launch, const Proof &Found) {
 
   if (known(Launch.threadsPerBlock()) == WarpSize && isInKernel(*Launch.Source))
     return "it is one of many small grids that a kernel starts";
-  if (Found.Flaw && !Launch.Device->findCooperation() &&
-      showsGeometry(Launch) && findLeaks(Read, Found.Shape).anyGeometry())
+  if (Found.Flaw && !Launch.cooperates() && showsGeometry(Launch) &&
+      findLeaks(Read, Found.Shape).anyGeometry())
     return "the kernel prints or tests its own geometry";
   if (Found.Flaw && known(Launch.threadsPerBlock()) == WarpSize &&
       !Found.Shape.strides() && known(Launch.blocks()) != 1 &&

@@ -15,8 +15,8 @@ Complaint checkExcessThreads(const Instance &Launch, const Mapping &Shape) {
       Threads = Threads * Launch.total(Along.Dimension).current();
       Items = Items * Launch.bind(Along.Items->count()).current();
     }
-  if (Items.terms().empty() || Threads.terms().empty() ||
-      Launch.Device->findCooperation() || known(Launch.blocks()) == 1)
+  if (Items.terms().empty() || Threads.terms().empty() || Launch.cooperates() ||
+      known(Launch.blocks()) == 1)
     return std::nullopt;
   int64_t Factor =
       Threads.terms().back().Coefficient / Items.terms().back().Coefficient;

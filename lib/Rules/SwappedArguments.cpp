@@ -10,7 +10,7 @@ namespace launchfix {
 static bool isSwapped(const Instance &Launch) {
   int64_t Blocks = known(Launch.blocks()).value_or(0);
   if (Blocks < WarpSize || Blocks > MaxThreads || Blocks % WarpSize != 0 ||
-      Launch.Device->findCooperation())
+      Launch.cooperates())
     return false;
   // If all is known and it works, it is at worst a poor block.
   int64_t Threads = known(Launch.threadsPerBlock()).value_or(INT64_MAX);

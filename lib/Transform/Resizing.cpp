@@ -28,8 +28,8 @@ public:
 
   Resizing run() {
     const Instance Launch = Best.Launch;
-    if (!Best.Flaw || Launch.Device->Obstacle ||
-        Launch.Device->findCooperation() || !isEditable(*Launch.Kernel))
+    if (!Best.Flaw || Launch.Device->Obstacle || Launch.cooperates() ||
+        !isEditable(*Launch.Kernel))
       return Best;
     for (Sizes Keep : {Sizes::FollowLaunch, Sizes::KeepValue})
       for (bool MayInline : {true, false}) {
