@@ -132,6 +132,7 @@ private:
   bool unroll(const Node &N);
   void runBody(const Node &N);
   std::vector<Cell> assignedIn(const Node &N);
+  size_t countEscaped() const;
   bool summarize(const Node &N, std::vector<Cell> &Changing);
 
   // Calls.cpp

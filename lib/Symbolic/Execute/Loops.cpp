@@ -75,13 +75,23 @@ std::vector<Executor::Cell> Executor::assignedIn(const Node &N) {
   return Cells;
 }
 
+/// Of the running functions' variables. Those of a call that has returned are
+/// new on each run of a loop, which would then never settle.
+size_t Executor::countEscaped() const {
+  size_t Count = 0;
+  for (const Frame &Each : Frames)
+    for (Atom Object : Each.Locals)
+      Count += Object && Escaped.count(Object);
+  return Count;
+}
+
 /// Runs the loop on the assumption that it changes nothing but Changing. If it
 /// does, extends Changing, undoes the run and returns false.
 bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
   const State Entry = Now;
   const Frame EntryFrame = {
       nullptr, {}, Frames.back().Enclosing, Frames.back().Returns};
-  const size_t Effects = Result.Effects.size(), Escapes = Escaped.size(),
+  const size_t Effects = Result.Effects.size(), Escapes = countEscaped(),
                Launches = Result.Launches.size();
   const LoopId Id = Result.Loops.size();
   Result.Loops.push_back({std::exchange(CurrentLoop, Id), 1, {}, {}, &N});
@@ -122,7 +132,7 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
   Frames.back().Enclosing.pop_back();
   CurrentLoop = Result.Loops[Id].Parent;
 
-  bool IsStable = Escaped.size() == Escapes;
+  bool IsStable = countEscaped() == Escapes;
   if (Now.IsReached) {
     for (auto [At, Variable] : llvm::zip(Changing, Variables)) {
       Variable.Next = read(Now, At);
