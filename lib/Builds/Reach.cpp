@@ -12,12 +12,15 @@ struct Lowered {
 
 static Lowered find(const Launch &L) {
   Lowered Found;
-  for (const Function &F : L.In->Functions)
-    if (llvm::is_contained(L.In->Launchers, F.Key))
-      forEachNode(F.Body, [&](const Node &N) {
-        if (N.Is == Op::Launch && &L.In->Sites[N.Number] == L.Site)
-          Found = {&F, &N};
-      });
+  // Only a launch that a macro or an #include brings in needs the long search.
+  for (bool IsAround : {true, false})
+    for (const Function &F : L.In->Functions)
+      if (!Found.Holder && F.Where.contains(L.Site->Where) == IsAround &&
+          llvm::is_contained(L.In->Launchers, F.Key))
+        forEachNode(F.Body, [&](const Node &N) {
+          if (N.Is == Op::Launch && &L.In->Sites[N.Number] == L.Site)
+            Found = {&F, &N};
+        });
   return Found;
 }
 

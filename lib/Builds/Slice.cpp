@@ -64,8 +64,10 @@ void Slice::addLocalsBefore(const Span &Place) {
   if (!Around)
     return;
   for (size_t At = Around->Begin; At < End; ++At) {
+    if (!File->IsInBody[At])
+      continue;
     llvm::ArrayRef<Token> Statement = localDeclarationAt(File->Tokens, At);
-    if (Statement.empty() || !File->IsInBody[At])
+    if (Statement.empty())
       continue;
     Span Where{File->Path, Statement.front().Offset, Statement.back().end()};
     if (llvm::is_contained(Statement, "namespace"))
