@@ -15,6 +15,8 @@ llvm::ArrayRef<RuleInfo> allRules() {
        "One block for parallel work that is large or of unknown size"},
       {Rule::FixedGrid, "fixed-grid",
        "A hard-coded grid under a grid-stride loop"},
+      {Rule::UnderfilledGrid, "underfilled-grid",
+       "Heavy items in too few blocks to reach every multiprocessor"},
       {Rule::ExcessThreads, "excess-threads",
        "Many times more threads than items"},
       {Rule::HardCodedBlock, "hard-coded-block",

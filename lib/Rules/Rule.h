@@ -17,6 +17,7 @@ enum class Rule {
   SmallBlock,
   SingleBlock,
   FixedGrid,
+  UnderfilledGrid,
   ExcessThreads,
   HardCodedBlock,
   LowOccupancy,

@@ -62,6 +62,7 @@ std::vector<Finding> findSlowShapes(const Instance &Launch,
   std::vector<Finding> Found;
   note(Found, Rule::SingleBlock, checkSingleBlock(Launch, Shape));
   note(Found, Rule::FixedGrid, checkFixedGrid(Launch, Shape));
+  note(Found, Rule::UnderfilledGrid, checkUnderfilledGrid(Launch, Shape));
   note(Found, Rule::ExcessThreads, checkExcessThreads(Launch, Shape));
   note(Found, Rule::SingleThreadBlock, checkSingleThreadBlock(Launch, Shape));
   note(Found, Rule::PartialWarp, checkPartialWarp(Launch, Shape));

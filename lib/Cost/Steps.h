@@ -1,0 +1,22 @@
+// A rough measure of how long one item takes. It guides findings and hints, and
+// no proof may rest on it.
+
+#ifndef LAUNCHFIX_COST_STEPS_H
+#define LAUNCHFIX_COST_STEPS_H
+
+#include "Legality/Mapping.h"
+
+namespace launchfix {
+
+/// How often one item comes to E. A loop whose length is decided at run time is
+/// taken to be long.
+double timesPerItem(const Instance &Launch, const Mapping &Shape,
+                    const Effect &E);
+
+/// Whether an item takes so many accesses, branches and turns of a loop that
+/// the kernel outlasts its own launch, however few items there are.
+bool hasHeavyItems(const Instance &Launch, const Mapping &Shape);
+
+} // namespace launchfix
+
+#endif

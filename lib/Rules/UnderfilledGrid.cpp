@@ -1,0 +1,28 @@
+// k<<<16, 256>>>, for 4000 items that each take long
+
+#include "Cost/Steps.h"
+#include "Rules/Amounts.h"
+#include "Rules/Checks.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace launchfix {
+
+/// This many blocks reach at most half of a large GPU's multiprocessors.
+static constexpr int64_t FewBlocks = 64;
+
+Complaint checkUnderfilledGrid(const Instance &Launch, const Mapping &Shape) {
+  std::optional<int64_t> Blocks = known(Launch.blocks()),
+                         Items = knownWork(Launch, Shape);
+  if (!Blocks || !Items || *Blocks < 2 || *Blocks > FewBlocks)
+    return std::nullopt;
+  // Smaller blocks have to reach at least twice as many.
+  if (*Items <= (2 * *Blocks - 1) * WarpSize || checkFixedGrid(Launch, Shape) ||
+      !hasHeavyItems(Launch, Shape))
+    return std::nullopt;
+  return llvm::formatv(
+      "{0} heavy items in {1} blocks reach at most {1} of the device's "
+      "multiprocessors; spread them over smaller blocks",
+      *Items, *Blocks);
+}
+
+} // namespace launchfix
