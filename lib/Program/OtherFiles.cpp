@@ -10,7 +10,27 @@
 
 namespace launchfix {
 
+/// A launch that is captured into a graph can be read back, and be given other
+/// arguments under the shape that was chosen for the first.
+static Objection findGraphReader(Repository &Files) {
+  for (llvm::StringRef Getter :
+       {"cudaGraphKernelNodeGetParams", "cuGraphKernelNodeGetParams"})
+    for (const std::string &File : Files.mentioning(Getter)) {
+      llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
+      for (size_t At = 0; At + 2 < Tokens.size(); ++At)
+        if (Tokens[At] == Getter && Tokens[At + 1] == "(" &&
+            Tokens[At + 2] != "cudaGraphNode_t" &&
+            Tokens[At + 2] != "CUgraphNode")
+          return Refusal{"this could read the launch back from a graph, and "
+                         "run its shape with other arguments",
+                         Files.placeOf(File, Tokens[At])};
+    }
+  return std::nullopt;
+}
+
 Objection Program::checkOtherFiles(const Span &Place) {
+  if (Objection Reader = findGraphReader(Files))
+    return Reader;
   if (Objection Unseen = findUnseenInstance(Place))
     return Unseen;
   for (const Launch *L : WrittenLaunch(launchAt(Place))) {
