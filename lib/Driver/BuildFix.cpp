@@ -82,6 +82,9 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   if (Given && !(Found.Edit && areSame(*Found.Edit, *Given)))
     return Refusal{"this launch needs the kernel as it is", Site.Where};
 
+  // The old shape is handed over also where its text may not be left out.
+  if (!Launch.IsBuggy && (Site.Grid.MustRun || Site.Block.MustRun))
+    Found.require(Predicate::SameItems);
   OrRefusal<HelperCall> Call = describeCall(Found, Sources);
   if (!Call)
     return Call.refusal();

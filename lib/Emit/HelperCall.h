@@ -20,8 +20,8 @@ struct HelperCall {
       return Name == Other.Name && Arguments == Other.Arguments;
     }
   };
-  /// An argument of the launch that has a side effect and that the extents
-  /// need. It is computed once, into a variable, ahead of the call.
+  /// An argument of the launch that the extents need and that cannot be
+  /// repeated. It is computed once, into a variable, ahead of the call.
   struct Hoisted {
     size_t Argument;
     std::string TypeName, Name;

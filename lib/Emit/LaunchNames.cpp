@@ -63,8 +63,12 @@ std::optional<Spelling> LaunchNames::argument(size_t Index) {
       Site.Shared.HasSideEffects || Site.Stream.HasSideEffects;
   if (!Passed.HasSideEffects && Values.IsStable[Index])
     return written(Passed);
-  if (!Passed.HasSideEffects || !Values.ChevronsAreStable || HasEarlierEffect ||
-      !Passed.Where || !Parameter.Ty.isInteger()) {
+  // Arguments run in any order, so this one may go first, unless it would
+  // overtake something between the chevrons or a write that is in plain sight.
+  bool MayGoFirst = !HasEarlierEffect && !Passed.IsPinned &&
+                    (Passed.HasSideEffects ? Values.ChevronsAreStable
+                                           : !Values.IsOverwritten[Index]);
+  if (!MayGoFirst || !Passed.Where || !Parameter.Ty.isInteger()) {
     Obstacle =
         Launch.site().sideEffect() + " may change '" + Parameter.Name +
         "' or depend on when that is computed; compute it in a variable first";
@@ -88,8 +92,7 @@ const Argument *LaunchNames::templateArgument(Atom A) const {
 }
 
 bool LaunchNames::mayBeZero(Sym Value) const {
-  // A constant that another build makes 0 draws a warning in the kernel too.
-  return known(Value).value_or(0) == 0 &&
+  return Value.resolved().constant().value_or(0) == 0 &&
          !Launch.facts().provesAtLeast(Launch.bind(Value), 1);
 }
 
@@ -189,13 +192,17 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
   if (A != Whole) {
     // An argument that is converted to the struct has no such field.
     for (const Field &Each : Launch.Kernel->Variables[Index].Fields)
-      if (Each.Ty.isInteger() && (*A)[1] == int64_t(Each.Offset) &&
-          (*A)[2] == int64_t(Each.Ty.Size) && Text->Ty.Is == Type::Record)
+      if ((Each.Ty.isInteger() || Each.Ty.Is == Type::Bool) &&
+          (*A)[1] == int64_t(Each.Offset) && (*A)[2] == int64_t(Each.Ty.Size) &&
+          Text->Ty.Is == Type::Record)
         return Spelling{Text->operand() + Each.Path, Each.Ty};
     return std::nullopt;
   }
   if (Ty.isPointer())
     return Text->Ty.isPointer() ? Text : std::nullopt;
+  if (Ty.Is == Type::Bool)
+    return Text->Ty.Is == Type::Bool ? *Text
+                                     : Spelling{"bool(" + Text->Text + ")", Ty};
   if (!Ty.isInteger())
     return std::nullopt;
   // A count that turns negative in the kernel must not be large in the launch.

@@ -75,7 +75,8 @@ private:
       Span Above = lineAt(lineAt(Place).Begin - 1);
       StringRef Text = Sources.text(Above);
       if (!Text.starts_with(Own + "//") ||
-          !(Text.contains("NEXTLINE") || Text.contains("-suppress")))
+          !(Text.contains("NEXTLINE") || Text.contains("NEXT_LINE") ||
+            Text.contains("-suppress")))
         break;
       Place = Above.Begin + Own.size();
     }

@@ -6,7 +6,8 @@
 
 namespace launchfix {
 
-// Listed without a leading "__", a rounding mode, or the "f" of a float form.
+// Listed without a leading "__" or "__builtin_", a rounding mode, or the "f" of
+// a float form.
 static constexpr std::pair<KnownFunction, llvm::StringLiteral> Lists[] = {
     {{Role::Pure},
      "abs labs llabs fabs acos acosh asin asinh atan atan2 atanh cbrt copysign "
@@ -21,10 +22,9 @@ static constexpr std::pair<KnownFunction, llvm::StringLiteral> Lists[] = {
      "uhadd urhadd mul64hi mulhi umul64hi umulhi sad usad funnelshift_l "
      "funnelshift_r dp4a dp2a_lo dp2a_hi float_as_int int_as_float "
      "float_as_uint uint_as_float double_as_longlong longlong_as_double "
-     "hiloint2double hsub hmul hdiv hfma hneg habs hmax hmin heq hne hlt hle "
-     "hgt hge hisnan hisinf hadd2 hsub2 hmul2 h2div hfma2 hneg2 hexp hlog "
-     "hsqrt hrsqrt hrcp hsin hcos cuCreal cuCimag cuConj cuCadd cuCsub cuCmul "
-     "cuCdiv cuCabs cuCfma builtin_huge_val builtin_inf"},
+     "hiloint2double huge_val inf clamp gcd lcm lerp popcount popcountl "
+     "popcountll ctz ctzl ctzll clzl bswap16 bswap32 bswap64 fns "
+     "funnelshift_lc funnelshift_rc fmaf_ieee"},
     {{Role::Pure, Pointers::ToOne}, "frexp modf remquo sincos sincospi"},
     {{Role::Pure, Pointers::ToState},
      "curand curand4 curand_init curand_uniform curand_uniform_double "
@@ -40,7 +40,7 @@ static constexpr std::pair<KnownFunction, llvm::StringLiteral> Lists[] = {
     {{Role::Ceiling}, "ceil"},
     {{Role::Floor}, "floor"},
     {{Role::Multiply24}, "mul24 umul24"},
-    {{Role::Load, Pointers::ToOne}, "ldg ldca ldcg ldcs"},
+    {{Role::Load, Pointers::ToOne}, "ldg ldca ldcg ldcs ldlu"},
     {{Role::Atomic, Pointers::ToOne},
      "atomicAdd atomicSub atomicMin atomicMax atomicAnd atomicOr "
      "atomicXor atomicInc atomicDec atomicExch atomicCAS"},
@@ -53,11 +53,12 @@ static constexpr std::pair<KnownFunction, llvm::StringLiteral> Lists[] = {
      "cudaHostAlloc"},
     {{Role::Harmless, Pointers::Any},
      "fprintf puts fputs fflush perror fwrite free atoi atol atof strcmp "
-     "strlen cudaFree cudaFreeHost cudaMemset cudaMemsetAsync "
+     "cudaFree cudaFreeHost cudaMemset cudaMemsetAsync "
      "cudaMemcpyToSymbol cudaMemPrefetchAsync cudaEventCreate cudaEventRecord "
      "cudaEventSynchronize cudaEventElapsedTime cudaEventDestroy "
      "cudaStreamCreate cudaStreamSynchronize cudaStreamWaitEvent "
      "cudaStreamDestroy gettimeofday clock_gettime time"},
+    {{Role::Observer, Pointers::Any}, "strlen strnlen"},
 };
 
 KnownFunction listed(llvm::StringRef Name) {
@@ -69,6 +70,7 @@ KnownFunction listed(llvm::StringRef Name) {
     return Map;
   }();
   Name.consume_front("__");
+  Name.consume_front("builtin_");
   for (llvm::StringRef Mode : {"_rn", "_rz", "_ru", "_rd"})
     Name.consume_back(Mode);
   for (llvm::StringRef Form : {Name, Name.drop_back(Name.ends_with("f"))})
@@ -78,14 +80,15 @@ KnownFunction listed(llvm::StringRef Name) {
   static const llvm::Regex Collective(
       "^(shfl|syncthreads_|ballot|any(_sync)?$|all(_sync)?$|activemask|match_|"
       "reduce_.*_sync|threadfence|atomic.*_block)");
-  static const llvm::Regex Conversion(
-      "^(make_(u?(char|short|int|long|longlong)|float|double|half)[1-4]|"
-      "make_cu(Float|Double)?Complex|"
-      "(u?(short|int|ll)|floats?|double|half|halves|bfloat16|low|high)2+"
-      "(u?(short|int|ll)|hiint|loint|float|double|half|bfloat16)2?)$");
+  // Conversions, and the operations on the bytes or the halves of a word.
+  static const llvm::Regex Families(
+      "^(make_(u?(char|short|int|long|longlong)|float|double)[1-4]|"
+      "(u?(int|ll)|float|double)2(u?(int|ll)|hiint|loint|float|double)|"
+      "v(abs|add|avg|cmp|hadd|max|min|neg|sad|set|sub)[a-z]*[24]|"
+      "vi(add)?(max|min)3?_[su](32|16x2)(_relu)?)$");
   if (Collective.match(Name))
     return {Role::Collective, Pointers::Any};
-  return {Conversion.match(Name) ? Role::Pure : Role::Unknown};
+  return {Families.match(Name) ? Role::Pure : Role::Unknown};
 }
 
 llvm::StringRef commutingClass(llvm::StringRef Atomic) {

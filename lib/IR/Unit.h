@@ -94,6 +94,10 @@ struct Argument {
   std::vector<Argument> Components;
   /// The text of the call or assignment that has the side effect.
   std::string Effect;
+  /// Whether something would be lost if it did not run at all.
+  bool MustRun = false;
+  /// Whether it has to stay in the launch's own statement.
+  bool IsPinned = false;
 };
 
 /// Where a declaration can go, ahead of a launch.

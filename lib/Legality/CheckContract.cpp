@@ -70,11 +70,24 @@ private:
     return {breach(Why).Why, false};
   }
 
+  /// To wrap the terms of a polynomial first makes no difference to its own
+  /// wrapping, and the kernel and the host do so at different points.
+  static Sym wrappedOnce(Sym Value, Type To) {
+    Sym Bare = Value.rewrite([&](Atom A) -> std::optional<Sym> {
+      bool IsImplied =
+          A->Is == Kind::Wrapped && Type::fromCode(A->Number).Size >= To.Size;
+      return IsImplied ? (*A)[0] : Sym(A);
+    });
+    return wrapped(Bare, To, /*Narrows=*/true);
+  }
+
   Sym seen(Sym Value) const {
     if (Launch.IsBelieved)
       return Value.current();
     // One place at one moment holds one value, however that was followed.
     return Value.resolved().rewrite([&](Atom A) -> std::optional<Sym> {
+      if (A->Is == Kind::Wrapped)
+        return wrappedOnce(seen((*A)[0]), Type::fromCode(A->Number));
       if (A->Is != Kind::Likely)
         return std::nullopt;
       return apply("read", {seen((*A)[1]), (*A)[2]}, A->IsPointer);

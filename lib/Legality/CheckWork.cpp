@@ -33,7 +33,7 @@ static bool needsGuard(const Trace &Device, const Mapping &Shape,
   // Other branches show in the paths of what they lead to.
   if (E.Is == Effect::Branch && E.Operation.empty() && !Device.mayLeaveLoop(E))
     return false;
-  if (E.Is != Effect::Read && E.Is != Effect::Subscript && !E.isControl())
+  if (E.Is != Effect::Read && E.Is != Effect::Check && !E.isControl())
     return true;
   // It may read out of bounds, or loop for ever, where no old thread did.
   auto Varies = [&](Sym Value) {

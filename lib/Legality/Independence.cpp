@@ -27,7 +27,7 @@ public:
                      Used};
     std::optional<Sym> Printing;
     for (const Effect &E : Device.Effects)
-      if (E.Operation == "printf") {
+      if (E.Is == Effect::Print && E.Operation != "assertion") {
         std::optional<Sym> Item = soleItemOf(E);
         if (!Item || (Printing && Printing != Item))
           checkPrintOrder(E);

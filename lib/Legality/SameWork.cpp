@@ -43,7 +43,8 @@ public:
     size_t Settled = 0;
     std::set<std::vector<Sym>> Tested;
     for (const Effect &E : Device.Effects) {
-      if (E.Is == Effect::Subscript)
+      // What an assertion tests is compared as a branch.
+      if (E.Is == Effect::Check || E.Operation == "assertion")
         continue;
       std::vector<Sym> Parts{
           int(E.Is),        E.Ty.code(),    int(E.IsVolatile),

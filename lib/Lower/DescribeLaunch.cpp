@@ -67,17 +67,21 @@ public:
     if (isa<ParenExpr, ExplicitCastExpr>(Implicit))
       Written = Implicit;
 
-    const Stmt *Effect = findSideEffect(E, Outer.Context);
+    const Freedom May = freedomOf(E, Outer.Context);
     Argument Result{
         find(E->getSourceRange()), Outer.typeOf(Written->getType()),
-        Effect != nullptr,
+        May.hasSideEffects(),
         isa<DeclRefExpr, IntegerLiteral, ParenExpr, MemberExpr,
             ArraySubscriptExpr, CXXNamedCastExpr, CXXFunctionalCastExpr,
             CXXConstructExpr>(Written) ||
             (isa<CallExpr>(Written) && !isa<CXXOperatorCallExpr>(Written))};
-    if (Effect)
-      Result.Effect = textOf(Effect);
-    if (Written->getType()->isScopedEnumeralType())
+    if (May.Cause)
+      Result.Effect = textOf(May.Cause);
+    Result.MustRun = May.Is != Freedom::Drop;
+    Result.IsPinned = May.Is == Freedom::None;
+    // Neither takes part in arithmetic as its type would.
+    if (Written->getType()->isScopedEnumeralType() ||
+        Written->refersToBitField())
       Result.Ty = {};
     // A class that converts to the wanted type has none of its fields.
     if (Written->getType()->isRecordType() &&
@@ -227,14 +231,21 @@ std::string whoSpells(UnitLowering &Outer, const CUDAKernelCallExpr *Launch) {
 std::string whyFrozen(UnitLowering &Outer, const LaunchSite &Site,
                       const LaunchText &Text, const CUDAKernelCallExpr *Launch,
                       const FunctionDecl *Holder) {
-  if (Holder->hasAttr<CUDAGlobalAttr>() ||
-      (Holder->hasAttr<CUDADeviceAttr>() &&
-       !Holder->getAttr<CUDADeviceAttr>()->isImplicit()))
-    return "the helper cannot be called from device code";
+  // A lambda runs where the function around it does.
+  for (const FunctionDecl *In = Holder; In; In = functionAround(In))
+    if (In->hasAttr<CUDAGlobalAttr>() ||
+        (In->hasAttr<CUDADeviceAttr>() &&
+         !In->getAttr<CUDADeviceAttr>()->isImplicit()))
+      return "the helper cannot be called from device code";
   if (!hasOwnText(Site, Launch))
     return whoSpells(Outer, Launch) +
            " spells part of the launch; write out each value between the "
            "chevrons";
+  for (const Argument *Size : {&Site.Grid, &Site.Block})
+    if (Size->IsPinned)
+      return "'" + Size->Effect +
+             "' would do something else outside the launch's own statement; "
+             "compute it in a variable first";
   if (Site.Handle.empty())
     return "the kernel cannot be named for the helper; write out its name and "
            "all its template arguments";

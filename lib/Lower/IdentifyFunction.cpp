@@ -2,7 +2,8 @@
 #include "Frontend/BuiltinHeaders.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
-#include "clang/AST/Expr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/Regex.h"
 
@@ -25,9 +26,10 @@ static llvm::StringRef topNamespaceOf(const Decl *D) {
 static bool isInStandardHeader(const Decl *D) {
   // Those that have known functions, and that the prelude does not include.
   static const llvm::Regex Optional(
-      "/(cuda_(fp|bf)16\\.h(pp)?|cuComplex\\.h|curand[_a-z0-9]*\\.h|sys/"
+      "/(cuda_(fp|bf)[0-9]+\\.h(pp)?|cuComplex\\.h|curand[_a-z0-9]*\\.h|sys/"
       "time\\.h|"
-      "cooperative_groups\\.h|mma\\.h|(cooperative_groups|thrust|cub|cuda/std)/"
+      "cooperative_groups\\.h|mma\\.h|(cooperative_groups|thrust|cub|cuda/"
+      "(std|__functional))/"
       ".*)$");
   const SourceManager &Sources = D->getASTContext().getSourceManager();
   SourceLocation Where = Sources.getExpansionLoc(D->getLocation());
@@ -71,20 +73,22 @@ bool isDim3(QualType T) {
   return nameOf(Class) == "dim3" && isStandardIn(Class, "");
 }
 
-static bool isHalf(QualType T) {
-  llvm::StringRef Name = standardClassName(T);
-  return Name.starts_with("__half") || Name.starts_with("__nv_bfloat16");
+/// Whether no operator of the user's can apply to a T in a library's template.
+static bool isNumber(QualType T) {
+  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      T->getAsCXXRecordDecl());
+  if (Instance && standardClassName(T) == "complex")
+    return Instance->getTemplateArgs()[0].getAsType()->isBuiltinType();
+  return T->isBuiltinType();
 }
 
-/// Whether no code of the user's can run when a library handles a T.
-static bool isPlain(QualType T) {
+bool isPlain(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   return !T.isVolatileQualified() &&
-         (T->isBuiltinType() || (Class && isStandardIn(Class, "")));
+         (isNumber(T) || (Class && isStandardIn(Class, "")));
 }
 
-/// The global one, or one that repeats it, as std does.
-static bool isInLibraryScope(const FunctionDecl *D) {
+bool isInLibraryScope(const FunctionDecl *D) {
   std::string Scope;
   for (const DeclContext *In = D->getDeclContext(); In; In = In->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(In);
@@ -122,33 +126,65 @@ static Role checkSignature(const FunctionDecl *Callee, KnownFunction Known) {
       return Role::Unknown;
     }
   }
-  if (Is == Role::Minimum || Is == Role::Maximum)
-    return Callee->getNumParams() == 2 && Callee->getReturnType()
-                                              .getNonReferenceType()
-                                              ->isBuiltinType()
-               ? Is
-               : Role::Unknown;
+  // One that chooses among its arguments would compare structs by the user's
+  // operator.
+  QualType Result = Callee->getReturnType();
+  bool IsExtreme = Is == Role::Minimum || Is == Role::Maximum;
+  if ((IsExtreme && Callee->getNumParams() != 2) ||
+      ((IsExtreme || Result->isReferenceType()) &&
+       !Result.getNonReferenceType()->isBuiltinType()))
+    return Role::Unknown;
   return Is;
 }
 
+/// An adaptor, such as std::queue, would ask a container of the user's.
 static bool isObserver(const CXXMethodDecl *Method) {
+  static const llvm::Regex Containers(
+      "^_*(vector(_base)?|(device|host)_vector|array|valarray|deque|list|span|"
+      "initializer_list|basic_string(_view)?|(unordered_)?(multi)?(map|set))$");
   llvm::StringRef Name = nameOf(Method), Class = nameOf(Method->getParent());
   if (Method->getOverloadedOperator() == OO_Subscript)
     return Class == "vector" || Class == "array";
-  return Method->getNumParams() == 0 &&
-         (Name == "size" || Name == "length" || Name == "data" ||
-          (Name == "get" && Class.ends_with("_ptr")));
+  if (Method->getNumParams() != 0)
+    return false;
+  if (Name == "get")
+    return Class.ends_with("_ptr");
+  return (Name == "size" || Name == "length" || Name == "data") &&
+         Containers.match(Class);
 }
 
-static bool isHalfOperation(const FunctionDecl *Callee) {
+/// Whether Callee belongs to a part of the library that only does arithmetic:
+/// on narrow floats, on complex numbers, or as a function object.
+static bool isInArithmeticLibrary(const FunctionDecl *Callee) {
+  static const llvm::Regex Headers(
+      "/(cuda_(fp|bf)[0-9]+\\.h(pp)?|cuComplex\\.h|"
+      "_*complex(\\.h|/[^/]*)?)$");
+  static const llvm::Regex Functors(
+      "^(plus|minus|multiplies|divides|negate|minimum|maximum|"
+      "(less|greater)(_equal)?|(not_)?equal_to)$");
+  if (Callee->getOverloadedOperator() == OO_Call)
+    return Functors.match(nameOf(dyn_cast<NamedDecl>(Callee->getParent())));
+  const SourceManager &Sources = Callee->getASTContext().getSourceManager();
+  return Headers.match(
+      Sources.getFilename(Sources.getExpansionLoc(Callee->getLocation())));
+}
+
+/// Whether Callee takes only numbers, and returns one or the one that it
+/// assigns to. Loads, stores and atomics take pointers.
+static bool takesNumbers(const FunctionDecl *Callee) {
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  if (!Method && !Callee->isOverloadedOperator())
+  OverloadedOperatorKind Operator = Callee->getOverloadedOperator();
+  if (Method && Operator != OO_Call &&
+      !isPlain(Method->getFunctionObjectParameterType()))
     return false;
-  QualType Self = Method ? Method->getFunctionObjectParameterType()
-                         : Callee->getParamDecl(0)->getType();
-  return isHalf(Self) && !Self.isVolatileQualified() &&
-         llvm::all_of(Callee->parameters(), [](const ParmVarDecl *D) {
-           return isPlain(D->getType().getNonReferenceType());
+  bool IsGeneric = Callee->isTemplateInstantiation();
+  bool Assigns = CXXOperatorCallExpr::isAssignmentOp(Operator) ||
+                 Operator == OO_PlusPlus || Operator == OO_MinusMinus;
+  return (Assigns || isPlain(Callee->getReturnType())) &&
+         llvm::all_of(Callee->parameters(), [&](const ParmVarDecl *D) {
+           QualType T = D->getType().getNonReferenceType();
+           return (isPlain(T) && (isNumber(T) || !IsGeneric)) ||
+                  (T->isEnumeralType() && isStandard(T->getAsTagDecl()));
          });
 }
 
@@ -158,7 +194,8 @@ Role identify(const FunctionDecl *Callee) {
   llvm::StringRef Namespace = topNamespaceOf(Callee), Name = nameOf(Callee);
   if (Namespace == "cub" || Namespace == "nvcuda")
     return Role::Collective;
-  if (isHalfOperation(Callee))
+  if (llvm::is_contained({Role::Unknown, Role::Pure}, roleOf(Name)) &&
+      takesNumbers(Callee) && isInArithmeticLibrary(Callee))
     return Role::Pure;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee))
     return isObserver(Method) ? Role::Observer : Role::Unknown;

@@ -24,6 +24,11 @@ bool isStandardIn(const clang::Decl *D, llvm::StringRef Namespace);
 /// The name of T, or of what T refers to, if that is a standard class.
 llvm::StringRef standardClassName(clang::QualType T);
 bool isDim3(clang::QualType T);
+/// Whether T is a number or a struct of the library's, and holds no code of the
+/// user's.
+bool isPlain(clang::QualType T);
+/// Whether D is global, or in a namespace that repeats that one, as std does.
+bool isInLibraryScope(const clang::FunctionDecl *D);
 
 Role identify(const clang::FunctionDecl *Callee);
 /// Also knows the functions whose effects depend on an argument.

@@ -226,26 +226,31 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
       Group = after(Member->getImplicitObjectArgument(), std::move(*Group));
     return std::move(*Group);
   }
-  if (std::optional<Node> Copy = copyBytes(E))
-    return std::move(*Copy);
+  if (std::optional<Node> Steps = algorithm(E))
+    return std::move(*Steps);
   if (Callee->getBuiltinID() == clang::Builtin::BI__builtin_expect)
     return after(E->getArg(1), expression(E->getArg(0)));
 
   Type Ty = Outer.typeOf(E->getType());
   if (isConstantCall(E, Context)) {
     Expr::EvalResult Known;
-    if (Ty.isInteger() && E->EvaluateAsInt(Known, Context))
+    if ((Ty.isInteger() || Ty.Is == Type::Bool) &&
+        E->EvaluateAsInt(Known, Context))
       return Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(),
                             Ty);
-    std::string Name = "a constant";
+    llvm::SmallString<32> Name("a constant ");
     if (Ty.isReal() && E->EvaluateAsRValue(Known, Context))
-      Name = Known.Val.getAsString(Context, E->getType());
+      Known.Val.getFloat().toString(Name);
     return Node::make(Op::Compute, Ty, {}, 0, Name);
   }
 
   Role Is = identify(E);
   // std::min takes references, and returns one that may be kept.
-  bool Chooses = Is == Role::Minimum || Is == Role::Maximum;
+  bool Chooses = Is == Role::Minimum || Is == Role::Maximum ||
+                 (Is == Role::Pure && nameOf(Callee) == "clamp");
+  if (Chooses && !IsValue && isDeviceCode() &&
+      llvm::all_of(E->arguments(), std::mem_fn(&Expr::isGLValue)))
+    return chosenAddress(E, Is);
   if (!Chooses || !IsValue)
     return libraryCall(Callee, Chooses ? Role::Unknown : Is,
                        E->isGLValue() ? Type::pointer() : Ty, arguments(E));
@@ -254,6 +259,8 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
     Values.push_back(Node::convert(
         Argument->isGLValue() ? read(Argument) : expression(Argument), Ty));
   Node Value = libraryCall(Callee, Is, Ty, std::move(Values));
+  // Those of one name differ in what they make of a NaN.
+  Value.Text = intern(Callee->getQualifiedNameAsString());
   if (E->isPRValue())
     return Value;
   Node Address = temporary(Ty);

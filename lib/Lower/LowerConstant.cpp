@@ -186,9 +186,10 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
   } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
     Init = Variable->getAnyInitializer();
     bool IsConst = Variable->getType().isConstQualified();
-    if (!Init || Variable->hasLocalStorage() || Init->isValueDependent() ||
-        Variable->getType().isVolatileQualified() || Borrowing > 16 ||
-        !Init->isEvaluatable(Context))
+    // The linker may take another definition than a weak one.
+    if (!Init || Variable->hasLocalStorage() || Variable->isWeak() ||
+        Init->isValueDependent() || Variable->getType().isVolatileQualified() ||
+        Borrowing > 16 || !Init->isEvaluatable(Context))
       return std::nullopt;
     if (!IsConst &&
         (Outer.isWritten(Variable) || Variable->getPreviousDecl() ||

@@ -165,6 +165,10 @@ Node FunctionLowering::read(const Expr *E) {
     return read(Cast->getSubExpr());
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(Bare))
     return expression(Temporary->getSubExpr());
+  if (const auto *Member = dyn_cast<MemberExpr>(Bare))
+    if (const FieldDecl *Field = Member->getSourceBitField();
+        Field && !Field->getParent()->isInvalidDecl())
+      return placed(readBits(Member, Field), E);
   Reading = Bare;
   Node Value = Node::load(expression(E), Ty);
   Value.Number = E->getType().isVolatileQualified();
@@ -261,19 +265,13 @@ Node FunctionLowering::update(const Expr *Target, bool YieldsOldValue,
                               llvm::function_ref<Node(Node)> Change) {
   Type Ty = Outer.typeOf(Target->getType());
   std::vector<Node> Steps;
-  auto Keep = [&](Node Value) {
-    Type Kept = Value.Ty;
-    Node Holder = temporary(Kept);
-    Steps.push_back(Node::store(Holder, std::move(Value)));
-    return Node::load(std::move(Holder), Kept);
-  };
   Node Address = expression(Target);
   if (Target->HasSideEffects(Context))
-    Address = Keep(std::move(Address));
+    Address = keep(Steps, std::move(Address));
   Node Old = placed(Node::load(Address, Ty), Target);
   int64_t IsVolatile = Old.Number = Target->getType().isVolatileQualified();
   if (YieldsOldValue)
-    Old = Keep(std::move(Old));
+    Old = keep(Steps, std::move(Old));
   Node Store = Node::store(std::move(Address), Node::convert(Change(Old), Ty));
   Store.Number = IsVolatile;
   if (Steps.empty())
@@ -371,8 +369,10 @@ Node FunctionLowering::arithmetic(BinaryOperatorKind Operator, Node Left,
   default: {
     Node Other = Both(Op::Compute);
     Other.Text = intern(BinaryOperator::getOpcodeStr(Operator));
-    if (Other.Ty.isPointer())
+    if (Other.Ty.isPointer()) {
       Other.Ty = Type::integer(8, true);
+      Other.Number = Outer.typeOf(LeftType->getPointeeType()).Size;
+    }
     return Other;
   }
   }
@@ -392,12 +392,8 @@ Node FunctionLowering::binary(const BinaryOperator *E) {
     if (Right->HasSideEffects(Context,
                               /*IncludePossibleEffects=*/Own ==
                                       Variables.end() ||
-                                  Result.Variables[Own->second].Escapes)) {
-      Type Kept = Operand.Ty;
-      Node Holder = temporary(Kept);
-      Steps.push_back(Node::store(Holder, std::move(Operand)));
-      Operand = Node::load(std::move(Holder), Kept);
-    }
+                                  Result.Variables[Own->second].Escapes))
+      Operand = keep(Steps, std::move(Operand));
     Node Update = update(Left, false, [&](Node Old) {
       return arithmetic(
           BinaryOperator::getOpForCompoundAssignment(E->getOpcode()),

@@ -269,10 +269,10 @@ Node FunctionLowering::global(const VarDecl *D) {
       (D->hasAttr<CUDADeviceAttr>() || D->hasAttr<CUDAConstantAttr>() ||
        (D->isStaticLocal() && isDeviceCode()));
   const Expr *Init = D->getAnyInitializer();
-  bool IsFixedShape = isDim3(D->getType()) && Init && !IsOnDevice &&
-                      !Outer.isWritten(D) && !D->getPreviousDecl() &&
-                      !Outer.Unseen.isRedeclared(D->getName()) &&
-                      Init->isEvaluatable(Context);
+  bool IsFixedShape =
+      isDim3(D->getType()) && Init && !IsOnDevice && !D->isWeak() &&
+      !Outer.isWritten(D) && !D->getPreviousDecl() &&
+      !Outer.Unseen.isRedeclared(D->getName()) && Init->isEvaluatable(Context);
   if (IsFixedShape && D->getType().isConstQualified())
     return materialize(Init);
   if (IsFixedShape) {

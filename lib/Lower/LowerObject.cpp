@@ -30,6 +30,21 @@ Node FunctionLowering::materialize(const Expr *E) {
   return Node::block(std::move(Steps));
 }
 
+/// A bit-field's value is a function of the bytes that hold it.
+Node FunctionLowering::readBits(const MemberExpr *E, const FieldDecl *Field) {
+  const Expr *Base = E->getBase();
+  Node Record =
+      E->isArrow() || Base->isGLValue() ? expression(Base) : materialize(Base);
+  uint64_t Offset = Context.getFieldOffset(Field);
+  uint64_t Width = Field->getBitWidthValue();
+  Node Bytes = Node::load(
+      Node::reinterpret(Node::field(std::move(Record), Offset / 8)),
+      {Type::Record, false, llvm::divideCeil(Offset % 8 + Width, 8)});
+  Bytes.Number = E->getType().isVolatileQualified();
+  return Node::make(Op::Compute, Outer.typeOf(E->getType()), {std::move(Bytes)},
+                    Width * 8 + Offset % 8, "bits");
+}
+
 Node FunctionLowering::initialize(Node Address, const Expr *E) {
   // An error may leave a list of arguments that has no type.
   if (E->getType().isNull())
@@ -163,31 +178,6 @@ Node FunctionLowering::assign(const Expr *Target, const Expr *Value,
   return Node::store(
       expression(Target),
       Node::load(expression(Value), {Type::Record, false, Used}));
-}
-
-/// memcpy or memset, of a size that is the same in every build.
-std::optional<Node> FunctionLowering::copyBytes(const CallExpr *E) {
-  const FunctionDecl *Callee = E->getDirectCallee();
-  llvm::StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
-  Name.consume_front("__builtin_");
-  Expr::EvalResult Size;
-  if ((Name != "memcpy" && Name != "memset") || !isDeviceCode() ||
-      !isStandardIn(Callee, "") || E->getNumArgs() != 3 ||
-      !E->getArg(2)->EvaluateAsInt(Size, Context) || Size.Val.getInt() == 0 ||
-      Size.Val.getInt().getActiveBits() > 24)
-    return std::nullopt;
-  bool IsSetting = false;
-  forEachNode(expression(E->getArg(2)), [&](const Node &N) {
-    IsSetting |= N.Is == Op::Setting || N.Is == Op::Local;
-  });
-  if (IsSetting)
-    return std::nullopt;
-  Type Bytes{Type::Record, false, Size.Val.getInt().getZExtValue()};
-  Node From = expression(E->getArg(1));
-  return Node::store(Node::reinterpret(expression(E->getArg(0))),
-                     Name == "memcpy"
-                         ? Node::load(std::move(From), Bytes)
-                         : Node::make(Op::Compute, Bytes, {From}, 0, "memset"));
 }
 
 } // namespace launchfix

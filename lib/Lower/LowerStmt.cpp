@@ -199,7 +199,7 @@ Node FunctionLowering::compound(const CompoundStmt *S) {
 
 Node FunctionLowering::declare(const VarDecl *D) {
   if (D->hasAttr<CUDASharedAttr>() || !D->hasLocalStorage())
-    return D->getInit() && hasSideEffects(D->getInit(), Context) &&
+    return D->getInit() && freedomOf(D->getInit(), Context).hasSideEffects() &&
                    !D->hasAttr<CUDASharedAttr>()
                ? unknown("the initializer of a static variable", {},
                          {expression(D->getInit())})

@@ -6,6 +6,7 @@
 #include "IR/Unit.h"
 #include "Lower/Gaps.h"
 #include "Lower/IdentifyFunction.h"
+#include "Lower/SideEffects.h"
 #include "Lower/Survey.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -98,6 +99,7 @@ private:
   Node expression(const clang::Expr *E);
   Node bareExpression(const clang::Expr *E);
   Node read(const clang::Expr *E);
+  Node readBits(const clang::MemberExpr *E, const clang::FieldDecl *Field);
   Node reference(const clang::DeclRefExpr *E);
   Node access(const clang::MemberExpr *E);
   Node cast(const clang::CastExpr *E);
@@ -122,8 +124,18 @@ private:
   Node construct(Node Address, const clang::CXXConstructExpr *E);
   Node assign(const clang::Expr *Target, const clang::Expr *Value,
               const clang::CXXRecordDecl *Class);
-  std::optional<Node> copyBytes(const clang::CallExpr *E);
   Node closure(const clang::LambdaExpr *E);
+
+  // LowerAlgorithm.cpp
+  /// A call to the library, as the loads and stores that it is defined to do.
+  std::optional<Node> algorithm(const clang::CallExpr *E);
+  Node copyBytes(const clang::CallExpr *E, bool IsCopy);
+  Node swap(const clang::Expr *First, const clang::Expr *Second);
+  std::optional<Node> extremum(const clang::CallExpr *E, Role Is);
+  Node chosenAddress(const clang::CallExpr *E, Role Is);
+  std::optional<Node> element(const clang::CallExpr *E);
+  /// A read of Value, which Steps now computes once.
+  Node keep(std::vector<Node> &Steps, Node Value);
 
   // LowerConstant.cpp
   std::optional<Node> literal(const clang::Expr *E);
@@ -217,16 +229,6 @@ std::string nameKernel(const Survey &Code,
 
 // PlainDeclarations.cpp
 std::vector<PlainDeclaration> findPlainDeclarations(UnitLowering &Outer);
-
-// SideEffects.cpp
-/// The part of S that has a side effect, if any has. Unlike Clang, this knows
-/// calls that have none.
-const clang::Stmt *findSideEffect(const clang::Stmt *S,
-                                  const clang::ASTContext &Context);
-inline bool hasSideEffects(const clang::Stmt *S,
-                           const clang::ASTContext &Context) {
-  return findSideEffect(S, Context);
-}
 
 /// The function that holds a lambda or a local class; null for any other.
 inline const clang::FunctionDecl *functionAround(const clang::FunctionDecl *D) {

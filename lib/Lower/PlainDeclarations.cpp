@@ -206,7 +206,7 @@ private:
                          : nullptr))
       return Lambda->captures().empty();
     return (T->isScalarType() || isDim3(T)) &&
-           !hasSideEffects(D->getInit(), Outer.Context);
+           mayDrop(D->getInit(), Outer.Context);
   }
 
   void local(const DeclStmt *S, const Stmt *Previous,
@@ -283,7 +283,7 @@ private:
   bool onlyAssigns(const Stmt *S, const Decl *&Target) const {
     if (const auto *If = dyn_cast<IfStmt>(S))
       return !If->getInit() && !If->getConditionVariable() &&
-             !hasSideEffects(If->getCond(), Outer.Context) &&
+             mayDrop(If->getCond(), Outer.Context) &&
              onlyAssigns(If->getThen(), Target) &&
              (!If->getElse() || onlyAssigns(If->getElse(), Target));
     if (const auto *Block = dyn_cast<CompoundStmt>(S))
@@ -298,7 +298,7 @@ private:
     if (const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(E);
         Call && Call->getOperator() == OO_Equal)
       std::tie(Left, Right) = std::pair(Call->getArg(0), Call->getArg(1));
-    if (!Left || hasSideEffects(Right, Outer.Context))
+    if (!Left || !mayDrop(Right, Outer.Context))
       return false;
     if (const auto *Member = dyn_cast<MemberExpr>(Left))
       Left = Member->getBase();

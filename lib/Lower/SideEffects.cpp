@@ -1,17 +1,20 @@
-// Whether host code can be repeated or left out with no change in behaviour.
+// Each kind of statement, cast, declaration and call is taken to have a side
+// effect unless it is listed here.
 
+#include "Lower/SideEffects.h"
 #include "Lower/IdentifyFunction.h"
 #include "Lower/Lowering.h"
 #include "Source/Tokens.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
 namespace launchfix {
 
-static const Stmt *findEffect(const Stmt *S, const SourceManager &Sources,
-                              unsigned Depth);
+static constexpr unsigned MaxDepth = 4;
 
 /// Whether another build could put statements into a body that has none here.
 static bool hasHiddenStatements(const FunctionDecl *Callee) {
@@ -33,81 +36,191 @@ static bool hasHiddenStatements(const FunctionDecl *Callee) {
 
 /// Whether declaring D does no more than compute its initializer.
 static bool isInert(const Decl *D) {
+  if (const auto *Alias = dyn_cast<TypedefNameDecl>(D))
+    return !Alias->getUnderlyingType()->isVariablyModifiedType();
+  if (const auto *Parts = dyn_cast<DecompositionDecl>(D))
+    if (llvm::any_of(Parts->bindings(), [](const BindingDecl *Part) {
+          return Part->getHoldingVar();
+        }))
+      return false;
   const auto *Variable = dyn_cast<VarDecl>(D);
-  return !Variable ||
-         ((Variable->hasLocalStorage() || Variable->isConstexpr()) &&
-          !Variable->hasAttr<CleanupAttr>() &&
-          !Variable->needsDestruction(D->getASTContext()));
+  if (!Variable)
+    return isa<StaticAssertDecl, UsingDecl, UsingDirectiveDecl, EnumDecl>(D);
+  return (Variable->hasLocalStorage() || Variable->isConstexpr()) &&
+         !Variable->hasAttr<CleanupAttr>() &&
+         !Variable->getType()->isVariablyModifiedType() &&
+         !Variable->needsDestruction(D->getASTContext());
 }
 
-static bool isInitializedByUse(const Decl *D) {
+/// Whether to destroy a T is only to free memory of its own.
+static bool diesQuietly(QualType T) {
+  if (!T.isDestructedType() || isInHelper(T->getAsCXXRecordDecl()))
+    return true;
+  const auto *Instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      T->getAsCXXRecordDecl());
+  return llvm::is_contained({"basic_string", "vector", "allocator"},
+                            standardClassName(T)) &&
+         Instance &&
+         llvm::all_of(Instance->getTemplateArgs().asArray(),
+                      [](const TemplateArgument &Each) {
+                        QualType Part = Each.getAsType();
+                        return (!Part->isRecordType() ||
+                                !standardClassName(Part).empty()) &&
+                               diesQuietly(Part);
+                      });
+}
+
+/// The first use of a variable may be what initializes it.
+static Freedom::Kind ofUse(const ValueDecl *D) {
   const auto *Variable = dyn_cast<VarDecl>(D);
-  return Variable && Variable->getTLSKind() == VarDecl::TLS_Dynamic &&
-         !Variable->isLocalVarDecl() && !Variable->hasConstantInitialization();
+  if (!Variable || Variable->isLocalVarDeclOrParm())
+    return Freedom::Drop;
+  bool IsLazy = Variable->getTLSKind() == VarDecl::TLS_Dynamic;
+  if (!IsLazy &&
+      !isTemplateInstantiation(Variable->getTemplateSpecializationKind()))
+    return Freedom::Drop;
+  const VarDecl *Initialized = Variable->getInitializingDeclaration();
+  if (Initialized && Initialized->hasConstantInitialization())
+    return Freedom::Drop;
+  return IsLazy ? Freedom::Move : Freedom::Repeat;
 }
 
-static bool isPure(const FunctionDecl *Callee, const SourceManager &Sources,
-                   unsigned Depth) {
-  if (!Callee)
-    return false;
-  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-  if (Method && Method->isVirtual())
-    return false;
-  if (!Sources.isInSystemHeader(Callee->getLocation()))
-    return Depth < 4 && Callee->hasBody() && !Callee->isWeak() &&
-           !hasHiddenStatements(Callee) &&
-           !findEffect(Callee->getBody(), Sources, Depth + 1);
-  Role Is = identify(Callee);
-  return Is == Role::Observer ||
-         (!Method && Callee->getIdentifier() &&
-          llvm::is_contained({Role::Pure, Role::Minimum, Role::Maximum,
-                              Role::Ceiling, Role::Floor},
-                             Is) &&
-          llvm::none_of(Callee->parameters(), [](const ParmVarDecl *D) {
-            return D->getType()->isPointerType();
-          }));
+static Freedom::Kind ofLibraryCall(const FunctionDecl *Callee) {
+  static const llvm::Regex LeavesErrno(
+      "^(__builtin_)?(l{0,2}abs|clamp|gcd|lcm|popcountl*|c[lt]zl*|"
+      "(fabs|round|trunc|rint|nearbyint|copysign)[fl]?|make_.*)$");
+  switch (identify(Callee)) {
+  case Role::Observer:
+  case Role::Minimum:
+  case Role::Maximum:
+  case Role::Ceiling:
+  case Role::Floor:
+    return Freedom::Drop;
+  case Role::Pure:
+    if (isa<CXXMethodDecl>(Callee) || !Callee->getIdentifier() ||
+        llvm::any_of(Callee->parameters(), [](const ParmVarDecl *D) {
+          QualType Target = D->getType()->getPointeeType();
+          return !Target.isNull() && !Target.isConstQualified();
+        }))
+      return Freedom::Move;
+    return LeavesErrno.match(Callee->getName()) ? Freedom::Drop
+                                                : Freedom::Repeat;
+  default:
+    return Freedom::Move;
+  }
 }
 
-static const Stmt *findEffect(const Stmt *S, const SourceManager &Sources,
-                              unsigned Depth) {
-  if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
-    return nullptr;
-  if (const auto *E = dyn_cast<Expr>(S);
-      E && (E->containsErrors() || E->getType().isVolatileQualified()))
-    return S;
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
-    return findEffect(Default->getExpr(), Sources, Depth);
+namespace {
 
-  bool IsPlain =
-      isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
-          CXXNullPtrLiteralExpr, GNUNullExpr, StringLiteral, MemberExpr,
-          CXXThisExpr, ArraySubscriptExpr, ParenExpr, CastExpr,
-          ConditionalOperator, FullExpr, MaterializeTemporaryExpr, InitListExpr,
-          SubstNonTypeTemplateParmExpr, CompoundStmt, ReturnStmt, IfStmt,
-          NullStmt>(S);
-  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-    IsPlain = !isInitializedByUse(Name->getDecl());
-  else if (const auto *Binary = dyn_cast<BinaryOperator>(S))
-    IsPlain = !Binary->isAssignmentOp();
-  else if (const auto *Declarations = dyn_cast<DeclStmt>(S))
-    IsPlain = llvm::all_of(Declarations->decls(), isInert);
-  else if (const auto *Unary = dyn_cast<UnaryOperator>(S))
-    IsPlain = !Unary->isIncrementDecrementOp();
-  else if (const auto *Call = dyn_cast<CallExpr>(S))
-    IsPlain = isPure(Call->getDirectCallee(), Sources, Depth);
-  else if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
-    IsPlain = Construct->getConstructor()->isTrivial() ||
-              isDim3(Construct->getType());
-  if (!IsPlain)
-    return S;
-  for (const Stmt *Child : S->children())
-    if (const Stmt *Effect = findEffect(Child, Sources, Depth))
-      return Effect;
-  return nullptr;
-}
+class Judge {
+public:
+  explicit Judge(const ASTContext &Context)
+      : Context(Context), Sources(Context.getSourceManager()) {}
 
-const Stmt *findSideEffect(const Stmt *S, const ASTContext &Context) {
-  return findEffect(S, Context.getSourceManager(), 0);
+  /// Depth counts the calls that lead to S.
+  Freedom ofAll(const Stmt *S, unsigned Depth) const {
+    if (!S)
+      return {};
+    Freedom Least{ofOne(S, Depth), S};
+    if (Least.Is == Freedom::Drop)
+      Least.Cause = nullptr;
+    for (const Stmt *Part : partsOf(S)) {
+      // Only the launch's own text can be pinned.
+      if (Least.Is >= (Depth ? Freedom::Move : Freedom::None))
+        break;
+      if (Freedom Own = ofAll(Part, Depth); Own.Is > Least.Is)
+        Least = Own;
+    }
+    return Least;
+  }
+
+private:
+  /// What runs with S, which is not quite its children.
+  static llvm::SmallVector<const Stmt *> partsOf(const Stmt *S) {
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
+      return {Default->getExpr()};
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+      return llvm::SmallVector<const Stmt *>(Lambda->capture_inits());
+    if (isa<UnaryExprOrTypeTraitExpr>(S))
+      return {};
+    llvm::SmallVector<const Stmt *> Parts(S->children());
+    if (const auto *List = dyn_cast<InitListExpr>(S))
+      Parts.push_back(List->getArrayFiller());
+    return Parts;
+  }
+
+  Freedom::Kind ofOne(const Stmt *S, unsigned Depth) const {
+    if (const auto *E = dyn_cast<Expr>(S);
+        E && (E->containsErrors() || E->getType().isVolatileQualified()))
+      return Freedom::Move;
+    if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(S))
+      return diesQuietly(Temporary->getType()) ? Freedom::Move : Freedom::None;
+    if (isa<IntegerLiteral>(S))
+      return Depth == 0 && isCounter(S->getBeginLoc()) ? Freedom::None
+                                                       : Freedom::Drop;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      return ofUse(Name->getDecl());
+    if (const auto *Member = dyn_cast<MemberExpr>(S))
+      return ofUse(Member->getMemberDecl());
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+      return ofCall(Call->getDirectCallee(), Depth);
+    return onlyComputes(S) ? Freedom::Drop : Freedom::Move;
+  }
+
+  static bool onlyComputes(const Stmt *S) {
+    if (const auto *Cast = dyn_cast<CastExpr>(S))
+      return Cast->getCastKind() != CK_Dynamic || Cast->isPRValue();
+    if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
+      return !Size->getTypeOfArgument()->isVariablyModifiedType();
+    if (const auto *Binary = dyn_cast<BinaryOperator>(S))
+      return !Binary->isAssignmentOp();
+    if (const auto *Unary = dyn_cast<UnaryOperator>(S))
+      return !Unary->isIncrementDecrementOp();
+    if (const auto *Declarations = dyn_cast<DeclStmt>(S))
+      return llvm::all_of(Declarations->decls(), isInert);
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
+      return Construct->getConstructor()->isTrivial() ||
+             isDim3(Construct->getType());
+    return isa<FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+               CXXNullPtrLiteralExpr, GNUNullExpr, StringLiteral, CXXThisExpr,
+               ArraySubscriptExpr, ParenExpr, ConditionalOperator, FullExpr,
+               MaterializeTemporaryExpr, InitListExpr, ImplicitValueInitExpr,
+               CXXDefaultArgExpr, SubstNonTypeTemplateParmExpr, CompoundStmt,
+               ReturnStmt, IfStmt, NullStmt>(S);
+  }
+
+  Freedom::Kind ofCall(const FunctionDecl *Callee, unsigned Depth) const {
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+    if (!Callee || (Method && Method->isVirtual()))
+      return Freedom::Move;
+    if (isStandard(Callee) || Sources.isInSystemHeader(Callee->getLocation()))
+      return ofLibraryCall(Callee);
+    if (Depth >= MaxDepth || !Callee->hasBody() || Callee->isWeak() ||
+        hasHiddenStatements(Callee))
+      return Freedom::Move;
+    // nvcc warns of such a method once its last call is gone.
+    bool NeedsUse = Method && Method->isInAnonymousNamespace() &&
+                    !isLambdaCallOperator(Method);
+    return std::clamp(ofAll(Callee->getBody(), Depth + 1).Is,
+                      NeedsUse ? Freedom::Repeat : Freedom::Drop,
+                      Freedom::Move);
+  }
+
+  /// Each use of __COUNTER__ changes the value of all that follow.
+  bool isCounter(SourceLocation Where) const {
+    return Where.isMacroID() &&
+           Lexer::getImmediateMacroName(Where, Sources,
+                                        Context.getLangOpts()) == "__COUNTER__";
+  }
+
+  const ASTContext &Context;
+  const SourceManager &Sources;
+};
+
+} // namespace
+
+Freedom freedomOf(const Stmt *S, const ASTContext &Context) {
+  return Judge(Context).ofAll(S, 0);
 }
 
 } // namespace launchfix

@@ -27,9 +27,9 @@ struct Effect {
     Branch,
     /// The loop that it is in goes on while Operands[0] holds.
     Repeat,
-    /// A local array is used at the offset Operands[0], which depends on the
-    /// thread and may be out of bounds.
-    Subscript,
+    /// Does nothing, but may fail: a local array is used at the offset
+    /// Operands[0], or an assertion is the same for all threads.
+    Check,
   };
   Kind Is;
   Sym Address;
@@ -134,6 +134,8 @@ struct LaunchValues {
   /// before and after the launch's other side effects.
   bool ChevronsAreStable = true;
   std::vector<bool> IsStable;
+  /// Whether the launch is seen to write to something that an argument reads.
+  std::vector<bool> IsOverwritten;
   std::vector<Sym> Path;
   /// Whether it is in a callee of the traced function.
   bool IsInCallee = false;

@@ -143,54 +143,53 @@ Sym Executor::helper(const Node &N) {
   return Call;
 }
 
-/// Whether running N twice is the same as running it once.
-static bool isRepeatable(const Node &N) {
-  bool IsPure =
-      N.Is == Op::Library &&
-      llvm::is_contained({Role::Minimum, Role::Maximum, Role::Observer},
-                         Role(N.Number));
-  return (isAccess(N.Is) || isOperator(N.Is) || IsPure || N.Is == Op::Choose ||
-          N.Is == Op::Pass) &&
-         llvm::all_of(N.Kids, isRepeatable);
-}
-
-/// Whether what N has read, to give Value, is still as it was in Entry.
-bool Executor::isUnchanged(const Node &N, Sym Value, const State &Entry) {
-  if (Side != Host || !Now.IsReached)
-    return false;
-  bool Same = Entry.Objects.at(Moment) == Now.Objects.at(Moment) ||
-              !Value.find([](Atom A) { return A->Is == Kind::Likely; });
+/// Whether an evident variable that N names is no longer as it was in Entry.
+bool Executor::hasChangedVariable(const Node &N, const State &Entry) {
+  bool HasChanged = false;
   forEachNode(N, [&](const Node &Part) {
     Atom Object = Part.Is == Op::Local ? local(Part.Number) : nullptr;
-    if (!Object || Infos.at(Object).Declared->isTemporary())
+    if (!isEvident(Object) || Infos.at(Object).Declared->isTemporary())
       return;
     if (auto Old = Entry.Objects.find(Object); Old != Entry.Objects.end())
-      Same &= Old->second == content(Now, Object);
+      HasChanged |= Old->second != content(Now, Object);
   });
-  return Same;
+  return HasChanged;
 }
 
 void Executor::launch(const Node &N) {
   assert(N.Kids.size() >= 4 && "all four values between the chevrons");
-  // The values run in any order, so one that another may change is not known.
-  std::vector<std::optional<Sym>> Before;
-  Before.reserve(N.Kids.size());
-  for (const Node &Kid : N.Kids)
-    Before.push_back(isRepeatable(Kid) ? std::optional(evaluate(Kid))
-                                       : std::nullopt);
   const State Entry = Now;
-  std::vector<Sym> Values = evaluateKids(N);
-  std::vector<bool> IsStable;
-  for (auto [Kid, Early, Value] : llvm::zip(N.Kids, Before, Values)) {
-    IsStable.push_back(Early ? *Early == Value && Value == evaluate(Kid)
-                             : isUnchanged(Kid, Value, Entry));
-    if (!IsStable.back() && Side == Host)
-      Value = likely(Value, freshUnknown(), Kid.Ty);
-    Value = exact(Value, Kid.Ty);
+  const Sym Start = moment();
+  const size_t EarlierWrites = PlacesWritten.size();
+  std::vector<Sym> Values;
+  std::vector<std::vector<Sym>> Reads;
+  for (const Node &Kid : N.Kids) {
+    size_t EarlierReads = PlacesRead.size();
+    Values.push_back(evaluate(Kid));
+    Reads.emplace_back(PlacesRead.begin() + EarlierReads, PlacesRead.end());
   }
   obstruct("the kernel launches another");
   if (Side != Host || !Now.IsReached)
     return;
+
+  // The values run in any order. One is stable if it reads only evident
+  // variables that no other changes, or if no part of the launch may write.
+  auto IsWritten = [&](Sym Place) {
+    return llvm::is_contained(llvm::drop_begin(PlacesWritten, EarlierWrites),
+                              Place.believed());
+  };
+  std::vector<bool> IsStable, IsOverwritten;
+  for (auto [Kid, Read, Value] : llvm::zip(N.Kids, Reads, Values)) {
+    IsOverwritten.push_back(hasChangedVariable(Kid, Entry) ||
+                            llvm::any_of(Read, IsWritten));
+    IsStable.push_back(!IsOverwritten.back() &&
+                       (Read.empty() || moment() == Start));
+    if (IsOverwritten.back() || (!IsStable.back() && Value.find([](Atom A) {
+          return A->Is == Kind::Likely;
+        })))
+      Value = likely(Value, freshUnknown(), Kid.Ty);
+    Value = exact(Value, Kid.Ty);
+  }
   LaunchValues &Launch = Result.Launches.emplace_back();
   Launch.Site = N.Number;
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
@@ -202,6 +201,7 @@ void Executor::launch(const Node &N) {
   Launch.ChevronsAreStable =
       std::count(IsStable.begin(), IsStable.begin() + 4, true) == 4;
   Launch.IsStable.assign(IsStable.begin() + 4, IsStable.end());
+  Launch.IsOverwritten.assign(IsOverwritten.begin() + 4, IsOverwritten.end());
   Launch.Arguments.assign(Values.begin() + 4, Values.end());
   Launch.Path = Now.Path;
   Launch.IsInCallee = Frames.size() > 1;

@@ -12,6 +12,23 @@ static bool isReadOnly(Sym Pointer) {
   return Base && Base->Is == Kind::Global && Space(Base->Number) == Space::Host;
 }
 
+/// No run that worked came here, so the message does not matter. Nor can a new
+/// thread come here, if the way is the same for all and there was an old one.
+Sym Executor::failAssertion() {
+  auto Varies = [&](Atom A) {
+    const Origin *From = Result.originOf(A);
+    return A->Is == Kind::Geometry || (From && From->Is != Origin::Computed);
+  };
+  bool IsUniform = Side == Kernel && CurrentLoop == NoLoop &&
+                   Result.Forgotten.empty() &&
+                   llvm::none_of(Now.Path, [&](Sym Condition) {
+                     return Result.findSource(Condition, Varies);
+                   });
+  record(IsUniform ? Effect::Check : Effect::Print, {0}).Operation =
+      "assertion";
+  return 0;
+}
+
 Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
   auto Exchange = [&](Effect::Kind Is, std::vector<Sym> Operands) -> Effect & {
     Sym Value = opaque({}, N.Ty, Origin::Exchanged);
@@ -32,6 +49,8 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
     return Atomic.Result;
   }
   case Role::Print:
+    if (N.Text == "__assert_fail")
+      return failAssertion();
     for (size_t Index = 0; Index < Arguments.size(); ++Index)
       if (N[Index].Is == Op::Pass && !isReadOnly(Arguments[Index]))
         obstruct("what printf reads through a pointer cannot be analysed");

@@ -85,8 +85,9 @@ private:
   Sym convert(Sym Value, Type From, Type To);
   Sym arithmetic(const Node &N);
   Sym realArithmetic(const Node &N, Sym A, Sym B);
-  Sym real(Sym Numerator, Sym Denominator, bool IsSingle);
+  Sym toReal(Sym Value, Type From, Type To);
   Sym round(Sym Real, Role Direction);
+  Sym roundToReal(Sym Real, Role Direction);
 
   // Trust.cpp
   bool isEvident(Atom Object) const;
@@ -141,10 +142,11 @@ private:
   Sym unknown(const Node &N, std::vector<Sym> Arguments);
   Sym library(const Node &N);
   Sym helper(const Node &N);
-  bool isUnchanged(const Node &N, Sym Value, const State &Entry);
+  bool hasChangedVariable(const Node &N, const State &Entry);
   void launch(const Node &N);
 
   // DeviceLibrary.cpp and HostLibrary.cpp
+  Sym failAssertion();
   Sym deviceLibrary(const Node &N, std::vector<Sym> Arguments);
   Sym hostLibrary(const Node &N, std::vector<Sym> Arguments);
   static Type targetOf(const Node &Passed) {
@@ -173,12 +175,15 @@ private:
   /// And a third, which changes whenever code runs that might write to anything
   /// but an evident variable.
   Atom Moment = nullptr;
+  /// In order, the places that the host has read and written, other than
+  /// evident variables. Code that is not followed reads the place 0.
+  std::vector<Sym> PlacesRead, PlacesWritten;
   /// The atoms that stand for values of an unsigned type.
   std::set<Atom> Unsigned;
   /// Unsigned values whose polynomials may be above their types' maximum.
   std::set<Sym> Overshooting;
   std::map<std::pair<Sym, int64_t>, Sym> Abridged;
-  /// The integer type in which the host first read each address.
+  /// The type of number in which the host first read each address.
   std::map<Sym, int64_t> ReadAs;
   /// The index in Trace::Formulas of each operation.
   std::map<std::pair<llvm::StringRef, std::vector<Sym>>, size_t> FormulaIds;

@@ -7,8 +7,7 @@ namespace launchfix {
 Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
   Role Is = Role(N.Number);
   if (Is == Role::Ceiling || Is == Role::Floor)
-    return real(N[0].Ty.isInteger() ? Arguments[0] : round(Arguments[0], Is), 1,
-                /*IsSingle=*/false);
+    return roundToReal(convert(Arguments[0], N[0].Ty, N.Ty), Is);
   if (Is == Role::Observer) {
     // An array and its first element have one address, but not one size.
     Sym Asked = apply("of", {launchfix::apply(N.Text, Arguments), N[0].Number});

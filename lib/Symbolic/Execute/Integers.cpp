@@ -174,7 +174,8 @@ Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
     return equal(A, B);
   default:
     if (Operands.isPointer())
-      return opaque({A, B}, N.Ty);
+      return Side == Host ? apply("distance", {A, B, N.Number})
+                          : opaque({A, B}, N.Ty);
     if (N.Text == "&")
       Result.Dividends.insert(A.current());
     if (N.Text == "&" && isCondition(A) && isCondition(B))

@@ -76,7 +76,7 @@ void Executor::noteSubscript(Sym Address, Type Ty) {
     return;
   Sym Last = int64_t(Infos.at(Array).Declared->Ty.Size) - int64_t(Ty.Size);
   if (!Facts().provesAtLeast(Last, Offset) || !Facts().provesAtLeast(Offset, 0))
-    record(Effect::Subscript, {Offset}).Operation = "subscript";
+    record(Effect::Check, {Offset}).Operation = "subscript";
 }
 
 Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {

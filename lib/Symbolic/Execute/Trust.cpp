@@ -26,8 +26,7 @@ bool Executor::isEvident(Atom Object) const {
 }
 
 Sym Executor::likely(Sym Value, Sym Address, Type Ty) {
-  if (Ty.isReal())
-    return opaque({Value}, Ty);
+  PlacesRead.push_back(Address);
   Atom Read = internAtom({Kind::Likely,
                           Ty.isPointer(),
                           0,
@@ -41,8 +40,10 @@ Sym Executor::likely(Sym Value, Sym Address, Type Ty) {
 Sym Executor::moment() { return Side == Host ? Now.Objects[Moment] : 0; }
 
 void Executor::passTime() {
-  if (Side == Host)
-    Now.Objects[Moment] = freshUnknown();
+  if (Side != Host)
+    return;
+  Now.Objects[Moment] = freshUnknown();
+  PlacesRead.emplace_back(0);
 }
 
 Sym Executor::loadOnHost(Sym Address, Type Ty, bool IsVolatile) {
@@ -53,9 +54,10 @@ Sym Executor::loadOnHost(Sym Address, Type Ty, bool IsVolatile) {
   if (isShape(Value))
     return Value;
   // The same bytes are another number in another type.
-  if (Ty.isInteger() &&
-      ReadAs.try_emplace(Address, Ty.code()).first->second != Ty.code())
-    Address = apply("as", {Address, Ty.code()});
+  int64_t As = Ty.isReal() ? -Ty.code() : Ty.code();
+  if ((Ty.isInteger() || Ty.isReal()) &&
+      ReadAs.try_emplace(Address, As).first->second != As)
+    Address = apply("as", {Address, As});
   return likely(Value.believed(), Address, Ty);
 }
 
@@ -67,6 +69,7 @@ void Executor::storeOnHost(Sym Address, Sym Value, Type Ty) {
   if (isEvident(Believed.base()))
     Value = likely(Value, freshUnknown(), Ty);
   store(Believed, Value, Ty);
+  PlacesWritten.push_back(Believed);
   passTime();
 }
 

@@ -24,13 +24,18 @@ Atom Executor::opaque(std::vector<Sym> Inputs, Type Ty, Origin::Kind Is) {
 Sym Executor::computed(std::vector<Sym> Inputs, Type Ty) {
   if (Side != Host || Ty.isPointer() || Ty.Is == Type::Record ||
       llvm::any_of(Inputs, [](Sym Input) {
-        return Input.base() ||
-               Input.find([](Atom A) { return A->Is == Kind::Local; });
+        return Input.base() || Input.believed().find(
+                                   [](Atom A) { return A->Is == Kind::Local; });
       }))
     return opaque(std::move(Inputs), Ty);
   Inputs.insert(Inputs.end(),
                 {int(Running->Is), Running->Number, int(Ty.Is), Ty.code()});
-  return launchfix::apply(("computed " + Running->Text).str(), Inputs);
+  for (const Node &Kid : Running->Kids)
+    Inputs.insert(Inputs.end(), {int(Kid.Ty.Is), Kid.Ty.code()});
+  Sym Value = launchfix::apply(("computed " + Running->Text).str(), Inputs);
+  if (Ty.isUnsigned())
+    Unsigned.insert(Value.atom());
+  return Value;
 }
 
 /// An unknown for a value that is too large. On the host, a launch and its call
@@ -69,8 +74,8 @@ std::vector<Sym> Executor::evaluateKids(const Node &N) {
     if (moment() != Before)
       Writers.push_back(Index);
   }
-  // Operands run in any order. A launch has a finer test of its own.
-  if (N.Is == Op::Launch || N.Is == Op::Helper || !Now.IsReached)
+  // Operands run in any order.
+  if (N.Is == Op::Helper || !Now.IsReached)
     return Values;
   for (auto [Index, Value] : llvm::enumerate(Values))
     if (Writers.size() > size_t(llvm::is_contained(Writers, Index)) &&
@@ -108,7 +113,7 @@ Sym Executor::evaluateBare(const Node &N) {
   switch (N.Is) {
   case Op::Constant:
     if (N.Ty.isReal() && Side == Host)
-      return real(N.Number, 1, N.Ty.Size < 8);
+      return toReal(N.Number, Type::integer(8, true), N.Ty);
     return N.Ty.isUnsigned() ? N.Ty.wrap(N.Number) : N.Number;
   case Op::Named:
   case Op::Setting: {
