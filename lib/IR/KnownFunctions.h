@@ -34,7 +34,7 @@ enum class Role : uint8_t {
   Allocate,
   /// On the host: writes only through its pointers, and not after it returns.
   Harmless,
-  /// On the host: a container's size or data.
+  /// On the host: the size or the data of a container or a string.
   Observer,
 };
 

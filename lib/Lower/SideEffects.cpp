@@ -198,12 +198,26 @@ private:
     if (Depth >= MaxDepth || !Callee->hasBody() || Callee->isWeak() ||
         hasHiddenStatements(Callee))
       return Freedom::Move;
-    // nvcc warns of such a method once its last call is gone.
-    bool NeedsUse = Method && Method->isInAnonymousNamespace() &&
-                    !isLambdaCallOperator(Method);
     return std::clamp(ofAll(Callee->getBody(), Depth + 1).Is,
-                      NeedsUse ? Freedom::Repeat : Freedom::Drop,
+                      needsUse(Callee) ? Freedom::Repeat : Freedom::Drop,
                       Freedom::Move);
+  }
+
+  /// Whether a compiler would warn of D once its last call is gone. Only the
+  /// sole declaration of a name in the main file is removed with that call.
+  bool needsUse(const FunctionDecl *D) const {
+    if (D->isExternallyVisible() || D->isTemplateInstantiation() ||
+        isLambdaCallOperator(D))
+      return false;
+    if (isa<CXXMethodDecl>(D))
+      return D->isInAnonymousNamespace();
+    if (!Sources.isInMainFile(D->getLocation()))
+      return !D->isInlined();
+    return D->getFirstDecl() != D->getMostRecentDecl() ||
+           !D->getDeclContext()
+                ->getRedeclContext()
+                ->lookup(D->getDeclName())
+                .isSingleResult();
   }
 
   /// Each use of __COUNTER__ changes the value of all that follow.

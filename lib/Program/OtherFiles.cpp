@@ -12,10 +12,12 @@ namespace launchfix {
 
 /// A launch that is captured into a graph can be read back, and be given other
 /// arguments under the shape that was chosen for the first.
-static Objection findGraphReader(Repository &Files) {
+static Objection findGraphReader(Repository &Files, const Unit &Launcher) {
   for (llvm::StringRef Getter :
        {"cudaGraphKernelNodeGetParams", "cuGraphKernelNodeGetParams"})
     for (const std::string &File : Files.mentioning(Getter)) {
+      if (areSeparatePrograms(Files, Launcher.MainFile, File, Getter))
+        continue;
       llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
       for (size_t At = 0; At + 2 < Tokens.size(); ++At)
         if (Tokens[At] == Getter && Tokens[At + 1] == "(" &&
@@ -29,13 +31,13 @@ static Objection findGraphReader(Repository &Files) {
 }
 
 Objection Program::checkOtherFiles(const Span &Place) {
-  if (Objection Reader = findGraphReader(Files))
-    return Reader;
   if (Objection Unseen = findUnseenInstance(Place))
     return Unseen;
   for (const Launch *L : WrittenLaunch(launchAt(Place))) {
     if (Objection Clash = findHelperNamesake(Files, *L->In))
       return Clash;
+    if (Objection Reader = findGraphReader(Files, *L->In))
+      return Reader;
     const Function *Kernel = kernelOf(*L);
     if (!Kernel)
       continue;
