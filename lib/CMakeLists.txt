@@ -1,6 +1,7 @@
 # Each folder is a library, which may include the folders that it is said to use
 # here, and those that they use. The build checks that.
 launchfix_library(Runtime)
+add_subdirectory(Probe)
 launchfix_library(Source)
 launchfix_library(Project   USES Source)
 launchfix_library(Frontend  USES Project)
@@ -9,7 +10,7 @@ launchfix_library(Lower     USES Frontend IR)
 launchfix_library(Symbolic  USES IR)
 launchfix_library(Program   USES Lower Symbolic)
 launchfix_library(Builds    USES Program)
-launchfix_library(Gpu       USES Project Runtime)
+launchfix_library(Gpu       USES Project Runtime Probe)
 launchfix_library(Legality  USES Program)
 launchfix_library(Cost      USES Legality)
 launchfix_library(Rules     USES Cost Gpu)
@@ -22,6 +23,8 @@ launchfix_library(Report    USES Driver)
 launchfix_library(Commands  USES Report)
 
 target_link_libraries(Gpu PUBLIC ${CMAKE_DL_LIBS})
+set_source_files_properties(Gpu/Measure/Record.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/Probe)
 
 # These have texts built in.
 add_subdirectory(Frontend)

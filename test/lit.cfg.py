@@ -57,3 +57,9 @@ if shutil.which("nvcc"):
     config.available_features.add("nvcc")
     if has_gpu():
         config.available_features.add("gpu")
+    toolkit = os.path.dirname(os.path.dirname(os.path.realpath(shutil.which("nvcc"))))
+    for folder in ("include", "extras/CUPTI/include"):
+        if os.path.exists(os.path.join(toolkit, folder, "cupti.h")):
+            config.available_features.add("cupti")
+            config.substitutions.append(("%cupti", os.path.join(toolkit, folder)))
+            break

@@ -33,6 +33,9 @@ struct Options {
   cl::opt<std::string> Arch{
       "arch", cl::value_desc("gpu"),
       cl::desc("Also check registers and occupancy on this GPU, with nvcc")};
+  cl::opt<std::string> ProfilePath{
+      "profile", cl::value_desc("file"),
+      cl::desc("Rank by measured time, and find what underfilled the GPU")};
   cl::opt<bool> Strict{"strict",
                        cl::desc("Exit 1 if a launch could not be analysed")};
   cl::opt<bool> PreCommit{
@@ -76,6 +79,10 @@ Error readInto(InspectionOptions &Asked, const Options &Given) {
   if (Given.Arch.getNumOccurrences())
     if (Error Unknown = parseTarget(Given.Arch).moveInto(Asked.Gpu))
       return Unknown;
+  if (Given.ProfilePath.getNumOccurrences())
+    if (Error Wrong = readProfile(*vfs::getRealFileSystem(), Given.ProfilePath)
+                          .moveInto(Asked.Measured))
+      return Wrong;
   Asked.Since = Given.Since;
   Asked.Planning.UnsafeFixes = Given.UnsafeFixes;
 

@@ -1,6 +1,7 @@
 #include "DevicesCommand.h"
 #include "ExplainCommand.h"
 #include "LintCommand.h"
+#include "MeasureCommand.h"
 #include "OccupancyCommand.h"
 #include "Subcommand.h"
 #include "TuningCommand.h"
@@ -19,6 +20,7 @@ struct Subcommand {
 
 constexpr Subcommand Subcommands[] = {
     {"explain", runExplain, "Describe a rule, or list them all"},
+    {"measure", runMeasure, "Run a program, and list its kernels by GPU time"},
     {"occupancy", runOccupancy, "Work out how full a block size keeps a GPU"},
     {"devices", runDevices, "List this machine's GPUs and their limits"},
     {"tuning", runTuning, "Show what calibration has found"},

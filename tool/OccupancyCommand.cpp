@@ -47,18 +47,13 @@ struct Options {
   Figures Kernel;
   cl::opt<std::string> ProfilePath{
       "profile", cl::value_desc("file"),
-      cl::desc("Add what Nsight Compute measured, from `ncu --csv`")};
+      cl::desc("Add what `launchfix measure -o` or `ncu --csv` measured")};
   cl::opt<bool> Graphs{"graphs",
                        cl::desc("With files or a profile: graph each launch")};
   cl::opt<std::string> Html{"html", cl::value_desc("file"),
                             cl::desc("Also write the answer as a web page")};
   AnswerFormat Format;
 };
-
-template <class T> std::optional<T> ifGiven(const cl::opt<T> &Option) {
-  return Option.getNumOccurrences() ? std::optional<T>(Option.getValue())
-                                    : std::nullopt;
-}
 
 OccupancyQuestion questionOf(const Options &Given, InspectionOptions Asked) {
   const Figures &Kernel = Given.Kernel;

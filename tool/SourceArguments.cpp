@@ -4,7 +4,8 @@ using namespace llvm;
 
 namespace launchfix {
 
-SourceArguments::SourceArguments(int &argc, const char **argv) {
+SourceArguments::SourceArguments(int &argc, const char **argv, StringRef Usage)
+    : Paths(cl::Positional, cl::desc(Usage)) {
   const char **End = argv + argc;
   const char **Dashes = std::find(argv, End, StringRef("--"));
   if (Dashes != End)

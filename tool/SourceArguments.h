@@ -14,16 +14,16 @@ class SourceArguments {
 public:
   /// Takes `--` and what follows off the command line, by lowering argc. Do
   /// that before parseArguments.
-  SourceArguments(int &argc, const char **argv);
+  SourceArguments(
+      int &argc, const char **argv,
+      llvm::StringRef Usage = "<file or folder>... [-- <compiler flags>]");
 
   /// After parseArguments.
   InspectionOptions options() const;
 
 private:
   std::vector<std::string> Flags;
-  llvm::cl::list<std::string> Paths{
-      llvm::cl::Positional,
-      llvm::cl::desc("<file or folder>... [-- <compiler flags>]")};
+  llvm::cl::list<std::string> Paths;
   llvm::cl::opt<std::string> BuildPath{
       "p", llvm::cl::value_desc("folder"),
       llvm::cl::desc("The folder of compile_commands.json")};

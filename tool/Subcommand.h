@@ -7,6 +7,7 @@
 #define LAUNCHFIX_TOOL_SUBCOMMAND_H
 
 #include "Commands/ExitStatus.h"
+#include "llvm/Support/CommandLine.h"
 
 namespace launchfix {
 
@@ -18,6 +19,11 @@ void forgetLLVMOptions();
 
 /// Fills the cl::opts that are alive. False, after a message, for a wrong call.
 bool parseArguments(int argc, const char **argv, llvm::StringRef Overview);
+
+template <class T> std::optional<T> ifGiven(const llvm::cl::opt<T> &Option) {
+  return Option.getNumOccurrences() ? std::optional<T>(Option.getValue())
+                                    : std::nullopt;
+}
 
 /// Exit, or ExitError if standard output could not be written.
 int finish(int Exit);

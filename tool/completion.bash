@@ -13,6 +13,13 @@ _launchfix() {
     command=("${COMP_WORDS[1]}")
   fi
 
+  # What follows is the command to measure, which has words of its own.
+  if [[ ${command[*]} == measure && " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then
+    COMPREPLY=()
+    [[ $option == -- && $word != */* ]] && mapfile -t COMPREPLY < <(compgen -c -- "$word")
+    return
+  fi
+
   if [[ $word == -* ]]; then
     words=$("$program" "${command[@]}" --help | sed -n 's/^  \(-[-a-z]*\).*/\1/p')
   elif [[ $option =~ ^(--select|--ignore|explain)$ ]]; then

@@ -93,6 +93,10 @@ int lint(FileSystem &FS, const LintOptions &Given) {
   if (Found.Files.empty() && Found.Unreadable.empty() && !Given.PreCommit)
     WithColor::warning(errs(), "launchfix")
         << "found no .cu or .cuh file that is not ignored or excluded\n";
+  else if (Found.Measured && Found.Measured->empty())
+    WithColor::warning(errs(), "launchfix")
+        << "nothing in the profile matches a launch in these files; is it of "
+           "this program, as it is now?\n";
 
   if (Given.Asked.Dumped) {
     for (const std::string &Message : Found.Unreadable)
@@ -109,7 +113,8 @@ int lint(FileSystem &FS, const LintOptions &Given) {
 
   Locator Now(Found.Sources, Done->Changes);
   report({Found.Result, Patches, Done->Changes, Found.Sources, Now, Found.Root,
-          Given.Version, Given.Verbose, Given.Statistics},
+          Given.Version, Given.Verbose, Given.Statistics,
+          Found.Measured ? &*Found.Measured : nullptr},
          Given);
 
   int Exit = ExitClean;

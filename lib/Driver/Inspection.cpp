@@ -109,6 +109,8 @@ Error Inspection::run() {
     dump(*Asked.Dumped, *Code, Sources, outs());
     return Configured.takeError();
   }
+  if (Asked.Measured)
+    Asked.Planning.Measured = &Measured.emplace(*Code, *Asked.Measured);
   Result = planLaunches(*Code, Asked.Planning, Sources);
   if (Asked.Gpu)
     if (Error Wrong = planWithResources())

@@ -8,6 +8,7 @@
 
 #include "Driver/InspectionOptions.h"
 #include "Driver/KernelResources.h"
+#include "Driver/MeasuredLaunches.h"
 #include "Rewrite/Patch.h"
 #include "Symbolic/Sym.h"
 
@@ -36,6 +37,8 @@ public:
   Plan Result;
   /// With --arch.
   std::optional<KernelResources> Resources;
+  /// With --profile.
+  std::optional<MeasuredLaunches> Measured;
 
 private:
   llvm::Error findFiles();

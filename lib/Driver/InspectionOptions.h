@@ -6,6 +6,7 @@
 #include "Driver/Dump.h"
 #include "Driver/PlanLaunches.h"
 #include "Frontend/ParseFiles.h"
+#include "Gpu/Profile.h"
 #include "Gpu/Target.h"
 #include "Settings/Settings.h"
 
@@ -22,6 +23,8 @@ struct InspectionOptions {
   std::string Since;
   /// --arch: also compile the kernels, and judge their launches on this GPU.
   std::optional<Target> Gpu;
+  /// --profile: what the launches did when they ran.
+  std::optional<Profile> Measured;
   /// --dump: print this, and plan nothing.
   std::optional<Stage> Dumped;
   /// Its functions follow from the rest.

@@ -1,5 +1,7 @@
 #include "Driver/Judge.h"
+#include "Driver/MeasuredLaunches.h"
 #include "Rules/Deliberate.h"
+#include "Rules/MeasuredUnderfill.h"
 #include "Rules/Rules.h"
 #include "Rules/StaleHelperCall.h"
 #include "Transform/Resizing.h"
@@ -80,9 +82,17 @@ private:
         Found, [&](const Finding &F) { return Out.Asked.Enabled.count(F.Id); });
   }
 
+  std::vector<Finding> findSlow(const Instance &Launch, const Mapping &Shape) {
+    std::vector<Finding> Slow = findSlowShapes(Launch, Shape);
+    if (Options.Measured)
+      if (const MeasuredLaunch *Ran = Options.Measured->at(Out.Result.Launch))
+        addMeasuredUnderfill(Ran->Shapes, Shape.strides(), Slow);
+    return Slow;
+  }
+
   void addSlowShapes(const Instance &Launch, std::vector<Finding> &Found) {
     Mapping Shape = findMapping(Launch);
-    std::vector<Finding> Slow = findSlowShapes(Launch, Shape);
+    std::vector<Finding> Slow = findSlow(Launch, Shape);
     // A loop may step by a constant that is the hard-coded thread count.
     bool MayStride = known(Launch.total(0)) && !Launch.Device->Loops.empty();
     if (!isWanted(Slow) && Found.empty() && !MayStride)
@@ -93,14 +103,16 @@ private:
     const char *Meant = whyDeliberate(Launch, Shape);
     if (!Meant) {
       Resizing Best = findResizing(Launch, Coverage::Same, Sources);
-      Slow = findSlowShapes(Best.Launch, Best.Shape);
+      Slow = findSlow(Best.Launch, Best.Shape);
       Meant = whyDeliberate(Launch, Best);
     }
     if (!isWanted(Slow) && Found.empty())
       return leave(Status::Ok, "its shape is sound");
     if (!Meant && Launch.cooperates()) {
-      llvm::erase_if(Slow,
-                     [](const Finding &F) { return F.Id != Rule::FixedGrid; });
+      llvm::erase_if(Slow, [&](const Finding &F) {
+        return F.Id != Rule::FixedGrid &&
+               !(F.Id == Rule::UnderfilledGrid && Shape.strides());
+      });
       Meant = Slow.empty() && Found.empty() ? TiedBlock : nullptr;
     }
     if (Meant) {

@@ -11,6 +11,7 @@
 
 namespace launchfix {
 
+class MeasuredLaunches;
 class Program;
 
 /// What the options, the configuration and NOLINT comments say of one launch.
@@ -34,6 +35,8 @@ struct PlanOptions {
   /// Findings that take a kernel's registers and a device to see.
   std::function<std::vector<Finding>(const KnownShape &)> CheckResources =
       [](const KnownShape &) { return std::vector<Finding>(); };
+  /// With --profile.
+  const MeasuredLaunches *Measured = nullptr;
   /// Whether unsafe fixes will be applied. They are planned either way, but
   /// only then may they share edits with safe ones.
   bool UnsafeFixes = false;

@@ -1,5 +1,6 @@
 #include "Frontend/Toolchain.h"
 #include "Frontend/BuiltinHeaders.h"
+#include "Project/ToolkitPlaces.h"
 #include "Source/Paths.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Driver/Compilation.h"
@@ -8,10 +9,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/TargetParser/Host.h"
-#include <glob.h>
 
 using namespace llvm;
 
@@ -20,18 +19,6 @@ namespace {
 
 bool has(StringRef Folder, StringRef Name) {
   return sys::fs::exists(joinPath(Folder, Name));
-}
-
-/// The paths that match, highest version first.
-std::vector<std::string> newestFirst(const char *Pattern) {
-  glob_t Found{};
-  glob(Pattern, 0, nullptr, &Found);
-  std::vector<std::string> Paths(Found.gl_pathv,
-                                 Found.gl_pathv + Found.gl_pathc);
-  globfree(&Found);
-  sort(Paths,
-       [](StringRef A, StringRef B) { return A.compare_numeric(B) > 0; });
-  return Paths;
 }
 
 /// Whether Headers has both the runtime's and the compiler's.
@@ -55,17 +42,7 @@ std::string twoUp(StringRef Path) {
 }
 
 std::string searchForToolkit() {
-  std::vector<std::string> Places;
-  for (StringRef Variable : {"CUDA_PATH", "CUDA_HOME"})
-    if (auto Value = sys::Process::GetEnv(Variable); Value && !Value->empty())
-      Places.push_back(*Value);
-  if (auto Nvcc = sys::findProgramByName("nvcc"))
-    append_values(Places, twoUp(realPath(*Nvcc)), twoUp(*Nvcc));
-  append_values(Places, "/usr/local/cuda", "/opt/cuda");
-  append_range(Places, newestFirst("/usr/local/cuda-*"));
-  append_range(Places, newestFirst("/opt/nvidia/hpc_sdk/*/*/cuda"));
-  append_values(Places, "/usr/lib/cuda", "/usr");
-  for (const std::string &Place : Places)
+  for (const std::string &Place : toolkitPlaces())
     if (std::string Headers = headersOf(Place); !Headers.empty())
       return Headers;
   return "";

@@ -1,9 +1,9 @@
 #include "Gpu/Nvcc.h"
+#include "Gpu/Scratch.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
@@ -12,28 +12,6 @@ using namespace llvm;
 
 namespace launchfix {
 namespace {
-
-/// A temporary folder, removed with all that is in it.
-class Scratch {
-public:
-  Scratch() : Problem(sys::fs::createUniqueDirectory("launchfix", Path)) {}
-  Scratch(const Scratch &) = delete;
-  ~Scratch() {
-    if (!Problem)
-      std::ignore = sys::fs::remove_directories(Path);
-  }
-
-  std::string operator/(const Twine &Name) const {
-    return (Path + "/" + Name).str();
-  }
-  std::string read(StringRef Name) const {
-    auto File = MemoryBuffer::getFile(*this / Name);
-    return File ? (*File)->getBuffer().str() : "";
-  }
-
-  SmallString<128> Path;
-  const std::error_code Problem;
-};
 
 struct Outcome {
   bool Succeeded;

@@ -1,5 +1,6 @@
 #include "Gpu/Profile.h"
 #include "Gpu/Csv.h"
+#include "Gpu/Measure/Recording.h"
 #include "Source/Encoding.h"
 #include "Source/Printable.h"
 #include "llvm/ADT/STLExtras.h"
@@ -16,12 +17,14 @@ namespace launchfix {
 namespace {
 
 constexpr StringRef HowToExport =
-    "make one with `ncu --csv --log-file profile.csv ./program`";
+    "make one with `ncu --csv --log-file profile.csv ./program`, or use "
+    "`launchfix measure -o`";
 
 enum class Metric {
   Duration,
   Achieved,
   Threads,
+  Blocks,
   Registers,
   StaticShared,
   DynamicShared,
@@ -38,6 +41,7 @@ std::optional<Metric> metricNamed(StringRef Name) {
               "sm__warps_active.avg.pct_of_peak_sustained_active"},
              Metric::Achieved)
       .Cases({"block size", "launch__block_size"}, Metric::Threads)
+      .Cases({"grid size", "launch__grid_size"}, Metric::Blocks)
       .Cases({"registers per thread", "launch__registers_per_thread"},
              Metric::Registers)
       .Cases({"static shared memory per block",
@@ -120,10 +124,10 @@ double unrounded(double Value, StringRef Unit) {
 std::optional<int64_t> volumeOf(StringRef Extent) {
   int64_t Volume = 1;
   for (StringRef Side : split(Extent.trim("()"), ',')) {
-    uint16_t Size = 0;
-    if (Side.trim().getAsInteger(10, Size) || Volume > UINT16_MAX)
+    uint32_t Size = 0;
+    if (Side.trim().getAsInteger(10, Size) ||
+        MulOverflow<int64_t>(Volume, Size, Volume))
       return std::nullopt;
-    Volume *= Size;
   }
   return Volume;
 }
@@ -180,7 +184,7 @@ Expected<std::vector<Reading>> Export::readingsByColumn() const {
   std::vector<std::pair<size_t, Metric>> Columns;
   for (auto [Index, Heading] : enumerate(Header.Cells))
     if (std::optional<Metric> Kind = metricNamed(Heading);
-        Kind && Index != column("Block Size"))
+        Kind && Index != column("Block Size") && Index != column("Grid Size"))
       Columns.emplace_back(Index, *Kind);
 
   std::vector<Reading> Readings;
@@ -230,7 +234,6 @@ Expected<std::vector<Run>> Export::runsOf(ArrayRef<Reading> Readings) const {
 }
 
 ProfiledKernel Export::kernelOf(const Run &Once) const {
-
   ProfiledKernel Kernel{
       validUTF8(cell(*Once.Row, "Kernel Name")),
       {1, Once.get(Metric::Duration), Once.get(Metric::Achieved)},
@@ -238,8 +241,9 @@ ProfiledKernel Export::kernelOf(const Run &Once) const {
       Once.whole(Metric::Registers),
       Once.whole(Metric::StaticShared),
       Once.whole(Metric::DynamicShared)};
-  if (!Kernel.Threads)
-    Kernel.Threads = volumeOf(cell(*Once.Row, "Block Size"));
+  if (auto Threads = volumeOf(cell(*Once.Row, "Block Size"));
+      !Kernel.Threads && Threads <= INT32_MAX)
+    Kernel.Threads = Threads;
 
   std::string Calls = cell(*Once.Row, "Invocations").str();
   erase_if(Calls, std::not_fn(isDigit));
@@ -279,13 +283,20 @@ Expected<Profile> Export::read() const {
     return Wrong;
   for (const Run &Once : *Runs) {
     ProfiledKernel Next = kernelOf(Once);
-    auto Same = find_if(Result.Kernels, [&](const ProfiledKernel &Known) {
-      return Known.Name == Next.Name && Known.Threads == Next.Threads;
+    std::optional<int64_t> Blocks = Once.whole(Metric::Blocks);
+    if (!Blocks)
+      Blocks = volumeOf(cell(*Once.Row, "Grid Size"));
+    auto Same = find_if(Result.Shapes, [&](const ProfiledShape &Known) {
+      return std::tie(Known.Blocks, Known.Threads, Known.Name) ==
+             std::tie(Blocks, Next.Threads, Next.Name);
     });
-    if (Same == Result.Kernels.end())
-      Result.Kernels.push_back(std::move(Next));
+    if (Same == Result.Shapes.end())
+      Result.Shapes.push_back({Next.Name, Next.Measured, Next.Threads, Blocks,
+                               Blocks, Result.Capability,
+                               Result.Multiprocessors});
     else
       Same->Measured.add(Next.Measured);
+    Result.add(std::move(Next));
   }
   return Result;
 }
@@ -305,7 +316,26 @@ void Measurement::add(const Measurement &Other) {
   Calls += Other.Calls;
 }
 
+void Profile::add(ProfiledKernel Runs) {
+  auto Same = find_if(Kernels, [&](const ProfiledKernel &Known) {
+    return Known.Name == Runs.Name && Known.Threads == Runs.Threads;
+  });
+  if (Same == Kernels.end())
+    Kernels.push_back(std::move(Runs));
+  else
+    Same->Measured.add(Runs.Measured);
+}
+
 Expected<Profile> parseProfile(StringRef Text) {
+  // An export may follow the program's own output, whatever that is.
+  if (Text.ltrim().starts_with("{") && !Text.contains("Kernel Name")) {
+    Expected<Recording> Stored = parseRecording(Text);
+    if (!Stored)
+      return Stored.takeError();
+    if (Stored->Shapes.empty())
+      return createStringError("no kernel was measured in this run");
+    return profileOf(*Stored);
+  }
   Expected<std::vector<CsvRow>> Table = readCsv(Text, "Kernel Name");
   if (!Table)
     return Table.takeError();

@@ -1,5 +1,6 @@
-// What Nsight Compute measured, from `ncu --csv`: its details page, with a row
-// for each metric, or its raw page, with a column for each.
+// What was measured of a program's kernels: by `launchfix measure -o`, or by
+// Nsight Compute. Of `ncu --csv`, that is the details page, with a row for each
+// metric, or the raw page, with a column for each.
 
 #ifndef LAUNCHFIX_GPU_PROFILE_H
 #define LAUNCHFIX_GPU_PROFILE_H
@@ -31,12 +32,27 @@ struct ProfiledKernel {
   std::optional<int64_t> Threads, Registers, StaticShared, DynamicShared;
 };
 
+/// The runs of one kernel with one block size and one grid, or with grids of
+/// about one size.
+struct ProfiledShape {
+  std::string Name;
+  Measurement Measured;
+  std::optional<int64_t> Threads, FewestBlocks, Blocks;
+  /// Of the GPU that they ran on. Empty, and 0, if not recorded.
+  std::string Capability;
+  int64_t Multiprocessors = 0;
+};
+
 struct Profile {
   /// In the order of their first runs; never empty.
   std::vector<ProfiledKernel> Kernels;
   /// Of the GPU that ran the first kernel. Empty, and 0, if not recorded.
   std::string Capability;
   int Multiprocessors = 0;
+  /// The same runs, told apart by their grids too.
+  std::vector<ProfiledShape> Shapes;
+
+  void add(ProfiledKernel Runs);
 };
 
 llvm::Expected<Profile> parseProfile(llvm::StringRef Text);

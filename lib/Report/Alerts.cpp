@@ -3,6 +3,7 @@
 #include "Source/RelativePaths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
+#include <map>
 
 using namespace llvm;
 
@@ -14,6 +15,11 @@ static std::string advice(const Verdict &Launch, const Fix *Offered) {
   std::string Reason = whyNoSafeFix(Launch, Offered);
   return (Reason.empty() ? "." : ". No safe fix: " + Reason + ".") +
          (Offered ? " --unsafe-fixes has one." : "");
+}
+
+static std::string costOf(const Verdict &Launch, const Report &Run) {
+  const MeasuredLaunch *Ran = Run.measured(Launch);
+  return Ran ? " (" + describe(*Ran) + ")" : "";
 }
 
 std::vector<Alert> listAlerts(const Report &Run) {
@@ -35,7 +41,15 @@ std::vector<Alert> listAlerts(const Report &Run) {
       Add(Launch, std::nullopt, whyNotAnalysed(Launch));
     else if (Launch.State == Status::Reported)
       for (const Finding &Each : Launch.Findings)
-        Add(Launch, Each.Id, Each.Message + advice(Launch, Run.fixFor(Launch)));
+        Add(Launch, Each.Id,
+            Each.Message + costOf(Launch, Run) +
+                advice(Launch, Run.fixFor(Launch)));
+  // Only now, since a fingerprint is not to depend on the profile.
+  std::map<const Verdict *, std::vector<Alert>> ByLaunch;
+  for (Alert &Each : std::exchange(Alerts, {}))
+    ByLaunch[&Each.Launch].push_back(std::move(Each));
+  for (const Verdict &Launch : Run.launches())
+    move(ByLaunch[&Launch], std::back_inserter(Alerts));
   return Alerts;
 }
 

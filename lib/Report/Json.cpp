@@ -40,6 +40,11 @@ static void writeLaunch(const Verdict &Launch, const Report &Run,
   Json.attribute("kernel", validUTF8(Launch.Kernel));
   Json.attribute("status", nameOf(Launch.State));
   Json.attribute("reason", validUTF8(Launch.Reason));
+  if (const MeasuredLaunch *Ran = Run.measured(Launch))
+    Json.attribute("measured", json::Object{{"calls", Ran->Calls},
+                                            {"seconds", Ran->Seconds},
+                                            {"share", Ran->Share},
+                                            {"ambiguous", Ran->IsAmbiguous}});
   Json.attributeArray("findings", [&] {
     for (const Finding &Each : findingsOf(Launch))
       Json.object([&] { writeFinding(Each, Launch, Run, Json); });
@@ -51,7 +56,7 @@ void printJson(const Report &Run, raw_ostream &Out) {
   Json.object([&] {
     Json.attribute("version", 1);
     Json.attributeArray("launches", [&] {
-      for (const Verdict &Launch : Run.Result.Verdicts)
+      for (const Verdict &Launch : Run.launches())
         Json.object([&] { writeLaunch(Launch, Run, Json); });
     });
     Json.attributeArray("written", [&] {

@@ -1,9 +1,24 @@
 #include "Report/Report.h"
+#include "Gpu/Calculator.h"
+#include "Report/Quantities.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace launchfix {
+
+std::vector<std::reference_wrapper<const Verdict>> Report::launches() const {
+  std::vector<std::reference_wrapper<const Verdict>> All(
+      Result.Verdicts.begin(), Result.Verdicts.end());
+  auto Cost = [&](const Verdict &Launch) {
+    return measured(Launch) ? measured(Launch)->Seconds : -1;
+  };
+  sort(All, [&](const Verdict &A, const Verdict &B) {
+    return std::pair(Cost(B), &A) < std::pair(Cost(A), &B);
+  });
+  return All;
+}
 
 ArrayRef<Finding> findingsOf(const Verdict &Launch) {
   if (Launch.State == Status::Reported || Launch.State == Status::Fixed)
@@ -57,6 +72,15 @@ StringRef nameOf(Status State) {
 std::string whyNotAnalysed(const Verdict &Launch) {
   std::string Of = Launch.Kernel.empty() ? "" : " of '" + Launch.Kernel + "'";
   return "launch" + Of + " not analysed: " + Launch.Reason;
+}
+
+std::string describe(const MeasuredLaunch &Ran) {
+  return formatv("measured at {0} in {1}, {2} of the GPU time{3}",
+                 duration(Ran.Seconds), counted(Ran.Calls, "call"),
+                 percent(Ran.Share),
+                 Ran.IsAmbiguous ? ", together with other launches that the "
+                                   "profile cannot tell from this one"
+                                 : "");
 }
 
 std::string whyNoSafeFix(const Verdict &Launch, const Fix *Offered) {

@@ -3,6 +3,7 @@
 #ifndef LAUNCHFIX_REPORT_REPORT_H
 #define LAUNCHFIX_REPORT_REPORT_H
 
+#include "Driver/MeasuredLaunches.h"
 #include "Driver/Plan.h"
 #include "Report/Locator.h"
 
@@ -23,7 +24,15 @@ struct Report {
   llvm::StringRef Version;
   bool IsVerbose = false;
   bool HasStatistics = false;
+  /// With --profile.
+  const MeasuredLaunches *Measured = nullptr;
 
+  /// In the order to tell them in: the costliest first, if they were measured.
+  std::vector<std::reference_wrapper<const Verdict>> launches() const;
+  /// Null unless it was seen to run.
+  const MeasuredLaunch *measured(const Verdict &Launch) const {
+    return Measured ? Measured->at(Launch.Launch) : nullptr;
+  }
   const Fix *fixFor(const Verdict &Launch) const {
     return Launch.FixIndex ? &Result.Fixes[*Launch.FixIndex] : nullptr;
   }
@@ -39,6 +48,7 @@ size_t indexOf(Rule Id);
 llvm::StringRef severityOf(Rule Id);
 llvm::StringRef nameOf(Status State);
 std::string whyNotAnalysed(const Verdict &Launch);
+std::string describe(const MeasuredLaunch &Ran);
 std::string whyNoSafeFix(const Verdict &Launch, const Fix *Offered);
 
 enum class Format { Text, Json, Sarif, GitHub, GitLab };

@@ -42,6 +42,10 @@ public:
       printFixed(Launch);
     else if (Launch.State != Status::NotAnalysed && Run.IsVerbose)
       printLeftAlone(Launch);
+    else
+      return;
+    if (const MeasuredLaunch *Ran = Run.measured(Launch))
+      printNote(Launch, Launch.Launch, describe(*Ran));
   }
 
   void printHeading(const Span &Where, Label Kind, const Twine &Message) {
@@ -186,7 +190,7 @@ void printText(const Report &Run, raw_ostream &Out) {
   if (Run.HasStatistics)
     printStatistics(Run, Out);
   else
-    for (const Verdict &Launch : Run.Result.Verdicts)
+    for (const Verdict &Launch : Run.launches())
       Printer.print(Launch);
   for (const FileChange &Change : Run.Changes)
     if (Change.IsHelper)

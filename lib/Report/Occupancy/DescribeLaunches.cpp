@@ -1,6 +1,7 @@
 #include "Report/Occupancy/DescribeLaunches.h"
 #include "Gpu/Sizing.h"
 #include "Report/Occupancy/DescribeBlock.h"
+#include "Report/Quantities.h"
 #include "Source/Printable.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -30,14 +31,6 @@ std::string labelOf(const LaunchFigures &Launch, ArrayRef<LaunchFigures> All) {
   };
   return Launch.File.empty() && any_of(All, IsOverload) ? Name.full()
                                                         : Name.readable();
-}
-
-std::string duration(double Seconds) {
-  if (Seconds >= 1)
-    return formatv("{0:F2} s", Seconds);
-  if (Seconds >= 1e-3)
-    return formatv("{0:F2} ms", Seconds * 1e3);
-  return formatv("{0:F1} us", Seconds * 1e6);
 }
 
 Cells theoryOf(const Architecture &Arch, const LaunchFigures &Launch) {

@@ -1,0 +1,23 @@
+// underfilled-grid, where a profile says what the source cannot: how many
+// blocks there were, on what GPU, and how long they took.
+
+#ifndef LAUNCHFIX_RULES_MEASUREDUNDERFILL_H
+#define LAUNCHFIX_RULES_MEASUREDUNDERFILL_H
+
+#include "Gpu/Profile.h"
+#include "Rules/Rule.h"
+
+namespace launchfix {
+
+/// Whether Shape left multiprocessors without a block, for long enough to
+/// matter.
+bool leavesMultiprocessorsIdle(const ProfiledShape &Shape);
+
+/// Adds to Found what the Shapes that one launch ran with show. Strides is
+/// whether its kernel has work for any number of threads.
+void addMeasuredUnderfill(llvm::ArrayRef<ProfiledShape> Shapes, bool Strides,
+                          std::vector<Finding> &Found);
+
+} // namespace launchfix
+
+#endif
