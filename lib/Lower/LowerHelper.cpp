@@ -53,6 +53,11 @@ const Expr *testedQuotient(const Expr *E, const ASTContext &Context) {
 Node FunctionLowering::helperArgument(const Expr *E) {
   E = unconverted(E);
   const Expr *Named = E->IgnoreParenCasts();
+  // launchfix::overload<...>::of(kernel) is that kernel.
+  if (const auto *Pick = dyn_cast<CallExpr>(Named);
+      Pick && isInHelper(Pick->getDirectCallee()) &&
+      Pick->getType()->isFunctionPointerType())
+    Named = Pick->getArg(0)->IgnoreParenCasts();
   if (const auto *Address = dyn_cast<UnaryOperator>(Named);
       Address && Address->getOpcode() == UO_AddrOf)
     Named = Address->getSubExpr()->IgnoreParens();

@@ -94,12 +94,16 @@ private:
   std::vector<std::pair<QualType, std::string>> Parameters;
 };
 
+/// nvcc declares functions that this parse may not have seen.
+bool isLibraryName(const FunctionDecl *Kernel) {
+  return Kernel->getName() == "norm" ||
+         roleOf(Kernel->getName()) != Role::Unknown;
+}
+
 bool isOverloaded(const FunctionDecl *Kernel, const DeclRefExpr *Name) {
   auto Found = Kernel->getDeclContext()->getRedeclContext()->lookup(
       Kernel->getDeclName());
-  // nvcc declares functions that this parse may not have seen.
-  return Name->hadMultipleCandidates() || Kernel->getName() == "norm" ||
-         roleOf(Kernel->getName()) != Role::Unknown ||
+  return Name->hadMultipleCandidates() || isLibraryName(Kernel) ||
          std::distance(Found.begin(), Found.end()) > 1;
 }
 
@@ -112,6 +116,37 @@ bool needsArguments(const FunctionDecl *Kernel, const DeclRefExpr *Name,
   return !Name->hasQualifier() && !Home->Encloses(Holder) &&
          !Kernel->isInAnonymousNamespace() &&
          (Launch->usesADL() || Name->getFoundDecl() == Kernel);
+}
+
+/// How many parameters, from the first, tell the kernel from its namesakes.
+/// None, if another begins with them all, or is a template or a library's.
+std::optional<size_t> tellingParameters(const Survey &Code,
+                                        const FunctionDecl *Kernel) {
+  const DeclContext *Home = Kernel->getDeclContext()->getRedeclContext();
+  auto IsElsewhere = [&](const FunctionDecl *Other) {
+    return Other->getDeclName() == Kernel->getDeclName() &&
+           !isa<CXXMethodDecl>(Other) &&
+           !Home->Equals(Other->getDeclContext()->getRedeclContext());
+  };
+  if (isLibraryName(Kernel) || llvm::any_of(Code.Functions, IsElsewhere))
+    return std::nullopt;
+  auto TypesOf = [](const FunctionDecl *D) {
+    return D->getType()
+        .getCanonicalType()
+        ->castAs<FunctionProtoType>()
+        ->getParamTypes();
+  };
+  llvm::ArrayRef<QualType> Own = TypesOf(Kernel);
+  size_t Count = 0;
+  for (const NamedDecl *Each : Home->lookup(Kernel->getDeclName())) {
+    const auto *Other = dyn_cast<FunctionDecl>(Each);
+    if (!Other)
+      return std::nullopt;
+    if (!declaresSameEntity(Other, Kernel))
+      Count = std::max<size_t>(
+          Count, llvm::mismatch(Own, TypesOf(Other)).first - Own.begin() + 1);
+  }
+  return Count > 0 && Count <= Own.size() ? std::optional(Count) : std::nullopt;
 }
 
 } // namespace
@@ -153,11 +188,17 @@ std::string nameKernel(const Survey &Code, const CUDAKernelCallExpr *Launch,
   }
 
   Pieces.clear();
-  for (QualType T :
-       Kernel->getType()->castAs<FunctionProtoType>()->param_types())
+  std::optional<size_t> Telling = tellingParameters(Code, Kernel);
+  for (QualType T : Kernel->getType()
+                        ->castAs<FunctionProtoType>()
+                        ->getParamTypes()
+                        .take_front(Telling.value_or(SIZE_MAX)))
     Pieces.push_back(Types.write(T.getUnqualifiedType()));
   if (Types.Failed)
     return "";
+  if (Telling)
+    return "launchfix::overload<" + llvm::join(Pieces, ", ") + ">::of(" + Text +
+           ")";
   return "static_cast<void (*)(" + llvm::join(Pieces, ", ") + ")>(" + Text +
          ")";
 }

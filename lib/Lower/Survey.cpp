@@ -32,7 +32,9 @@ public:
     if (!D || !Seen.insert(D).second)
       return;
     if (const auto *Named = dyn_cast<NamedDecl>(D))
+      // The name that a class has inside itself hides nothing else.
       if (Named->getIdentifier() &&
+          !(isa<CXXRecordDecl>(D) && D->isImplicit()) &&
           (D->isTemplateParameter() ||
            !D->getDeclContext()->getRedeclContext()->isTranslationUnit()))
         Found.InnerNames.insert(Named->getName());

@@ -178,6 +178,16 @@ Shape_ strided(Kernel_ *Function_, Extents_... Work_) {
   return {Function_, true, Work_...};
 }
 
+/// Picks one of several kernels with the same name, by the types of its first
+/// parameters: overload<int, float>::of(kernel).
+template <class... First_> struct overload {
+  template <class... Rest_>
+  static auto of(void (*Function_)(First_..., Rest_...))
+      -> decltype(Function_) {
+    return Function_;
+  }
+};
+
 //===--- Extents: one each for x, y and z. An integer n is range(0, n) ----===//
 
 /// Thread t handles the value First + Step * t, if that is at most Last.

@@ -4,6 +4,10 @@
 #undef each
 #pragma push_macro("strided")
 #undef strided
+#pragma push_macro("overload")
+#undef overload
+#pragma push_macro("of")
+#undef of
 #pragma push_macro("range")
 #undef range
 #pragma push_macro("through")

@@ -1,5 +1,7 @@
 #pragma pop_macro("each")
 #pragma pop_macro("strided")
+#pragma pop_macro("overload")
+#pragma pop_macro("of")
 #pragma pop_macro("range")
 #pragma pop_macro("through")
 #pragma pop_macro("blocks")
