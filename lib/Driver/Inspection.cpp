@@ -3,6 +3,7 @@
 #include "Program/LoadProgram.h"
 #include "Project/ChangedLines.h"
 #include "Project/FindSources.h"
+#include "Project/ProjectFlags.h"
 #include "Project/ReadSource.h"
 #include "Runtime/Helper.h"
 #include "Settings/NoLint.h"
@@ -140,6 +141,11 @@ ProjectLayout Inspection::layout() {
   };
   Project.HeaderFor = [this](StringRef File) {
     return settingsFor(File).Header;
+  };
+  auto Builds =
+      std::make_shared<ProjectFlags>(FS, Asked.Parse, ArrayRef<std::string>());
+  Project.FlagsOf = [this, Builds](StringRef File) {
+    return Builds->flagsFor(File, findRepositoryRoot(FS, File));
   };
   Project.AppliesUnsafeFixes = Asked.Planning.UnsafeFixes;
   Project.Includers = Files;

@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -96,6 +97,7 @@ struct Reader {
   StringRef Folder;
   StringSet<> OptionsFiles;
   unsigned Nesting = 0;
+  bool IsForHostCompiler = false;
 
   void read(ArrayRef<std::string> Arguments) {
     if (++Nesting <= MaxNesting)
@@ -147,7 +149,7 @@ struct Reader {
       return Flags.SystemFolders.push_back(realPath(FS, Path));
     case Meaning::Define:
     case Meaning::Undefine:
-      if (MacroFlag Macro{Value, Means == Meaning::Undefine};
+      if (MacroFlag Macro{Value, Means == Meaning::Undefine, IsForHostCompiler};
           isIdentifier(Macro.name()))
         Flags.Macros.push_back(Macro);
       return;
@@ -158,8 +160,10 @@ struct Reader {
       return readStandard(StringRef(Value).split("++").second);
     case Meaning::OptionsFile:
       return readOptionsFile(realPath(FS, Path));
-    case Meaning::HostOptions:
+    case Meaning::HostOptions: {
+      SaveAndRestore Inside(IsForHostCompiler, true);
       return read(splitCommand(Value));
+    }
     case Meaning::Dropped:
       return;
     }

@@ -19,6 +19,8 @@ struct MacroFlag {
   /// What follows -D or -U.
   std::string Text;
   bool Undefines = false;
+  /// nvcc applies such a macro a second time, to the preprocessed text.
+  bool IsForHostCompiler = false;
 
   llvm::StringRef name() const {
     return llvm::StringRef(Text).substr(0, Text.find_first_of("=("));

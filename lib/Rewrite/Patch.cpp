@@ -1,6 +1,8 @@
 #include "Rewrite/Patch.h"
 #include "Rewrite/FindHelper.h"
 #include "Rewrite/PlaceInclude.h"
+#include "Runtime/Helper.h"
+#include "Source/Paths.h"
 #include "Source/RelativePaths.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
@@ -71,6 +73,52 @@ void claimSharedCopies(ArrayRef<Fix> Fixes, const ProjectLayout &Project,
     consumeError(Finder.claim(helperIn(Folder)).takeError());
 }
 
+/// `../launchfix.cuh` gives way to a path from an include folder. The flags
+/// name that folder for one build; that the file cannot do without it shows
+/// that the others have it too.
+std::string spellInclude(StringRef Copy, const Span &Uses,
+                         ArrayRef<std::string> IncludeFolders,
+                         SourceFiles &Sources) {
+  StringRef Folder = path::parent_path(Uses.File);
+  auto Has = [&](StringRef Place, StringRef Name) {
+    return Sources.fileSystem().exists(joinPath(Place, Name));
+  };
+  auto LeadsThrough = [&](StringRef Name) {
+    const auto *Found = find_if(
+        IncludeFolders, [&](StringRef Place) { return Has(Place, Name); });
+    return Has(Folder, Name) || Found == IncludeFolders.end()
+               ? StringRef()
+               : StringRef(*Found);
+  };
+  if (!isWithin(Copy, Folder))
+    for (const DirectiveLine &Line :
+         outline(Sources.text(Uses.File)).Directives) {
+      StringRef Base = Line.Name == "include" && Line.Rest.starts_with("\"") &&
+                               !Line.Operand.contains("..") &&
+                               reaches(Line, Uses)
+                           ? LeadsThrough(Line.Operand)
+                           : "";
+      if (Base.empty() || !isWithin(Copy, Base))
+        continue;
+      std::string Name = relativePath(Copy, Base);
+      if (StringRef Rival = LeadsThrough(Name);
+          !Has(Folder, Name) && (Rival.empty() || Rival == Base))
+        return Name;
+    }
+  return relativePath(Copy, Folder);
+}
+
+/// The helper can set aside any macro but one that is applied after it is read.
+Error checkHostMacros(const CompileFlags &Flags) {
+  for (const MacroFlag &Macro : Flags.Macros)
+    if (Macro.IsForHostCompiler && !Macro.Undefines &&
+        helperText().contains(("push_macro(\"" + Macro.name() + "\")").str()))
+      return createStringError("'-Xcompiler " + Macro.spelling() +
+                               "' would replace that word in launchfix.cuh; "
+                               "give it with a plain -D");
+  return Error::success();
+}
+
 Expected<Patch> provideHelper(const Span &Uses, const ProjectLayout &Project,
                               HelperFinder &Finder, SourceFiles &Sources) {
   StringRef Folder = path::parent_path(Uses.File);
@@ -80,6 +128,10 @@ Expected<Patch> provideHelper(const Span &Uses, const ProjectLayout &Project,
       helperIncludes(Sources.text(Uses.File), Helper);
   auto Present = find_if(
       Includes, [&](const DirectiveLine &Line) { return reaches(Line, Uses); });
+
+  const CompileFlags Flags = Project.FlagsOf(Uses.File);
+  if (Error Clash = checkHostMacros(Flags))
+    return Clash;
 
   Patch Needs;
   std::string Spelling;
@@ -95,7 +147,10 @@ Expected<Patch> provideHelper(const Span &Uses, const ProjectLayout &Project,
     Copies.push_back(
         Helper.empty() ? Finder.nearest(Folder, Root).value_or(helperIn(Folder))
                        : Helper);
-    Spelling = relativePath(Copies.front(), Folder);
+    Spelling =
+        Project.LinkFolders.contains(Uses.File)
+            ? relativePath(Copies.front(), Folder)
+            : spellInclude(Copies.front(), Uses, Flags.IncludeFolders, Sources);
     if (Spelling.find_first_of("\"\r\n") != std::string::npos)
       return createStringError("the path of the helper cannot be written in "
                                "an #include; choose another with --header");

@@ -5,6 +5,7 @@
 #define LAUNCHFIX_REWRITE_PATCH_H
 
 #include "Emit/Fix.h"
+#include "Project/CompileFlags.h"
 #include "Source/Refusal.h"
 #include "Source/SourceFiles.h"
 #include <functional>
@@ -27,6 +28,9 @@ struct ProjectLayout {
   /// The helper that File is to include; empty for the nearest.
   std::function<std::string(llvm::StringRef File)> HeaderFor =
       [](llvm::StringRef) { return std::string(); };
+  /// What is known of the flags that File is built with.
+  std::function<CompileFlags(llvm::StringRef File)> FlagsOf =
+      [](llvm::StringRef) { return CompileFlags(); };
   /// The files that may include those being fixed.
   std::vector<std::string> Includers;
   /// For a file, the folders from which a symbolic link leads to it. A compiler
