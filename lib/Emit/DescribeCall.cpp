@@ -90,6 +90,10 @@ private:
     const Range &Items = *Along.Items;
     bool IsInclusive = (Items.End - 1).atom() && !unwritten(Items.End).atom();
     Sym Bound = Items.End - int(IsInclusive);
+    if (Sym Bare = beforeMadeUnsigned(Bound);
+        Items.isPlain() && !IsInclusive && !Along.strides() &&
+        (!Found.Predicates.empty() || Launch.provesEqual(Bare, Bound)))
+      Bound = Bare;
     std::optional<Spelling> End =
         Along.strides() ? endOfLoop(Along, Bound) : Names.spell(Bound);
     std::optional<Spelling> First = Names.spell(Items.First),
@@ -192,6 +196,21 @@ OrRefusal<HelperCall> describeCall(const Resizing &Found,
   return Describer(Found, Sources).run();
 }
 
+/// The parameter types by which a handle picks its kernel, each with a comma.
+static std::string typesIn(llvm::StringRef Handle) {
+  if (Handle.consume_front("launchfix::overload<"))
+    return Handle.rsplit(">::of(").first.str() + ",";
+  if (Handle.consume_front("static_cast<void (*)("))
+    return Handle.rsplit(")>(").first.str() + ",";
+  return "";
+}
+
+/// A build with more overloads needs more types, which serve the others too.
+static bool isMoreExact(llvm::StringRef Handle, llvm::StringRef Other) {
+  return Other.starts_with("launchfix::overload<") &&
+         llvm::StringRef(typesIn(Handle)).starts_with(typesIn(Other));
+}
+
 bool mergeCalls(HelperCall &Into, const HelperCall &Other) {
   auto IsOneOf = [](const HelperCall::Option &Each,
                     llvm::ArrayRef<llvm::StringRef> Names) {
@@ -211,6 +230,11 @@ bool mergeCalls(HelperCall &Into, const HelperCall &Other) {
   HelperCall Alike = Other;
   Alike.Options = Into.Options;
   Alike.HasSideEffects = Into.HasSideEffects;
+  std::string &Own = Into.Arguments.front(), &Theirs = Alike.Arguments.front();
+  if (isMoreExact(Theirs, Own))
+    Own = Theirs;
+  else if (isMoreExact(Own, Theirs))
+    Theirs = Own;
   return Alike == Into;
 }
 

@@ -188,9 +188,14 @@ private:
       return seen(Along->strides() ? withoutWrapping(Value) : Value);
     };
     const Range &Items = *Along->Items;
-    Sym Spare = Seen(Told.End - Told.First) * Seen(Any.bind(Items.Step)) -
-                Seen(Any.bind(Items.End - Items.First)) * Seen(Told.Step);
+    auto SpareFor = [&](Sym End) {
+      return Seen(Told.End - Told.First) * Seen(Any.bind(Items.Step)) -
+             Seen(Any.bind(End - Items.First)) * Seen(Told.Step);
+    };
+    Sym Spare = SpareFor(Items.End);
     if (Spare == 0 ||
+        (Terms.HasOldShape && Items.isPlain() &&
+         SpareFor(beforeMadeUnsigned(Items.End)) == 0) ||
         (Launch.IsBelieved && Any.facts().provesAtLeast(Spare, 0)))
       return std::nullopt;
     return differ(Spare,

@@ -120,9 +120,12 @@ Facts Instance::facts() const {
     Known.assume(Condition);
   for (Sym Threads : Block)
     Known.assumeAtLeast(Threads, 1);
-  // A counter that goes up is at least what it started at.
   const Trace &Host = *Source->Host;
   launchfix::apply("all", Arguments).forEachAtom([&](Atom A) {
+    // A size() that is passed as an int can only have shrunk.
+    if (A->Is == Kind::Wrapped && Host.Unsigned.count((*A)[0].atom()))
+      Known.assumeAtLeast((*A)[0], 0);
+    // A counter that goes up is at least what it started at.
     const Origin *From = Host.originOf(A);
     if (From && From->Is == Origin::LoopHead &&
         size_t(From->Loop) < Host.Loops.size())

@@ -45,6 +45,15 @@ struct Breach {
 std::optional<Breach> checkContract(const Instance &Launch,
                                     const Contract &Terms);
 
+/// A count as it was before the kernel made it unsigned. That changes only a
+/// negative one, for which the helper keeps the old shape if it has that.
+inline Sym beforeMadeUnsigned(Sym Count) {
+  Atom Huge = atomOf(Count, Kind::Wrapped);
+  return Huge && Type::fromCode(Huge->Number).isUnsigned() && (*Huge)[1] == 0
+             ? (*Huge)[0]
+             : Count;
+}
+
 /// A guard that may admit several items along an axis on which the launch has
 /// one thread. A call has to say that it means to leave them out.
 Span findUnsizedGuard(const Instance &Launch, unsigned Dimension);

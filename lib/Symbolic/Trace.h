@@ -161,6 +161,8 @@ struct Trace {
   std::map<Atom, Span> HelperCalls;
   /// The `a` of each `a % b` and `a & b` in host code.
   std::set<Sym> Dividends;
+  /// The atoms that stand for a value of an unsigned type.
+  std::set<Atom> Unsigned;
 
   /// The first effect that ties threads together; else null.
   const Effect *findCooperation() const;

@@ -162,10 +162,17 @@ Node KernelEdit::bound(unsigned D, const Variable *Like) {
     bool HasIntIndex = Like && Like->Ty.valueBits() < Unsigned.valueBits();
     Type Ty = IsProduct && !HasIntIndex ? Wide : Type::integer(4, true);
     std::string Axis(1, "xyz"[D]);
-    Parameters.push_back({isFlat(Original)
-                              ? fresh({"n", "count", "items"})
-                              : fresh({"n" + Axis, "count_" + Axis}),
-                          nameOfInteger(Ty).str(), Ty, D});
+    // A rounded grid may have more threads than the data has items, and `n`
+    // would pass for the guard that the kernel lacks.
+    bool IsRounded = IsProduct && Original.believed().Grid[D].find([](Atom A) {
+      return A->Is == Kind::Divide;
+    });
+    std::vector<std::string> Names{"n" + Axis, "count_" + Axis};
+    if (IsRounded)
+      Names = {isFlat(Original) ? "threads" : "threads_" + Axis};
+    else if (isFlat(Original))
+      Names = {"n", "count", "items"};
+    Parameters.push_back({fresh(Names), nameOfInteger(Ty).str(), Ty, D});
     It = std::prev(Parameters.end());
   }
   return Node::make(Op::Argument, It->Ty, {},

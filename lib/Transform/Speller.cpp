@@ -195,6 +195,12 @@ std::optional<Spelling> Speller::sum(Sym Value) const {
       std::optional<Spelling> Text = part(plain(Factor));
       if (!Text)
         return std::nullopt;
+      // A signed product did not overflow, so it may be regrouped.
+      if (const Formula *How = formulaOf(plain(Factor));
+          How && How->Operator == "*" && How->Ty.IsSigned && !Factors.empty() &&
+          Text->Ty.Size < 8 &&
+          Text->Text.find_first_of("/%") == std::string::npos)
+        Text->IsPrimary = true;
       Factors.push_back(Text->Ty.Size == 8 ? Text->as(Wide) : *Text);
     }
     if (std::abs(T.Coefficient) != 1 || Factors.empty())

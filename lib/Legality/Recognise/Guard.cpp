@@ -5,6 +5,19 @@
 
 namespace launchfix {
 
+/// `if (i < a) ... else if (i < b) ...` has as many items as the larger admits.
+static std::optional<Range> widerOfTwo(llvm::ArrayRef<Range> Guards) {
+  if (Guards.size() != 2 || Guards[0].Comparison != Guards[1].Comparison ||
+      llvm::any_of(Guards, [](const Range &Each) {
+        return !Each.isPlain() || !Each.Divisors.empty();
+      }))
+    return std::nullopt;
+  Range Wider = Guards[0];
+  Wider.End = select(less(Wider.End, Guards[1].End, Wider.Comparison),
+                     Guards[1].End, Wider.End);
+  return Wider;
+}
+
 ItemAxis recogniseGuard(const Instance &Launch, const Mapping &Shape,
                         unsigned D) {
   std::vector<const Effect *> Results;
@@ -17,14 +30,20 @@ ItemAxis recogniseGuard(const Instance &Launch, const Mapping &Shape,
           Candidates.push_back(Guard);
     }
 
+  auto GuardsAll = [&](const Range &Items) {
+    return llvm::all_of(Results, [&](const Effect *E) {
+      return isGuarded(Launch, Shape, *E, D, Items);
+    });
+  };
+  std::optional<Range> Wider = widerOfTwo(Candidates);
+  llvm::erase_if(Candidates, std::not_fn(GuardsAll));
+  if (Candidates.empty() && Wider && GuardsAll(*Wider))
+    Candidates = {*Wider};
+
   ItemAxis Along = ItemAxis::global(D);
   // Of several bounds, the one that the launch was sized for.
   int Best = 0;
   for (const Range &Items : Candidates) {
-    if (!llvm::all_of(Results, [&](const Effect *E) {
-          return isGuarded(Launch, Shape, *E, D, Items);
-        }))
-      continue;
     bool IsCovered = covers(Launch, D, Items);
     int Rank = IsCovered ? 3 : covers(Launch.believed(), D, Items) ? 2 : 1;
     if (Rank > Best)

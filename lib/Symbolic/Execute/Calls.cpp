@@ -46,6 +46,7 @@ Trace Executor::run(const Function &Root) {
   }
   enter(Root, Arguments);
   findSharedEffects();
+  Result.Unsigned = std::move(Unsigned);
   return std::move(Result);
 }
 
