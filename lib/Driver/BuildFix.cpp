@@ -316,6 +316,16 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
   return std::nullopt;
 }
 
+/// The compiler ends a line there and an edit would not, so that it could take
+/// code for the rest of a comment.
+static Span findBareReturn(llvm::StringRef File, SourceFiles &Sources) {
+  llvm::StringRef Text = Sources.text(File).rtrim();
+  for (size_t At = 0; (At = Text.find('\r', At)) != Text.npos; ++At)
+    if (Text[At + 1] != '\n' && Text[At + 1] != '\r')
+      return {File, unsigned(At), unsigned(At)};
+  return {};
+}
+
 OrRefusal<BuiltFix> FixBuilder::build(const Span &Place, Strategy Form) {
   OrRefusal<Proposal> Own = proposeForAllBuilds(judgement(Place), Form);
   if (!Own)
@@ -326,11 +336,16 @@ OrRefusal<BuiltFix> FixBuilder::build(const Span &Place, Strategy Form) {
   if (Own->Kernel)
     if (Objection Flaw = editKernel(Place, *Own->Kernel, Built))
       return *Flaw;
-  for (const Edit &Each : Built.Change.Edits)
+  for (const Edit &Each : Built.Change.Edits) {
     if (!Options.MayEdit(Each.Range.File))
       return Refusal{"the fix would change this file, which is excluded or "
                      "outside the repository",
                      Each.Range};
+    if (Span Odd = findBareReturn(Each.Range.File, Sources))
+      return Refusal{"a line ends here in a carriage return alone; convert the "
+                     "file's line ends to LF or CRLF",
+                     Odd};
+  }
   return Built;
 }
 

@@ -1,6 +1,7 @@
 #include "Emit/ChooseName.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -8,6 +9,8 @@ using namespace llvm;
 namespace launchfix {
 
 using Words = std::vector<std::string>;
+
+static constexpr size_t Short = 14;
 
 /// `scale` and `rows`, for gpu_scale_rows or scaleRowsKernel.
 static Words wordsOf(StringRef Kernel) {
@@ -34,8 +37,8 @@ static bool hasMeaning(const std::string &Word) {
 
 /// A short name whole; of a long one, a word that no other kernel has, or else
 /// its last two.
-static std::string stemOf(const Words &Own, const std::set<Words> &Kernels) {
-  constexpr size_t Short = 14;
+static std::string uniqueStem(const Words &Own,
+                              const std::set<Words> &Kernels) {
   std::string Whole = join(Own, "_");
   if (Whole.size() <= Short)
     return Whole;
@@ -51,6 +54,22 @@ static std::string stemOf(const Words &Own, const std::set<Words> &Kernels) {
       return Word;
   ArrayRef<std::string> End = ArrayRef(Own).take_back(2);
   return hasMeaning(End.front()) && IsUnique(End) ? join(End, "_") : Whole;
+}
+
+/// A long name stands twice between the chevrons, and would break the line
+/// there. So it gives way to its last word that no other stem has taken.
+static std::string stemOf(const Words &Own, std::set<Words> Kernels) {
+  Kernels.insert(Own);
+  std::map<Words, std::string> Stems;
+  StringSet<> Taken;
+  for (const Words &Each : Kernels)
+    Taken.insert(Stems[Each] = uniqueStem(Each, Kernels));
+  for (auto &[Each, Stem] : Stems)
+    for (const std::string &Word : reverse(Each))
+      if (Stem.size() > Short + 2 && Word.size() > 3 && hasMeaning(Word) &&
+          Taken.insert(Word).second)
+        Stem = Word;
+  return Stems[Own];
 }
 
 /// The last word before the chevrons, outside template arguments.

@@ -8,6 +8,7 @@
 #include "Emit/PlaceCall.h"
 #include "Emit/ChooseName.h"
 #include "Emit/PlaceStatements.h"
+#include "Emit/TidyRemovals.h"
 #include "Source/Tokens.h"
 #include "Transform/Speller.h"
 #include "llvm/ADT/StringExtras.h"
@@ -67,6 +68,9 @@ public:
       Edits = named();
     if (Objection Clash = findClash(Edits))
       return *Clash;
+    if (HasRoom && !Call.KeepsBlock)
+      if (Span Stale = findCommentOnSizes(Site.Statement.Where, Sources))
+        Edits.push_back({Stale, ""});
     return Edits;
   }
 
@@ -194,6 +198,7 @@ private:
                           return O.Name == Word;
                         });
         if (Tokens[At - 2] == "launchfix" ||
+            (Word == "of" && Tokens[At - 1] == "::") ||
             (IsMethod && Tokens[At - 1] == "." && Tokens[At + 1] == "("))
           Words.insert(Word);
       }

@@ -1,6 +1,7 @@
 #include "Emit/TidyRemovals.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -170,6 +171,33 @@ static void join(std::vector<DeadStatement> &All, StringRef Text,
     Last.After.merge(Each.After);
   }
   All = std::move(Joined);
+}
+
+Span findCommentOnSizes(const Span &Launch, SourceFiles &Sources) {
+  const Span Own = Sources.lineOf(Launch);
+  StringRef Before = Sources.text({Own.File, 0, Launch.Begin});
+  std::vector<Token> Tokens = tokenize(Before, 0, Comments::Keep);
+  if (Tokens.size() < 2 || !Tokens.back().Text.starts_with("//"))
+    return {};
+  const Token &Comment = Tokens.back(), &Earlier = Tokens[Tokens.size() - 2];
+  const Span Line = Sources.lineOf({Own.File, Comment.Offset, Comment.Offset});
+  // It must not be the end of a sentence that began on the line before.
+  const char Last = Earlier.Text.rtrim().back();
+  bool GoesOn = Earlier.Is == Token::Comment && Last != '.' && !isUpper(Last) &&
+                Before.slice(Earlier.end(), Comment.Offset).count('\n') < 2;
+  // As in "256 threads".
+  std::vector<Token> Words = tokenize(Comment.Text.drop_front(2));
+  bool GivesSize = false;
+  for (auto [T, Next] : zip(Words, drop_begin(Words)))
+    GivesSize |= T.Is == Token::Number && T != "0" && T != "1" &&
+                 Next.Is == Token::Word &&
+                 (Next.Text.starts_with_insensitive("threads") ||
+                  Next.Text.starts_with_insensitive("blocks"));
+  if (!GivesSize || GoesOn || Earlier.end() > Line.Begin ||
+      Before.substr(Line.End).count('\n') != 1 ||
+      containsAny(Comment.Text, {";", "<<<", "NOLINT", "TODO", "FIXME"}))
+    return {};
+  return {Own.File, Line.Begin, Own.Begin};
 }
 
 std::vector<Removal> tidyRemovals(std::vector<DeadStatement> Statements,

@@ -24,6 +24,9 @@ using FindKillers =
 std::vector<Removal> tidyRemovals(std::vector<DeadStatement> Statements,
                                   FindKillers KillersOf, SourceFiles &Sources);
 
+/// The line above a launch, if it is a comment that gives the old sizes.
+Span findCommentOnSizes(const Span &Launch, SourceFiles &Sources);
+
 } // namespace launchfix
 
 #endif

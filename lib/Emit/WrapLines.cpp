@@ -134,20 +134,34 @@ private:
     if (any_of(ArrayRef(Tokens).slice(First, End - First),
                [](const Token &T) { return T.Text.contains('\n'); }))
       return;
-    unsigned Limit = Style.Width;
+    Limit = Style.Width;
     for (size_t At = First; At < End; ++At)
       if (auto Old = oldLine(At))
         Limit = Style.limitFor(Old->second);
     auto Lists = continuedLists(First, End);
 
-    if (columnAfter(End - 1) > Limit) {
-      if (!Tokens[First].InDirective)
-        separateStatements(First, End);
+    const bool IsTooLong = columnAfter(End - 1) > Limit;
+    if (!Tokens[First].InDirective && (IsTooLong || meetsBrace(First, End)))
+      separateStatements(First, End);
+    if (IsTooLong)
       wrapAll(First, End);
-    }
     for (const auto &[Open, Lines] : Lists)
       if (startsLine(Open + 1) || wasAligned(Lines.front()))
-        realign(Open, Lines, Limit);
+        realign(Open, Lines);
+  }
+
+  /// Whether a new statement follows a `}` on the line, or a new `}` has an old
+  /// one after it.
+  bool meetsBrace(size_t First, size_t End) const {
+    for (size_t At = First + 1; At < End; ++At)
+      if (Tokens[At - 1] == "}" &&
+          (Tokens[At] == "}" ? !oldLine(At - 1) && oldLine(At)
+                             : beginsNewStatement(At)))
+        return true;
+    return false;
+  }
+  bool beginsNewStatement(size_t At) const {
+    return Tokens[At] == "const" && !oldLine(At);
   }
 
   void wrapAll(size_t First, size_t End) {
@@ -156,9 +170,12 @@ private:
         wrap(At);
   }
 
-  /// Fills the lines of a list afresh, unless it has one item on each, or
-  /// comments or inner lists that its breaks belong to.
+  /// Fills the lines of a list afresh, if its first had to be broken. Not if it
+  /// has one item on each, or comments or inner lists that its breaks belong
+  /// to.
   bool refill(size_t Open, ArrayRef<size_t> Lines) {
+    if (Gaps.lower_bound(Open + 2) == Gaps.lower_bound(Lines.front()))
+      return false;
     size_t Items = 1;
     for (size_t At = Open + 2; At < endOfLine(Lines.back()); ++At) {
       if (Tokens[At].Is == Token::Comment ||
@@ -177,7 +194,7 @@ private:
   }
 
   /// Lines follow their bracket, or hang below it if they would not fit.
-  void realign(size_t Open, ArrayRef<size_t> Lines, unsigned Limit) {
+  void realign(size_t Open, ArrayRef<size_t> Lines) {
     unsigned Column = widthOf(alignedIn(Open));
     if (!startsLine(Open + 1) && Column > widthOf(indentOf(Lines.front())) &&
         any_of(Lines, [&](size_t Line) {
@@ -221,7 +238,7 @@ private:
         continue;
       if (Tokens[At] == "}" && Open != NoBracket)
         breakBefore(At, indentOf(Open));
-      else if (Last != "}")
+      else if (Last != "}" || beginsNewStatement(At))
         breakBefore(At, InsideOf(Open));
     }
   }
@@ -331,7 +348,11 @@ private:
       if (Tokens[At - 1] == "=" &&
           Start + length(At, endOfCall(At, End)) > Width)
         *Cost += 20;
-      if (Left > Width)
+      // A line that was too wide already is not worth a break in the chevrons.
+      bool MayExceed = Limit > Style.Width && Left <= Limit &&
+                       Tokens[At - 1] == "(" && At > 1 &&
+                       Tokens[At - 2].Text.ends_with(">>");
+      if (Left > Width && !MayExceed)
         *Cost += 1000 + 100 * (Left - Width);
       if (!Best || *Cost <= Best->Cost)
         Best = {At, std::move(Indent), *Cost};
@@ -345,6 +366,8 @@ private:
   StringRef Text;
   const std::vector<Token> Tokens;
   const std::vector<size_t> Around;
+  /// How wide the line that is being laid out may stay.
+  unsigned Limit = 0;
   /// The changed lines that are still to be laid out.
   std::set<size_t> Pending;
   /// The new space before a token.

@@ -6,12 +6,25 @@
 #include "Lower/StatementEdges.h"
 #include "Source/Tokens.h"
 #include "clang/AST/Attr.h"
+#include "clang/Tooling/Inclusions/StandardLibrary.h"
 #include <climits>
 
 using namespace clang;
 
 namespace launchfix {
 namespace {
+
+/// Whether Operand is `<vector>`, `<thrust/scan.h>` or the like.
+bool isWellKnownHeader(llvm::StringRef Operand) {
+  return Operand.starts_with("<thrust/") || Operand.starts_with("<cub/") ||
+         tooling::stdlib::Header::named(Operand);
+}
+
+bool mayConfigureLibrary(llvm::StringRef Macro) {
+  return llvm::any_of(
+      std::array{"_", "NDEBUG", "THRUST", "CUB", "CCCL", "CUDA", "LIBCU", "NV"},
+      [&](llvm::StringRef Prefix) { return Macro.starts_with(Prefix); });
+}
 
 class Finder {
 public:
@@ -58,10 +71,12 @@ public:
       add({Where, Main, PlainDeclaration::Global}, D, Where);
   }
 
-  /// Only those after the last #include, which no header can read.
+  /// Only those that no header can read. The standard library, Thrust and CUB
+  /// ask for none but names of their own.
   void macros() {
     llvm::ArrayRef<Token> Tokens = tokensOf(Main.File);
     unsigned End = 0;
+    bool PrecedesLibrary = false;
     for (size_t At = Tokens.size(); At-- > 0;) {
       End = std::max(End, Tokens[At].end());
       if (!Tokens[At].StartsLine)
@@ -69,10 +84,15 @@ public:
       Span Line{Main.File, Tokens[At].Offset, std::exchange(End, 0)};
       if (!Tokens[At].InDirective || At + 2 >= Tokens.size())
         continue;
-      if (Tokens[At + 1] == "include")
-        return;
+      if (Tokens[At + 1].Text.starts_with("include")) {
+        if (!isWellKnownHeader(Outer.Places.text(
+                {Main.File, Tokens[At + 2].Offset, Line.End})))
+          return;
+        PrecedesLibrary = true;
+      }
       llvm::StringRef Name = Tokens[At + 2].Text;
-      if (Tokens[At + 1] == "define" && !Hidden.mayInclude(Name))
+      if (Tokens[At + 1] == "define" && !Hidden.mayInclude(Name) &&
+          !(PrecedesLibrary && mayConfigureLibrary(Name)))
         Found.push_back(
             {Line, Main, PlainDeclaration::Global, {{Name.str(), Line}}});
     }
