@@ -193,9 +193,12 @@ Span findCommentOnSizes(const Span &Launch, SourceFiles &Sources) {
                  Next.Is == Token::Word &&
                  (Next.Text.starts_with_insensitive("threads") ||
                   Next.Text.starts_with_insensitive("blocks"));
-  if (!GivesSize || GoesOn || Earlier.end() > Line.Begin ||
+  // "TODO:" and the like are not descriptions.
+  bool IsTagged = Words.size() > 1 && Words[1] == ":" &&
+                  Words[0].Text.upper() == Words[0].Text;
+  if (!GivesSize || IsTagged || GoesOn || Earlier.end() > Line.Begin ||
       Before.substr(Line.End).count('\n') != 1 ||
-      containsAny(Comment.Text, {";", "<<<", "NOLINT", "TODO", "FIXME"}))
+      containsAny(Comment.Text, {";", "<<<", "NOLINT"}))
     return {};
   return {Own.File, Line.Begin, Own.Begin};
 }
