@@ -56,7 +56,8 @@ static Objection findShortfall(const Instance &Launch, const ItemAxis &Along) {
   return Refusal{
       llvm::formatv("along {0}, this guard admits items below '{1}', and the "
                     "launch has no thread for some of them; "
-                    "a shape that fits the guard would process more",
+                    "a shape that fits the guard would process more, so make "
+                    "the grid and the guard agree",
                     "xyz"[D],
                     TracePrinter(*Launch.Kernel, *Launch.Device)
                         .text(Items.End.believed())),

@@ -25,10 +25,12 @@ Complaint checkUncoveredWork(const Instance &Launch, const ItemAxis &Along) {
   if (Missed <= 1 || !Threads || roundsDown(Launch, Along) ||
       !known(Along.Items->First) || takesPartOfArray(Launch))
     return std::nullopt;
-  return llvm::formatv("{0} thread{1} for {2} items, so the last {3} are never "
-                       "processed; size the grid from the number of items",
-                       *Threads, Threads == 1 ? "" : "s", *Threads + Missed,
-                       Missed);
+  constexpr const char *Axes[] = {"", " along y", " along z"};
+  return llvm::formatv(
+      "{0} thread{1}{4} for {2} items, so the last {3} are "
+      "never processed; size the grid from the number of items",
+      *Threads, Threads == 1 ? "" : "s", *Threads + Missed, Missed,
+      Axes[Along.Dimension]);
 }
 
 } // namespace launchfix
