@@ -129,6 +129,22 @@ private:
 
 } // namespace
 
+/// A launch that was measured to leave multiprocessors idle is not called
+/// sound.
+static void excuseIdleness(Judgement &Launch, const PlanOptions &Options) {
+  Verdict &Result = Launch.Result;
+  const MeasuredLaunch *Ran =
+      Options.Measured ? Options.Measured->at(Result.Launch) : nullptr;
+  if (!Ran || Result.State != Status::Ok ||
+      !Launch.Asked.Enabled.count(Rule::UnderfilledGrid) ||
+      !Launch.Instances.front().Kernel ||
+      Launch.Instances.front().usesHelper() ||
+      describeIdleness(Ran->Shapes).empty())
+    return;
+  Result.State = Status::Deliberate;
+  Result.Reason = "it has too few threads for smaller blocks to help";
+}
+
 Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,
                 SourceFiles &Sources) {
   // Finding a kernel may load more files, and with them more instances.
@@ -172,8 +188,10 @@ Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,
   Judge Each(Options, Sources, Out);
   for (const Instance &Launch : Out.Instances)
     Each.instance(Launch.believed());
-  if (Result.Findings.empty())
+  if (Result.Findings.empty()) {
+    excuseIdleness(Out, Options);
     return Out;
+  }
   llvm::erase_if(Result.Findings, [&](const Finding &F) {
     return Out.Asked.Suppressed.count(F.Id);
   });

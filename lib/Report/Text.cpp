@@ -2,6 +2,7 @@
 
 #include "Report/Snippet.h"
 #include "Report/Statistics.h"
+#include "Rules/MeasuredUnderfill.h"
 #include "Source/Printable.h"
 #include "Source/RelativePaths.h"
 
@@ -40,7 +41,8 @@ public:
       printReported(Launch);
     else if (Launch.State == Status::Fixed)
       printFixed(Launch);
-    else if (Launch.State != Status::NotAnalysed && Run.IsVerbose)
+    else if (Launch.State != Status::NotAnalysed &&
+             (Run.IsVerbose || !idlenessOf(Launch).empty()))
       printLeftAlone(Launch);
     else
       return;
@@ -108,6 +110,16 @@ private:
                  "launch of '" + Launch.Kernel + "' is " +
                      nameOf(Launch.State) +
                      (Launch.Reason.empty() ? "" : ": ") + Launch.Reason);
+    if (std::string Idleness = idlenessOf(Launch); !Idleness.empty())
+      printNote(Launch, Launch.Launch, Idleness);
+  }
+
+  /// Whoever has measured such a launch will ask why it is left alone.
+  std::string idlenessOf(const Verdict &Launch) {
+    const MeasuredLaunch *Ran = Run.measured(Launch);
+    return Ran && Launch.State == Status::Deliberate
+               ? describeIdleness(Ran->Shapes)
+               : "";
   }
 
   void printNote(const Verdict &Launch, const Span &Where,

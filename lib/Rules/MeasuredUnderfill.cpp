@@ -52,29 +52,41 @@ std::string describe(const ProfiledShape &Shape) {
                  percent(shareOfThreads(Shape)));
 }
 
+/// Empty unless the poor shapes took much of the time.
+std::string describeWorst(ArrayRef<ProfiledShape> Shapes,
+                          function_ref<bool(const ProfiledShape &)> IsPoor) {
+  const ProfiledShape *Worst = nullptr;
+  double Total = 0, Poor = 0;
+  for (const ProfiledShape &Shape : Shapes) {
+    Total += secondsOf(Shape);
+    if (!IsPoor(Shape))
+      continue;
+    Poor += secondsOf(Shape);
+    if (!Worst || secondsOf(Shape) > secondsOf(*Worst))
+      Worst = &Shape;
+  }
+  return Worst && Poor >= MuchOfTheTime * Total ? describe(*Worst) : "";
+}
+
 } // namespace
 
 bool leavesMultiprocessorsIdle(const ProfiledShape &Shape) {
   return canBeJudged(Shape) && *Shape.Blocks < Shape.Multiprocessors;
 }
 
+std::string describeIdleness(ArrayRef<ProfiledShape> Shapes) {
+  return describeWorst(Shapes, leavesMultiprocessorsIdle);
+}
+
 void addMeasuredUnderfill(ArrayRef<ProfiledShape> Shapes, bool Strides,
                           std::vector<Finding> &Found) {
-  const ProfiledShape *Worst = nullptr;
-  double Total = 0, Underfilled = 0;
-  for (const ProfiledShape &Shape : Shapes) {
-    Total += secondsOf(Shape);
-    if (!underfills(Shape, Strides))
-      continue;
-    Underfilled += secondsOf(Shape);
-    if (!Worst || secondsOf(Shape) > secondsOf(*Worst))
-      Worst = &Shape;
-  }
-  if (!Worst || Underfilled < MuchOfTheTime * Total)
+  std::string Message = describeWorst(
+      Shapes, [&](const auto &Shape) { return underfills(Shape, Strides); });
+  if (Message.empty())
     return;
   erase_if(Found,
            [](const Finding &F) { return F.Id == Rule::UnderfilledGrid; });
-  Found.push_back({Rule::UnderfilledGrid, describe(*Worst)});
+  Found.push_back({Rule::UnderfilledGrid, std::move(Message)});
 }
 
 } // namespace launchfix

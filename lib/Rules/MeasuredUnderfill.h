@@ -13,6 +13,10 @@ namespace launchfix {
 /// matter.
 bool leavesMultiprocessorsIdle(const ProfiledShape &Shape);
 
+/// How a launch that ran with Shapes left multiprocessors idle, whether or not
+/// that can be helped; empty if it did not.
+std::string describeIdleness(llvm::ArrayRef<ProfiledShape> Shapes);
+
 /// Adds to Found what the Shapes that one launch ran with show. Strides is
 /// whether its kernel has work for any number of threads.
 void addMeasuredUnderfill(llvm::ArrayRef<ProfiledShape> Shapes, bool Strides,
