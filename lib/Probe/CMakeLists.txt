@@ -7,7 +7,8 @@ target_include_directories(ProbeModule PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_compile_options(ProbeModule PRIVATE
   -O2 -Wall -Wextra $<$<BOOL:${LAUNCHFIX_WERROR}>:-Werror>)
 target_link_libraries(ProbeModule PRIVATE ${CMAKE_DL_LIBS} -pthread)
-target_link_options(ProbeModule PRIVATE -s -Wl,--gc-sections,--exclude-libs,ALL,-z,nodelete,-z,defs
+target_link_options(ProbeModule PRIVATE
+  -s -Wl,--gc-sections,--exclude-libs,ALL,-Bsymbolic,-z,nodelete,-z,defs
   $<$<BOOL:${LAUNCHFIX_STATIC}>:-static-libstdc++>)
 
 set(bytes ${CMAKE_CURRENT_BINARY_DIR}/ProbeBytes.inc)

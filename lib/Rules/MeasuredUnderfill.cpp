@@ -24,6 +24,10 @@ bool canBeJudged(const ProfiledShape &Shape) {
          secondsOf(Shape) >= LongEnough * Shape.Measured.Calls;
 }
 
+bool leavesMultiprocessorsIdle(const ProfiledShape &Shape) {
+  return canBeJudged(Shape) && *Shape.Blocks < Shape.Multiprocessors;
+}
+
 /// Of the threads that the GPU holds at once; 1 for an unknown GPU.
 double shareOfThreads(const ProfiledShape &Shape) {
   std::optional<Target> Gpu = expectedToOptional(parseTarget(Shape.Capability));
@@ -44,12 +48,14 @@ std::string describe(const ProfiledShape &Shape) {
   const std::string Ran =
       formatv("it ran as {0} block{1} of {2}", *Shape.Blocks,
               Shape.Blocks == 1 ? "" : "s", *Shape.Threads);
-  if (leavesMultiprocessorsIdle(Shape))
-    return formatv("{0}, which left {1} of the GPU's {2} multiprocessors idle",
-                   Ran, Shape.Multiprocessors - *Shape.Blocks,
-                   Shape.Multiprocessors);
-  return formatv("{0}, which is {1} of the threads that the GPU holds", Ran,
-                 percent(shareOfThreads(Shape)));
+  // To be a few blocks short is the lesser fault.
+  if (*Shape.Blocks >= 0.9 * Shape.Multiprocessors &&
+      shareOfThreads(Shape) < FewThreads)
+    return formatv("{0}, which is {1} of the threads that the GPU holds", Ran,
+                   percent(shareOfThreads(Shape)));
+  return formatv("{0}, which left {1} of the GPU's {2} multiprocessors idle",
+                 Ran, Shape.Multiprocessors - *Shape.Blocks,
+                 Shape.Multiprocessors);
 }
 
 /// Empty unless the poor shapes took much of the time.
@@ -69,10 +75,6 @@ std::string describeWorst(ArrayRef<ProfiledShape> Shapes,
 }
 
 } // namespace
-
-bool leavesMultiprocessorsIdle(const ProfiledShape &Shape) {
-  return canBeJudged(Shape) && *Shape.Blocks < Shape.Multiprocessors;
-}
 
 std::string describeIdleness(ArrayRef<ProfiledShape> Shapes) {
   return describeWorst(Shapes, leavesMultiprocessorsIdle);

@@ -9,10 +9,6 @@
 
 namespace launchfix {
 
-/// Whether Shape left multiprocessors without a block, for long enough to
-/// matter.
-bool leavesMultiprocessorsIdle(const ProfiledShape &Shape);
-
 /// How a launch that ran with Shapes left multiprocessors idle, whether or not
 /// that can be helped; empty if it did not.
 std::string describeIdleness(llvm::ArrayRef<ProfiledShape> Shapes);

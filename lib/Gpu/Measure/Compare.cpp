@@ -2,6 +2,7 @@
 #include "Gpu/KernelName.h"
 #include "Probe/Protocol.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include <map>
 #include <set>
 
@@ -12,27 +13,30 @@ namespace {
 
 using Totals = std::map<std::string, KernelTotal>;
 
-/// The signatures in a run, by the names that they have without parameters.
-using Overloads = std::map<std::string, std::set<std::string>>;
-
-Overloads overloadsIn(const Recording &Run) {
-  Overloads Found;
-  for (const RecordedShape &Shape : Run.Shapes) {
-    const KernelName Name(Shape.Name);
-    Found[Name.readable()].insert(Name.full());
+/// The kernels of a run.
+struct Names {
+  explicit Names(const Recording &Run) {
+    for (const RecordedShape &Shape : Run.Shapes) {
+      const KernelName &Name =
+          BySymbol.try_emplace(Shape.Name, Shape.Name).first->second;
+      Overloads[Name.readable()].insert(Name.full());
+    }
   }
-  return Found;
-}
+
+  StringMap<KernelName> BySymbol;
+  /// Their signatures, by the names that they have without parameters.
+  StringMap<std::set<std::string>> Overloads;
+};
 
 /// A fix may give a kernel one more parameter, so a kernel goes by its bare
 /// name, unless it is one of several overloads and both runs have it.
-Totals totalsOf(const Recording &Run, const Recording &Other) {
-  Overloads Own = overloadsIn(Run), Others = overloadsIn(Other);
+Totals totalsOf(const Recording &Run, const Names &Own, const Names &Others) {
   Totals Kernels;
   for (const RecordedShape &Shape : Run.Shapes) {
-    const KernelName Name(Shape.Name);
-    const std::set<std::string> &Here = Own[Name.readable()],
-                                &There = Others[Name.readable()];
+    const KernelName &Name = Own.BySymbol.at(Shape.Name);
+    const std::set<std::string> &Here = Own.Overloads.at(Name.readable()),
+                                There =
+                                    Others.Overloads.lookup(Name.readable());
     const std::string &Key =
         There.count(Name.full()) && Here.size() + There.size() > 2
             ? Name.full()
@@ -75,8 +79,9 @@ CopiesChange::Verdict causeOfDifference(const Copies &Before,
 } // namespace
 
 std::vector<KernelTotal> totalByKernel(const Recording &Run) {
+  const Names Known(Run);
   std::vector<KernelTotal> Kernels;
-  for (auto &[Name, Total] : totalsOf(Run, Run))
+  for (auto &[Name, Total] : totalsOf(Run, Known, Known))
     Kernels.push_back(std::move(Total));
   sort(Kernels, [](const KernelTotal &A, const KernelTotal &B) {
     return std::tie(B.Seconds, A.Name) < std::tie(A.Seconds, B.Name);
@@ -85,7 +90,9 @@ std::vector<KernelTotal> totalByKernel(const Recording &Run) {
 }
 
 TimeChange compareTimes(const Recording &Before, const Recording &After) {
-  Totals Old = totalsOf(Before, After), New = totalsOf(After, Before);
+  const Names OldNames(Before), NewNames(After);
+  Totals Old = totalsOf(Before, OldNames, NewNames),
+         New = totalsOf(After, NewNames, OldNames);
   for (const auto &[Name, Total] : New)
     Old[Name].Name = Name;
 

@@ -3,7 +3,6 @@
 #include "Gpu/Target.h"
 #include "Report/Measure/DescribeCopies.h"
 #include "Report/Quantities.h"
-#include "Rules/MeasuredUnderfill.h"
 #include "Source/Printable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -15,6 +14,7 @@ namespace launchfix {
 namespace {
 
 constexpr size_t MostShapesShown = 4, LongestName = 56;
+constexpr double NotableShare = 0.05;
 
 std::string spell(const Extent &Size) {
   ArrayRef<uint64_t> Sides = Size.Sides;
@@ -71,13 +71,12 @@ public:
     if (Run.Processes > 1)
       Notes.back() += formatv(" They ran in {0} processes.", Run.Processes);
     double Idle = 0;
-    for (const ProfiledShape &Shape : profileOf(Run).Shapes)
-      Idle += leavesMultiprocessorsIdle(Shape) ? *Shape.Measured.Seconds : 0;
-    if (Idle > 0)
-      Notes.push_back(formatv(
-          "{0} of that time went to launches with fewer blocks than there are "
-          "multiprocessors; `launchfix --profile` fixes those that it can.",
-          percent(shareOf(Idle))));
+    for (const RecordedShape &Shape : Run.Shapes)
+      Idle += Shape.seconds() * (1 - reachOf(Shape).value_or(1));
+    if (shareOf(Idle) >= NotableShare)
+      Notes.push_back(formatv("Over that time, {0} of the multiprocessors had "
+                              "no block to run.",
+                              percent(shareOf(Idle))));
     append_range(Notes, describeCopies(Run));
     return Notes;
   }

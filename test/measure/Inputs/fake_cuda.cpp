@@ -51,7 +51,8 @@ template <class Record> void emit(const Record &New) {
   Used += RecordSize;
 }
 
-template <class Parameters> void call(Call Id, Parameters Given, int Status = 0) {
+template <class Parameters>
+void call(Call Id, Parameters Given, int Status = 0) {
   for (auto Site : {CallData::Entering, CallData::Returning})
     if (const CallData Data{Site, "", &Given, &Status}; Watched.count(Id))
       Subscriber(nullptr, DriverDomain, Id, &Data);
@@ -74,7 +75,8 @@ void launch(const char *Name, int Blocks, int Threads, uint64_t Time) {
 
 void copy(std::string Text) {
   emit(CopyRecord{CopyKind, CopyRecord::DeviceToHost, Text.size()});
-  call(Call::cuMemcpyDtoH_v2, LinearCopy{Text.data(), DeviceMemory, Text.size()});
+  call(Call::cuMemcpyDtoH_v2,
+       LinearCopy{Text.data(), DeviceMemory, Text.size()});
 }
 
 void copyLater(const std::string &Text) {
