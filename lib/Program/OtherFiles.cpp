@@ -6,7 +6,6 @@
 #include "Program/UnparsedWords.h"
 #include "Program/UnseenRivals.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Support/Path.h"
 
 namespace launchfix {
 
@@ -105,13 +104,8 @@ Objection Program::findUnseenInstance(const Span &Place) {
                      "values, and it cannot be analysed",
                      {intern(Root)}};
   }
-  load(Mains);
-  for (const std::string &Main : Mains)
-    if (auto It = Failures.find(Main); It != Failures.end())
-      return Refusal{
-          llvm::sys::path::filename(Main).str() +
-              " includes this file, and was not analysed: " + It->second,
-          {intern(Main)}};
+  if (Objection Unread = loadAllOrRefuse(Mains))
+    return Unread;
 
   // The other builds are parsed only of the files that have an instance.
   std::set<std::string> WithInstance;

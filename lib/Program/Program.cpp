@@ -196,6 +196,11 @@ Objection Program::loadIncluders(llvm::StringRef File) {
   std::vector<std::string> Mains;
   llvm::copy_if(Files.includersOf(File), std::back_inserter(Mains),
                 isCudaSource);
+  return loadAllOrRefuse(Mains);
+}
+
+/// Mains all include the file of a launch or a kernel.
+Objection Program::loadAllOrRefuse(const std::vector<std::string> &Mains) {
   load(Mains);
   for (const std::string &Main : Mains)
     if (auto It = Failures.find(Main); It != Failures.end())

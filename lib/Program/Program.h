@@ -132,6 +132,7 @@ private:
   };
 
   void load(std::vector<std::string> Paths);
+  Objection loadAllOrRefuse(const std::vector<std::string> &Mains);
   Unit unparsed(const ParsedFile &File);
   void add(Unit Facts);
   void traceLaunches(LoadedUnit &Loaded);
