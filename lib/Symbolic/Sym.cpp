@@ -267,16 +267,16 @@ Sym Sym::current() const {
   });
 }
 
-static Atom findUnseen(Sym Value, llvm::function_ref<bool(Atom)> Test,
-                       llvm::SmallPtrSetImpl<Atom> &Seen) {
-  for (const Term &T : Value.terms())
+Atom Sym::find(llvm::function_ref<bool(Atom)> Test,
+               llvm::SmallPtrSetImpl<Atom> &Seen) const {
+  for (const Term &T : terms())
     for (Atom Factor : T.Factors) {
       if (!Seen.insert(Factor).second)
         continue;
       if (Test(Factor))
         return Factor;
       for (Sym Operand : Factor->Operands)
-        if (Atom Found = findUnseen(Operand, Test, Seen))
+        if (Atom Found = Operand.find(Test, Seen))
           return Found;
     }
   return nullptr;
@@ -284,7 +284,7 @@ static Atom findUnseen(Sym Value, llvm::function_ref<bool(Atom)> Test,
 
 Atom Sym::find(llvm::function_ref<bool(Atom)> Test) const {
   llvm::SmallPtrSet<Atom, 16> Seen;
-  return findUnseen(*this, Test, Seen);
+  return find(Test, Seen);
 }
 
 void Sym::forEachAtom(llvm::function_ref<void(Atom)> Visit) const {

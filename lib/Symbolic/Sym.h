@@ -7,6 +7,7 @@
 
 #include "IR/Tree.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include <map>
 #include <memory>
@@ -67,6 +68,9 @@ public:
   Sym substitute(const std::map<Atom, Sym> &Values) const;
   /// The first atom, at any depth, that passes Test; else null.
   Atom find(llvm::function_ref<bool(Atom)> Test) const;
+  /// The same, but for the atoms in Seen, to which it adds those that it tries.
+  Atom find(llvm::function_ref<bool(Atom)> Test,
+            llvm::SmallPtrSetImpl<Atom> &Seen) const;
   void forEachAtom(llvm::function_ref<void(Atom)> Visit) const;
   bool mentions(Atom Wanted) const;
   /// {a, b}, where this is a * Variable + b and neither mentions Variable.

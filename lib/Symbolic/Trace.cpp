@@ -19,21 +19,27 @@ bool Trace::isWithin(LoopId Inner, LoopId Outer) const {
   return Inner == Outer;
 }
 
-Atom Trace::findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const {
-  std::vector<Sym> Pending{Value};
-  std::set<Atom> Seen;
+/// The first source of any of Pending that passes Test. Values share most of
+/// their atoms, so each is visited once.
+static Atom findSourceOfAny(const Trace &Run, std::vector<Sym> Pending,
+                            llvm::function_ref<bool(Atom)> Test) {
+  llvm::SmallPtrSet<Atom, 16> Seen;
+  auto Follow = [&](Atom A) {
+    if (const Origin *From = Run.originOf(A))
+      llvm::append_range(Pending, From->Inputs);
+    return Test(A);
+  };
   while (!Pending.empty()) {
     Sym Next = Pending.back();
     Pending.pop_back();
-    Atom Found = Next.find([&](Atom A) {
-      if (const Origin *From = originOf(A); From && Seen.insert(A).second)
-        llvm::append_range(Pending, From->Inputs);
-      return Test(A);
-    });
-    if (Found)
+    if (Atom Found = Next.find(Follow, Seen))
       return Found;
   }
   return nullptr;
+}
+
+Atom Trace::findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const {
+  return findSourceOfAny(*this, {Value}, Test);
 }
 
 std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
@@ -105,15 +111,16 @@ const Effect *Trace::findCooperation() const {
 }
 
 bool Trace::reads(llvm::ArrayRef<Builtin> Variables, unsigned D) const {
-  auto Reads = [&](Sym Value) {
-    return findSource(Value, [&](Atom A) {
-      return llvm::any_of(Variables,
-                          [&](Builtin B) { return A == geometry(B, D); });
-    });
-  };
-  return llvm::any_of(Effects, [&](const Effect &E) {
-    return Reads(E.Address) || llvm::any_of(E.Operands, Reads);
-  });
+  std::vector<Sym> Values;
+  for (const Effect &E : Effects) {
+    Values.push_back(E.Address);
+    llvm::append_range(Values, E.Operands);
+  }
+  llvm::SmallVector<Atom> Wanted;
+  for (Builtin B : Variables)
+    Wanted.push_back(geometry(B, D));
+  return findSourceOfAny(*this, std::move(Values),
+                         [&](Atom A) { return llvm::is_contained(Wanted, A); });
 }
 
 bool Trace::mayLeaveLoop(const Effect &E) const {
