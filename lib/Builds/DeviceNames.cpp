@@ -2,9 +2,17 @@
 
 namespace launchfix {
 
+bool isTargetCondition(llvm::StringRef Macro) {
+  return Macro == "NV_IS_DEVICE" || Macro == "NV_IS_HOST" ||
+         Macro.starts_with("NV_PROVIDES_SM_") ||
+         Macro.starts_with("NV_IS_EXACTLY_SM_") ||
+         Macro.starts_with("NV_HAS_FEATURE_SM_");
+}
+
 bool isDeviceOnly(llvm::StringRef Macro) {
   return (Macro.starts_with("__CUDA_ARCH_") && Macro != "__CUDA_ARCH_LIST__") ||
-         Macro.starts_with("__CUDA_PREC_") || Macro == "__CUDA_FTZ";
+         Macro.starts_with("__CUDA_PREC_") || Macro == "__CUDA_FTZ" ||
+         isTargetCondition(Macro);
 }
 
 namespace {
@@ -50,8 +58,7 @@ llvm::StringSet<> findDeviceNames(const SourceMap &Map) {
   Dependence Found;
   auto Depends = [&](const auto *Text) { return Found.of(Text); };
   bool Grew = llvm::any_of(Map.Files, [&](const auto &File) {
-    return llvm::any_of(llvm::make_pointer_range(File.second->Directives),
-                        Depends);
+    return Found.of(File.second->Tokens);
   });
   auto AddNames = [&](const auto &Table) {
     for (const auto &[Name, Texts] : Table)

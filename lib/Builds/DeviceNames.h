@@ -8,7 +8,10 @@
 
 namespace launchfix {
 
-/// Whether nvcc defines Macro only while it compiles for the device.
+/// Whether Macro is a condition for NV_IF_TARGET, as NV_PROVIDES_SM_80 is.
+bool isTargetCondition(llvm::StringRef Macro);
+
+/// Whether Macro changes only while nvcc compiles for the device.
 bool isDeviceOnly(llvm::StringRef Macro);
 
 /// Each name that depends on such a macro, however indirectly.

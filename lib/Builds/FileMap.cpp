@@ -109,6 +109,36 @@ FileMap::FileMap(llvm::StringRef Path, llvm::StringRef Text)
   for (Directive *Unclosed : Open)
     Unclosed->Default = nullptr;
   splitDeclarations(*this);
+  indexWords();
+}
+
+static bool isDigraph(const Token &First, const Token &Second) {
+  return First.end() == Second.Offset &&
+         (Second == ":" ? First == "<" || (First == "%" && First.StartsLine)
+                        : Second == "%" && First == "<");
+}
+
+void FileMap::indexWords() {
+  for (auto [At, T] : llvm::enumerate(Tokens)) {
+    if (T.Is == Token::Word)
+      Places[T.Text].push_back(At);
+    if (!OddSpelling &&
+        (T.Is == Token::Word ? T.Text.contains('\n')
+                             : At > 0 && isDigraph(Tokens[At - 1], T)))
+      OddSpelling = {Path, T.Offset, T.end()};
+  }
+}
+
+llvm::ArrayRef<size_t> FileMap::placesOf(llvm::StringRef Word) const {
+  if (auto It = Places.find(Word); It != Places.end())
+    return It->second;
+  return {};
+}
+
+const Directive *FileMap::directiveAt(unsigned Offset) const {
+  auto It = llvm::partition_point(
+      Directives, [&](const Directive &Line) { return Line.End <= Offset; });
+  return It != Directives.end() && It->Where.Begin <= Offset ? &*It : nullptr;
 }
 
 size_t FileMap::tokenAt(unsigned Offset) const {

@@ -8,6 +8,7 @@
 #include "Source/Directives.h"
 #include "Source/Span.h"
 #include "Source/Tokens.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace launchfix {
@@ -34,6 +35,8 @@ struct Directive : DirectiveLine {
   }
   /// Whether it is the `#ifndef` that keeps a header from being read twice.
   bool isGuard() const;
+  /// Whether it is the `#define X` of an `#ifndef X`.
+  bool isDefault() const { return Around && Around->Default == this; }
   /// The X of `#pragma push_macro("X")` or `pop_macro`; else empty.
   llvm::StringRef stackedMacro() const;
   /// The `#endif`; null if there is none.
@@ -65,7 +68,10 @@ struct FileMap {
   size_t tokenAt(unsigned Offset) const;
   /// The `#if` or `#else` whose branch holds the code at Offset.
   const Directive *branchAt(unsigned Offset) const;
+  const Directive *directiveAt(unsigned Offset) const;
   const TopLevel *declarationAt(size_t Token) const;
+  /// The indexes of the tokens that are Word.
+  llvm::ArrayRef<size_t> placesOf(llvm::StringRef Word) const;
 
   llvm::StringRef Path;
   std::vector<Token> Tokens;
@@ -73,6 +79,13 @@ struct FileMap {
   std::vector<bool> IsInBody;
   std::vector<Directive> Directives;
   std::vector<TopLevel> Declarations;
+  /// The first place where the compiler reads other tokens than these.
+  Span OddSpelling;
+
+private:
+  void indexWords();
+
+  llvm::DenseMap<llvm::StringRef, llvm::SmallVector<size_t, 1>> Places;
 };
 
 /// 1 for an opening bracket, -1 for a closing one, and otherwise 0.

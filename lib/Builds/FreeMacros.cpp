@@ -1,5 +1,6 @@
 #include "Builds/FreeMacros.h"
 #include "Builds/Condition.h"
+#include "Builds/DeviceNames.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace launchfix {
@@ -72,32 +73,17 @@ static bool meetsMacro(llvm::StringRef Macro, const Slice &Code) {
   return false;
 }
 
-/// What `-D` would give a macro that is only tested for being defined.
-static std::string usualValueOf(llvm::StringRef Macro, const Slice &Code) {
-  for (const Directive *Line : Code.Map.macrosNamed(Macro))
+std::string usualValueOf(llvm::StringRef Macro, const SourceMap &Map) {
+  for (const Directive *Line : Map.macrosNamed(Macro))
     if (Line->isDefine() && Line->Operands.size() == 2)
       return Line->Operands[1].Text.str();
   return Macro == Architecture ? "750" : "1";
 }
 
-/// Whether a macro's text is a number or a truth value, and not, say, a type.
-static bool isValue(llvm::ArrayRef<Token> Body, const SourceMap &Map,
-                    int Depth = 0) {
-  if (Body.empty() || Body[0].Text.starts_with("__") || Depth > 4)
-    return false;
-  return llvm::any_of(Body, [&](const Token &T) {
-    return T.Is == Token::Number || T == "true" || T == "false" ||
-           llvm::any_of(Map.macrosNamed(T.Text), [&](const Directive *Line) {
-             return isValue(Line->macro().Body, Map, Depth + 1);
-           });
-  });
-}
-
 Objection findOpenConstant(const Slice &Code, const llvm::StringSet<> &Settled,
                            const Span &Launch) {
-  auto IsOpen = [&](llvm::StringRef Macro, llvm::ArrayRef<Token> Body) {
-    return Code.isConstant(Macro) && !Settled.contains(Macro) &&
-           isValue(Body, Code.Map);
+  auto IsOpen = [&](llvm::StringRef Macro) {
+    return Code.isFixed(Macro) && !Settled.contains(Macro);
   };
   auto Refuse = [](const std::string &Macro, const Span &Where) {
     return Refusal{"a build could give '" + Macro +
@@ -107,14 +93,13 @@ Objection findOpenConstant(const Slice &Code, const llvm::StringSet<> &Settled,
                    Where};
   };
   for (const Directive *Line : Code.Wanted)
-    if (Line->Around && Line->Around->Default == Line &&
-        !Line->macro().IsFunctionLike &&
-        IsOpen(Line->Operand, Line->macro().Body))
+    if (Line->isDefault() && !Line->macro().IsFunctionLike &&
+        IsOpen(Line->Operand))
       return Refuse(Line->Operand.str(), Line->Where);
   for (const Unit *Each : Code.Map.Units)
     for (const OuterMacro &Flag : Each->Preprocessed.Tested)
-      if (Flag.Value && !Flag.IsFromLibrary && !Flag.Name.empty() &&
-          Flag.Name[0] != '_' && IsOpen(Flag.Name, tokenize(*Flag.Value)))
+      if (Flag.Value && !Flag.IsFromLibrary && !isDeviceOnly(Flag.Name) &&
+          IsOpen(Flag.Name))
         return Refuse(Flag.Name, Launch);
   return std::nullopt;
 }
@@ -126,7 +111,8 @@ otherValuesOf(llvm::StringRef Macro, const OuterMacro *Own, const Slice &Code) {
   std::vector<MacroValue> Values;
   // An older -std takes a feature of the library away.
   bool IsFeature = Macro.starts_with("__cpp_");
-  bool IsAlwaysDefined = (Own && Own->IsFromLibrary && !IsFeature) ||
+  bool IsAlwaysDefined = (Own && Own->IsFromLibrary && !IsFeature &&
+                          !Code.Map.HasOptionalLibrary) ||
                          (isVersion(Macro) && Macro != Architecture);
   if (!IsAlwaysDefined && (!Own || Own->Value))
     Values.emplace_back();
@@ -144,7 +130,7 @@ otherValuesOf(llvm::StringRef Macro, const OuterMacro *Own, const Slice &Code) {
       if ((Number < 0) == IsNegative)
         Values.emplace_back(std::to_string(Number));
   if (Tried.empty() && (!Own || !Own->Value))
-    Values.emplace_back(usualValueOf(Macro, Code));
+    Values.emplace_back(usualValueOf(Macro, Code.Map));
   return Values;
 }
 

@@ -16,6 +16,9 @@ using MacroValue = std::optional<std::string>;
 /// Whether a macro holds the version of a toolkit, a language or a GPU.
 bool isVersion(llvm::StringRef Macro);
 
+/// What `-D` would give a macro whose value no conditional reads.
+std::string usualValueOf(llvm::StringRef Macro, const SourceMap &Map);
+
 /// What Macro may be besides Own, which is null if that is not known. There is
 /// a value on each side of every number that the slice compares it with.
 std::vector<MacroValue> otherValuesOf(llvm::StringRef Macro,

@@ -23,6 +23,10 @@ static bool isOptional(const FileMap *File, const SourceMap &Map) {
   return false;
 }
 
+bool isOptional(const Directive &Line, const SourceMap &Map) {
+  return isOptional(Line.Around) || isOptional(Line.File, Map);
+}
+
 /// Whether a macro is more than a type, a number or some attributes.
 static bool writesCode(llvm::StringRef Name, const SourceMap &Map,
                        llvm::StringSet<> &Visited) {
@@ -125,6 +129,41 @@ llvm::ArrayRef<Token> localDeclarationAt(llvm::ArrayRef<Token> Tokens,
       break;
   }
   return Tokens.slice(Begin, End - Begin);
+}
+
+std::optional<std::vector<llvm::StringRef>>
+localsWrittenAt(llvm::ArrayRef<Token> Tokens, size_t At, const SourceMap &Map) {
+  std::vector<llvm::StringRef> Names;
+  if (Tokens[At].InDirective || Map.macrosNamed(Tokens[At].Text).empty())
+    return Names;
+  bool NamesArgument = false;
+  llvm::SetVector<llvm::StringRef> Macros;
+  Macros.insert(Tokens[At].Text);
+  for (size_t Next = 0; Next < Macros.size(); ++Next)
+    for (const Directive *Line : Map.macrosNamed(Macros[Next])) {
+      // The body is read as the statement that it becomes.
+      MacroText Macro = Line->macro();
+      Macro.Body.push_back({Token::Punctuation, ";"});
+      for (Token &T : Macro.Body)
+        T.InDirective = false;
+      for (auto [Index, T] : llvm::enumerate(Macro.Body)) {
+        if (!Map.macrosNamed(T.Text).empty())
+          Macros.insert(T.Text);
+        if (T == "##" && Index > 0 && Macro.Body[Index - 1] != ",")
+          return std::nullopt;
+        if (localDeclarationAt(Macro.Body, Index).empty())
+          continue;
+        Names.push_back(T.Text);
+        NamesArgument |=
+            T == "__VA_ARGS__" || llvm::is_contained(Macro.Parameters, T.Text);
+      }
+    }
+  if (NamesArgument && At + 1 < Tokens.size() && Tokens[At + 1] == "(")
+    for (size_t Index = At + 2, End = closingBracket(Tokens, At + 1);
+         Index < End; ++Index)
+      if (Tokens[Index].Is == Token::Word)
+        Names.push_back(Tokens[Index].Text);
+  return Names;
 }
 
 } // namespace launchfix

@@ -22,6 +22,17 @@ struct Search {
   llvm::MapVector<const Directive *, std::set<bool>> Computed;
 };
 
+/// The text of a slice that one build of a unit compiles.
+struct Selection {
+  std::set<const void *> Text;
+  /// Where the order counts: the includes that led to each piece of it.
+  std::vector<const Directive *> Order;
+
+  bool operator<(const Selection &Other) const {
+    return std::tie(Text, Order) < std::tie(Other.Text, Other.Order);
+  }
+};
+
 /// One pass over the directives of a unit.
 class Run {
 public:
@@ -33,7 +44,7 @@ public:
     // A parse that has the assertions stands for the build without them too.
     const OuterMacro *Off = ownValue("NDEBUG");
     if (Off && Off->Value && Code.mentions("assert") && !isDefined("NDEBUG"))
-      Selected.insert(Off);
+      Selected.Text.insert(Off);
   }
 
   const OuterMacro *ownValue(llvm::StringRef Name) const {
@@ -43,20 +54,25 @@ public:
     return nullptr;
   }
 
-  /// The text that was selected.
-  std::set<const void *> Selected;
+  Selection Selected;
   /// The run stops at a free macro that is still to be decided, at a condition
   /// that it cannot evaluate, and at `#error`.
   llvm::StringRef Undecided;
   const Directive *Stop = nullptr;
 
 private:
+  void select(const void *Text, const FileMap &File) {
+    Selected.Text.insert(Text);
+    if (Code.isOrdered(File))
+      llvm::append_range(Selected.Order, Includes);
+  }
+
   void enter(const FileMap *File) {
     if (!File || Once.contains(File) || llvm::is_contained(Open, File))
       return;
     Open.push_back(File);
     if (Code.isText(*File))
-      Selected.insert(File);
+      select(File, *File);
     const Directive *End = File->Directives.data() + File->Directives.size();
     for (const Directive *Line = File->Directives.data();
          Line && Line != End && !Stop;) {
@@ -78,7 +94,7 @@ private:
       return &Line;
     const Directive *Taken = &Line;
     if (Line.isInclude())
-      enter(targetOf(Line));
+      include(Line);
     else if (!Line.stackedMacro().empty())
       pushOrPop(Line);
     else if (!Line.opensGroup())
@@ -87,8 +103,14 @@ private:
       while (Taken && Taken->Name != "endif" && !holds(*Taken))
         Taken = Taken->Next;
     if (Taken && Code.isText(*Taken))
-      Selected.insert(Taken);
+      select(Taken, *Taken->File);
     return Taken;
+  }
+
+  void include(const Directive &Line) {
+    Includes.push_back(&Line);
+    enter(targetOf(Line));
+    Includes.pop_back();
   }
 
   /// The file that an `#include` reads in this run; it stops if that is
@@ -211,8 +233,7 @@ private:
 
   void expandMacro(llvm::StringRef Name, bool Decides) {
     const Directive *Line = InSource.lookup(Name);
-    bool IsDefault = Line && Line->Around && Line->Around->Default == Line;
-    if (Decides && (!Line || IsDefault)) {
+    if (Decides && (!Line || Line->isDefault())) {
       decide(Name);
       if (!isVersion(Name) && !All.Settled.contains(Name) &&
           !Name.starts_with("__CUDACC_VER"))
@@ -237,6 +258,7 @@ private:
   llvm::StringMap<llvm::SmallVector<const Directive *>> Pushed;
   llvm::DenseSet<const FileMap *> Once;
   std::vector<const FileMap *> Open;
+  std::vector<const Directive *> Includes;
   size_t Steps = 0;
 
   const Directive *Current = nullptr;
@@ -297,7 +319,7 @@ private:
       return tooMany();
     bool IsForDevice =
         llvm::any_of(llvm::make_first_range(All.Changed), isDeviceOnly);
-    std::vector<std::set<const void *>> Selected;
+    std::vector<Selection> Selected;
     for (const Unit *Each : Own) {
       Run Pass(All, *Each);
       if (!Pass.Undecided.empty())
@@ -306,7 +328,7 @@ private:
         return unknownTest(*Pass.Stop);
       // The launch is compiled for the host, whatever the device's side sees.
       bool HasLaunch = !Selected.empty() || !Anchor ||
-                       Pass.Selected.count(Anchor) || IsForDevice;
+                       Pass.Selected.Text.count(Anchor) || IsForDevice;
       if (Pass.Stop || !HasLaunch)
         return std::nullopt;
       Selected.push_back(std::move(Pass.Selected));
@@ -346,7 +368,7 @@ private:
   std::map<std::pair<llvm::StringRef, const OuterMacro *>,
            std::vector<MacroValue>>
       Others;
-  std::set<std::vector<std::set<const void *>>> Seen[2];
+  std::set<std::vector<Selection>> Seen[2];
   std::vector<Build> Found;
   size_t Runs = 0;
 };

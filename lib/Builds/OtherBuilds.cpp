@@ -1,5 +1,7 @@
 #include "Builds/OtherBuilds.h"
 #include "Builds/DeviceNames.h"
+#include "Builds/Targets.h"
+#include "Builds/Unreadable.h"
 #include "Frontend/NvccView.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
@@ -88,24 +90,69 @@ static std::vector<llvm::StringRef> newErrors(const Unit &Other,
   return Messages;
 }
 
+/// The names that Other uses without a declaration, unlike Usual.
+static std::vector<llvm::StringRef> lostNames(const Unit &Other,
+                                              const Unit &Usual) {
+  std::vector<llvm::StringRef> Names;
+  for (llvm::StringRef Error : newErrors(Other, Usual))
+    if (Error.consume_front("use of undeclared identifier '"))
+      Names.push_back(Error.split('\'').first);
+  return Names;
+}
+
+/// A header that is not on this machine may declare any name.
+static bool lacksHeader(const Unit &Other, const Unit &Usual) {
+  return llvm::any_of(newErrors(Other, Usual), [](llvm::StringRef Error) {
+    return Error.contains("' was not found");
+  });
+}
+
+/// Whether an undeclared name is meant to come from `-D`: another build has a
+/// number for it, or for a macro that is just this name.
+static bool isForFlag(llvm::StringRef Name, const SourceMap &Map) {
+  auto IsNumber = [](const Directive *Line) {
+    return Line->Operands.size() == 2 && Line->Operands[1].Is == Token::Number;
+  };
+  auto IsAlias = [&](const Directive *Line) {
+    return Line->Operands.size() == 2 && Line->Operands[1] == Name;
+  };
+  return Map.declarationsOf(Name).empty() &&
+         llvm::any_of(Map.Macros, [&](const auto &Macro) {
+           return llvm::any_of(Macro.second, IsNumber) &&
+                  (Macro.first() == Name ||
+                   llvm::any_of(Macro.second, IsAlias));
+         });
+}
+
 /// Whether Other skips the only declaration of a name in Chevrons.
 static bool losesName(const Unit &Other, const Unit &Usual,
-                      llvm::StringRef Chevrons, SourceFiles &Sources) {
-  for (llvm::StringRef Error : newErrors(Other, Usual)) {
-    if (!Error.consume_front("use of undeclared identifier '"))
-      continue;
-    llvm::StringRef Name = Error.split('\'').first;
-    for (const SourceDigest &File : Other.Files)
-      for (const Span &Branch : File.Skipped)
-        if (mentions(Chevrons, Name) && mentions(Sources.text(Branch), Name))
-          return true;
-  }
+                      llvm::StringRef Chevrons, const SourceMap &Map,
+                      SourceFiles &Sources) {
+  for (llvm::StringRef Name : lostNames(Other, Usual))
+    if (mentions(Chevrons, Name) && !isForFlag(Name, Map))
+      for (const SourceDigest &File : Other.Files)
+        for (const Span &Branch : File.Skipped)
+          if (mentions(Sources.text(Branch), Name))
+            return true;
   return false;
+}
+
+/// Whoever makes a build that lacks a macro has to give that one too.
+void OtherBuilds::complete(Build &Macros, const Unit &Main,
+                           const SourceMap &Map) {
+  Program &Partial = parsed(Macros);
+  const Unit &Other = *Partial.loadLike(&Main).front();
+  if (lacksHeader(Other, Main))
+    return;
+  for (llvm::StringRef Name : lostNames(Other, Main))
+    if (isForFlag(Name, Map) &&
+        Macros.try_emplace(Name.str(), usualValueOf(Name, Map)).second)
+      Partial.NeverCompiled.insert(Main.MainFile);
 }
 
 /// Drops the builds that could not compile the launch, as one without the GPU.
 void OtherBuilds::dropImpossible(std::vector<Build> &Builds, const Span &Place,
-                                 const Unit &Main) {
+                                 const Unit &Main, const SourceMap &Map) {
   if (Own.launchAt(Place).empty())
     return;
   llvm::StringRef Chevrons =
@@ -113,13 +160,10 @@ void OtherBuilds::dropImpossible(std::vector<Build> &Builds, const Span &Place,
   std::vector<Build> Broken, Impossible;
   for (const Build &Each : Builds) {
     const Unit &Other = *parsed(Each).loadLike(&Main).front();
-    if (!losesName(Other, Main, Chevrons, Sources))
+    if (!losesName(Other, Main, Chevrons, Map, Sources))
       continue;
     Broken.push_back(Each);
-    // A header that is not on this machine may declare the name instead.
-    if (llvm::none_of(newErrors(Other, Main), [](llvm::StringRef Error) {
-          return Error.contains("' was not found");
-        }))
+    if (!lacksHeader(Other, Main))
       Impossible.push_back(Each);
   }
   for (const Build &Each : Broken)
@@ -157,7 +201,8 @@ OrRefusal<std::vector<Build>> OtherBuilds::list(const Reach &Code,
   llvm::StringSet<> Settled;
   for (const Unit *Each : Code.Units) {
     for (const Refusal &Unsure : Each->Preprocessed.Unsure)
-      if (Text.overlaps(Unsure.Where))
+      if (Text.overlaps(Unsure.Where) &&
+          !isTargetWord(Sources.text(Unsure.Where)))
         return Unsure;
     if (Objection Failure = Own.loadMain(Each->MainFile))
       return *Failure;
@@ -166,9 +211,16 @@ OrRefusal<std::vector<Build>> OtherBuilds::list(const Reach &Code,
   }
   // nvcc defines it for the device, whatever the flags.
   Settled.erase(Architecture);
+  if (Objection Unread = findUnreadable(Text, Settled))
+    return *Unread;
   if (Objection Open = findOpenConstant(Text, Settled, Place))
     return *Open;
-  return listBuilds(Text, Usual.getArrayRef(), Settled, Place);
+  OrRefusal<std::vector<Build>> Builds =
+      listBuilds(Text, Usual.getArrayRef(), Settled, Place);
+  if (Objection Excess =
+          Builds ? addTargets(*Builds, Text, Place) : std::nullopt)
+    return *Excess;
+  return Builds;
 }
 
 OrRefusal<std::vector<Build>>
@@ -183,7 +235,9 @@ OtherBuilds::findFor(const Span &Place, const Unit &Main, HostCode Trust) {
     OrRefusal<std::vector<Build>> Builds = list(Code, Place);
     if (!Builds)
       return Builds;
-    dropImpossible(*Builds, Place, Main);
+    dropImpossible(*Builds, Place, Main, mapOf(Code));
+    for (Build &Each : *Builds)
+      complete(Each, Main, mapOf(Code));
     for (const Build &Each : *Builds) {
       Code.Units.insert_range(parsed(Each).loadLike(Usual));
       Program &Other = program(Each, HostCode::Seen);

@@ -35,8 +35,9 @@ private:
   OrRefusal<std::vector<Build>> findFor(const Span &Place, const Unit &Main,
                                         HostCode Trust);
   OrRefusal<std::vector<Build>> list(const Reach &Code, const Span &Place);
+  void complete(Build &Macros, const Unit &Main, const SourceMap &Map);
   void dropImpossible(std::vector<Build> &Builds, const Span &Place,
-                      const Unit &Main);
+                      const Unit &Main, const SourceMap &Map);
   std::vector<const Unit *> unitsThatSkip(const Span &Place);
   const SourceMap &mapOf(const Reach &Code);
   Program &program(const Build &Macros, HostCode Trust);

@@ -1,7 +1,7 @@
 #include "Builds/Slice.h"
-#include "Builds/ConstantUses.h"
 #include "Builds/HiddenNames.h"
-#include "llvm/ADT/StringExtras.h"
+#include "Builds/SameInAllBuilds.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace launchfix {
 
@@ -14,14 +14,13 @@ Slice::Slice(const SourceMap &Map) : Map(Map) {
         add(Line.Operand, Use::Value);
     for (const TopLevel &Each : File->Declarations)
       if (Each.End - Each.Begin > 2 && File->Tokens[Each.Begin] == "using" &&
-          File->Tokens[Each.Begin + 1] == "namespace" &&
-          File->Tokens[Each.Begin + 2] != "std")
-        addDeclaration(Each, Use::Value);
+          File->Tokens[Each.Begin + 1] == "namespace")
+        addDeclaration(Each);
       else if (File->Tokens[Each.End - 1] == "{" && Each.hasWord({"namespace"}))
         addNamespaceHead(Each);
   }
   for (const TopLevel *Each : Map.HiddenOptions)
-    addDeclaration(*Each, Use::Value);
+    addDeclaration(*Each);
 }
 
 /// A head that comes and goes with its whole namespace changes no other name.
@@ -32,7 +31,7 @@ void Slice::addNamespaceHead(const TopLevel &Head) {
     const Token &T = File.Tokens[At];
     if (Close == File.Tokens.size() || !Map.macrosNamed(T.Text).empty() ||
         File.branchAt(T.Offset) != File.branchAt(File.Tokens[Close].Offset))
-      return addDeclaration(Head, Use::Value);
+      return addDeclaration(Head);
   }
 }
 
@@ -41,9 +40,9 @@ void Slice::addCode(const Span &Code) {
   if (!File)
     return;
   size_t Begin = File->tokenAt(Code.Begin);
-  addTokens(*File, Begin, File->tokenAt(Code.End), true, Use::Value);
+  addTokens(*File, Begin, File->tokenAt(Code.End), /*WithBodies=*/true);
   if (const TopLevel *Around = File->declarationAt(Begin))
-    addDeclaration(*Around, Use::Value);
+    addDeclaration(*Around);
 }
 
 void Slice::addUpTo(const Span &Code) {
@@ -63,9 +62,17 @@ void Slice::addLocalsBefore(const Span &Place) {
   const TopLevel *Around = File ? File->declarationAt(End) : nullptr;
   if (!Around)
     return;
-  for (size_t At = Around->Begin; At < End; ++At) {
+  for (size_t &At = LocalsEnd.try_emplace(Around, Around->Begin).first->second;
+       At < End; ++At) {
+    const Token &T = File->Tokens[At];
     if (!File->IsInBody[At])
       continue;
+    const Span Word{File->Path, T.Offset, T.end()};
+    if (auto Names = localsWrittenAt(File->Tokens, At, Map))
+      for (llvm::StringRef Name : *Names)
+        Locals[Name].push_back(Word);
+    else
+      addStatementAt(Word);
     llvm::ArrayRef<Token> Statement = localDeclarationAt(File->Tokens, At);
     if (Statement.empty())
       continue;
@@ -73,8 +80,13 @@ void Slice::addLocalsBefore(const Span &Place) {
     if (llvm::is_contained(Statement, "namespace"))
       addCode(Where);
     else
-      Locals[File->Tokens[At].Text].push_back(Where);
+      Locals[T.Text].push_back(Where);
   }
+  // A file that is included here may declare anything.
+  for (auto [Line, Target] : Map.Included)
+    if (Line->File == File && Line->Where.End <= Place.Begin &&
+        File->Tokens[Around->Begin].Offset < Line->Where.Begin)
+      addTokens(*Target, 0, Target->Tokens.size(), /*WithBodies=*/true);
 }
 
 void Slice::addStatementAt(const Span &Place) {
@@ -89,110 +101,21 @@ void Slice::addStatementAt(const Span &Place) {
   size_t Begin = File->tokenAt(Place.Begin), End = Begin;
   while (Begin > 0 && !Parts(Begin - 1))
     --Begin;
-  while (End < Tokens.size() && !Parts(End))
-    ++End;
-  addTokens(*File, Begin, End, true, Use::Value);
-}
-
-void Slice::addUsesOf(llvm::StringRef Name) {
-  if (Name.empty() || !Sought.insert(Name).second)
-    return;
-  for (const auto &[Path, File] : Map.Files) {
-    for (const Directive &Line : File->Directives)
-      if (Line.isDefine() && llvm::is_contained(Line.Operands, Name))
-        addUsesOf(Line.Operand);
-    for (auto [At, T] : llvm::enumerate(File->Tokens)) {
-      if (T != Name || T.InDirective)
-        continue;
-      addStatementAt({Path, T.Offset, T.end()});
-      addInstancesAt({Path, T.Offset, T.end()});
-    }
-  }
-}
-
-/// Whether the token at Place is in a lambda that is a template.
-static bool isInGenericLambda(const TopLevel &Around, size_t Place) {
-  llvm::ArrayRef<Token> Tokens = Around.File->Tokens;
-  for (size_t At = Around.Begin; At < Place; ++At) {
-    if (Tokens[At] != "]" || (Tokens[At + 1] != "(" && Tokens[At + 1] != "<"))
-      continue;
-    llvm::ArrayRef<Token> Head =
-        Tokens.slice(At, Place - At).take_until([](const Token &T) {
-          return T == "{" || T == ";";
-        });
-    size_t Open = At + Head.size();
-    if (Tokens[Open] == "{" && closingBracket(Tokens, Open) > Place &&
-        (Tokens[At + 1] == "<" || llvm::is_contained(Head, "auto")))
-      return true;
-  }
-  return false;
-}
-
-/// Adds all of a declaration, and of each template that it may hand a value to.
-void Slice::addWithTemplates(const TopLevel &Declaration) {
-  if (!Instantiating.insert(&Declaration).second)
-    return;
-  const FileMap &File = *Declaration.File;
-  addTokens(File, Declaration.Begin, Declaration.End, true, Use::Value);
-  for (size_t At = Declaration.Begin; At < Declaration.End; ++At)
-    for (const TopLevel *Named : Map.declarationsOf(File.Tokens[At].Text))
-      if (Named->hasWord({"template", "auto"}))
-        addWithTemplates(*Named);
-}
-
-void Slice::addInstancesAt(const Span &Place) {
-  const FileMap *File = Map.file(Place.File);
-  size_t At = File ? File->tokenAt(Place.Begin) : 0;
-  const TopLevel *Around = File ? File->declarationAt(At) : nullptr;
-  if (!Around)
-    return;
-  bool IsInTemplate = File->IsInBody[At] && Around->hasWord({"template"});
-  bool IsInLambda = isInGenericLambda(*Around, At);
-  if (IsInTemplate)
-    for (llvm::StringRef Name : Around->Names)
-      addUsesOf(Name);
-
-  // A function object is called by any name, wherever it gets to.
-  if (IsInLambda)
-    addWithTemplates(*Around);
-  if (!(IsInLambda && Around->hasWord({"auto"})) &&
-      !(IsInTemplate && Around->hasWord({"operator"})))
-    return;
-  for (const auto &[Path, Other] : Map.Files)
-    for (auto [Index, T] : llvm::enumerate(Other->Tokens))
-      if (llvm::is_contained(Around->Names, T.Text))
-        if (const TopLevel *User = Other->declarationAt(Index))
-          addWithTemplates(*User);
-}
-
-void Slice::addConstants(llvm::ArrayRef<Token> Tokens) {
-  for (const Token &T : Tokens)
-    if (T.Is == Token::Word)
-      add(T.Text, Use::Constant);
-}
-
-void Slice::addWords(llvm::ArrayRef<Token> Tokens, size_t At, Use How) {
-  if (Tokens[At].Is == Token::Word || Tokens[At].Is == Token::Number)
-    add(Tokens[At].Text, How);
-  if (How != Use::Value)
-    return;
-  addConstants(constantsAfter(Tokens, At, Map));
-  llvm::ArrayRef<Token> Definition = definitionAt(Tokens, At);
-  if (isConstant(Tokens[At].Text))
-    addConstants(Definition);
-  else if (!Definition.empty())
-    Inner[Tokens[At].Text].push_back(Definition);
+  for (; End < Tokens.size() && !Parts(End); ++End)
+    if (Tokens[End] == "(" && !Tokens[End].InDirective)
+      End = std::min(closingBracket(Tokens, End), Tokens.size() - 1);
+  addTokens(*File, Begin, End, /*WithBodies=*/true);
 }
 
 void Slice::addTokens(const FileMap &File, size_t Begin, size_t End,
-                      bool WithBodies, Use How) {
-  Marked[&File].resize(File.Tokens.size());
+                      bool WithBodies) {
+  std::vector<bool> &IsMarked = marksOf(File);
   for (size_t At = Begin; At < End; ++At) {
     const Token &T = File.Tokens[At];
     if (T.InDirective || (File.IsInBody[At] && !WithBodies))
       continue;
-    Marked[&File][At] = true;
-    addWords(File.Tokens, At, How);
+    IsMarked[At] = true;
+    add(T, Use::Value);
     const Directive *Branch = File.branchAt(T.Offset);
     if (!Text.insert(Branch ? static_cast<const void *>(Branch) : &File).second)
       continue;
@@ -207,15 +130,31 @@ void Slice::addTokens(const FileMap &File, size_t Begin, size_t End,
   for (auto [Line, Target] : Map.Included)
     if (Whole.contains(Line->Where) && Inlined.insert({Line, Target}).second) {
       Text.insert(Line);
-      addTokens(*Target, 0, Target->Tokens.size(), true, How);
+      addTokens(*Target, 0, Target->Tokens.size(), /*WithBodies=*/true);
     }
 }
 
-void Slice::addDeclaration(const TopLevel &Declaration, Use How) {
+void Slice::addDeclaration(const TopLevel &Declaration) {
   // Other bodies matter only if they run, which the lowered code shows.
-  if (Declarations.emplace(&Declaration, How).second)
+  if (Declarations.insert(&Declaration).second)
     addTokens(*Declaration.File, Declaration.Begin, Declaration.End,
-              Declaration.needsBodies(), How);
+              Declaration.needsBodies());
+}
+
+std::vector<bool> &Slice::marksOf(const FileMap &File) {
+  return Marked.try_emplace(&File, File.Tokens.size()).first->second;
+}
+
+void Slice::addDirective(const Directive &Line) {
+  Text.insert(&Line);
+  std::vector<bool> &IsMarked = marksOf(*Line.File);
+  for (const Token &T : Line.Operands)
+    IsMarked[&T - Line.File->Tokens.data()] = true;
+}
+
+void Slice::add(const Token &T, Use How) {
+  if (T.Is == Token::Word || T.Is == Token::Number)
+    add(T.Text, How);
 }
 
 void Slice::add(llvm::StringRef Word, Use How) {
@@ -223,97 +162,78 @@ void Slice::add(llvm::StringRef Word, Use How) {
     Pending.emplace_back(Word, How);
 }
 
-/// Whether, in any one build, the same one of a macro's definitions reaches all
-/// the code that uses it.
-static bool isSameEverywhere(llvm::StringRef Macro, const SourceMap &Map) {
-  llvm::ArrayRef<const Directive *> Lines = Map.macrosNamed(Macro);
-  if (Map.DeviceNames.contains(Macro) ||
-      Lines.front()->File != Lines.back()->File)
-    return false;
-  for (const Directive *Line = Lines.front(); Line != Lines.back(); ++Line)
-    if (Line->isInclude() || Line[1].FollowsCode)
-      return false;
-  bool HasOneMain = llvm::all_of(Map.Units, [&](const Unit *Each) {
-    return Each->MainFile == Map.Units.front()->MainFile;
-  });
-  // Each file could steer a shared header its own way.
-  auto IsSteered = [&](const Token &T) {
-    return T != Macro && !Map.macrosNamed(T.Text).empty();
-  };
-  for (const Directive *Line : Lines)
-    for (const Directive *Branch = Line->Around; Branch && !HasOneMain;
-         Branch = Branch->Around)
-      for (const Directive *Test = Branch->First; Test; Test = Test->Next)
-        if (!Test->isGuard() && llvm::any_of(Test->Operands, IsSteered))
-          return false;
-  return true;
-}
-
-/// Whether a macro is a plain `int` in every build. It is then an Op::Setting,
-/// so one proof holds for all its values.
-bool Slice::isMereValue(llvm::StringRef Macro) const {
-  auto IsNumber = [&](const Directive *Line) {
-    MacroText Own = Line->macro();
-    if (!Line->isDefine() || Own.IsFunctionLike || Own.Body.size() != 1)
-      return false;
-    const Token &Value = Own.Body.front();
-    int Number = 0;
-    // A word that is tested and never defined can only come from `-D`.
-    return llvm::to_integer(Value.Text, Number) ||
-           (Line->Around && Line->Around->Operands.size() <= 4 &&
-            llvm::is_contained(Line->Around->Operands, Value.Text) &&
-            Map.macrosNamed(Value.Text).empty());
-  };
-  auto IsSetting = [&](const Unit *Each) {
-    return llvm::is_contained(Each->Preprocessed.Settings, Macro) ||
-           !llvm::is_contained(Each->Macros, Macro);
-  };
-  return llvm::all_of(Map.macrosNamed(Macro), IsNumber) &&
-         Map.declarationsOf(Macro).empty() && isSameEverywhere(Macro, Map) &&
-         llvm::all_of(Map.Units, IsSetting);
-}
-
 void Slice::follow(llvm::StringRef Word, Use How) {
-  if (How == Use::Constant)
-    for (llvm::ArrayRef<Token> Definition : Inner.lookup(Word))
-      addConstants(Definition);
   if (How != Use::Tested) {
     for (const TopLevel *Declaration : Map.declarationsOf(Word))
-      addDeclaration(*Declaration, How);
-    for (const Span &Statement : Locals.lookup(Word))
+      addDeclaration(*Declaration);
+    for (const Span &Statement : Locals.lookup(Word)) {
       addCode(Statement);
+      addStatementAt(Statement);
+    }
     if (llvm::is_contained({"struct", "class", "union"}, Word))
       addPacking();
+    if (Word == "assert")
+      add("NDEBUG", Use::Value);
+    noteRivals(Word);
   }
-  if (Map.macrosNamed(Word).empty() || (How == Use::Value && isMereValue(Word)))
+  if (Map.macrosNamed(Word).empty() ||
+      (How == Use::Value && !isFixed(Word) &&
+       (isMereValue(Word, Map) || isPortableName(Word, Map))))
     return;
   for (const Directive *Line : Map.macrosNamed(Word)) {
     want(*Line);
     MacroText Macro = Line->macro();
-    llvm::ArrayRef<Token> Body = Line->Operands.take_back(Macro.Body.size());
-    for (auto [At, T] : llvm::enumerate(Body)) {
+    for (const Token &T : Macro.Body) {
       Pastes |= T == "##";
       if (!llvm::is_contained(Macro.Parameters, T.Text))
-        addWords(Body, At, How);
+        add(T, How);
     }
-    if (How == Use::Tested)
-      continue;
-    Text.insert(Line);
-    const FileMap &File = *Line->File;
-    Marked[&File].resize(File.Tokens.size());
-    for (const Token &T : Line->Operands)
-      Marked[&File][&T - File.Tokens.data()] = true;
+    if (How == Use::Value)
+      addDirective(*Line);
   }
 }
 
-/// Adds each `#pragma pack`, since it changes the layout of the types after it.
+/// Where several files give Word a meaning, code gets those that come before
+/// it: the last macro, or the best overload.
+void Slice::noteRivals(llvm::StringRef Word) {
+  llvm::SmallPtrSet<const FileMap *, 4> Files;
+  for (const Directive *Line : Map.macrosNamed(Word))
+    Files.insert(Line->File);
+  for (const TopLevel *Each : Map.declarationsOf(Word))
+    if (Each->File->IsInBody[Each->End - 1])
+      Files.insert(Each->File);
+  if (Files.size() > 1)
+    Ordered.insert_range(Files);
+}
+
+/// Adds each `pack` pragma, since it changes the layout of the types after it.
 void Slice::addPacking() {
   for (const auto &[Path, File] : Map.Files)
     for (const Directive &Line : File->Directives)
       if (Line.Name == "pragma" && Line.Operand == "pack") {
-        Text.insert(&Line);
+        addDirective(Line);
         want(Line);
-        addConstants(Line.Operands.drop_front());
+        for (const Token &T : Line.Operands)
+          add(T, Use::Value);
+      }
+  for (const PragmaWord &Each : Map.PragmaWords) {
+    if (Each.Name != "pack")
+      continue;
+    const FileMap &File = *Map.file(Each.Where.File);
+    if (const Directive *Line = File.directiveAt(Each.Where.Begin))
+      addUsesOf(Line->Operand);
+    else
+      addStatementAt(Each.Where);
+  }
+}
+
+/// Follows the definitions of each macro whose value the text has built in.
+void Slice::addFixedSettings() {
+  for (const Unit *Each : Map.Units)
+    for (const FixedSetting &Setting : Each->Preprocessed.Fixed)
+      if (!isFixed(Setting.Macro) && overlaps(Setting.Where)) {
+        Fixed.insert(Setting.Macro);
+        Pending.emplace_back(Setting.Macro, Use::Value);
       }
 }
 
@@ -341,6 +261,8 @@ void Slice::close() {
     follow(Word, How);
     if (Pending.empty() && Pastes)
       addPastedNames();
+    if (Pending.empty())
+      addFixedSettings();
   }
 }
 
@@ -364,6 +286,14 @@ void Slice::want(const FileMap &File) {
     for (auto [Line, Target] : Map.Included)
       if (Target == &File)
         want(*Line);
+}
+
+std::vector<llvm::StringRef> Slice::words() const {
+  const llvm::StringSet<> &Mentioned = Words[int(Use::Value)];
+  std::vector<llvm::StringRef> All(Mentioned.keys().begin(),
+                                   Mentioned.keys().end());
+  llvm::sort(All);
+  return All;
 }
 
 bool Slice::overlaps(const Span &Place) const {

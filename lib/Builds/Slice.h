@@ -23,8 +23,9 @@ public:
   /// Place.
   void addLocalsBefore(const Span &Place);
   void addStatementAt(const Span &Place);
-  /// Adds each statement in a conditional that could instantiate or call Name.
-  void addUsesOf(llvm::StringRef Name);
+  /// Adds the text that could instantiate or call Name. YieldsObject says that
+  /// code may go on to do so without the name, through an object.
+  void addUsesOf(llvm::StringRef Name, bool YieldsObject = false);
   /// The same for the template that holds Place, if one does.
   void addInstancesAt(const Span &Place);
   /// Follows what was added to its end.
@@ -36,14 +37,19 @@ public:
   bool isText(const Directive &Line) const { return Text.contains(&Line); }
   /// Whether a file holds some of the text outside all conditionals.
   bool isText(const FileMap &File) const { return Text.contains(&File); }
+  /// Whether it matters where a file is included, and not only whether.
+  bool isOrdered(const FileMap &File) const { return Ordered.contains(&File); }
+  /// All that the text mentions, in order.
+  std::vector<llvm::StringRef> words() const;
   bool mentions(llvm::StringRef Word) const {
-    return Words[int(Use::Value)].contains(Word) ||
-           Words[int(Use::Constant)].contains(Word);
+    return Words[int(Use::Value)].contains(Word);
   }
-  /// Whether the compiler may build the value of Word into the code.
-  bool isConstant(llvm::StringRef Word) const {
-    return Words[int(Use::Constant)].contains(Word);
+  /// Whether the text mentions Word, or is selected by it.
+  bool dependsOn(llvm::StringRef Word) const {
+    return mentions(Word) || Words[int(Use::Tested)].contains(Word);
   }
+  /// Whether the compiler builds the value of Macro into the text.
+  bool isFixed(llvm::StringRef Macro) const { return Fixed.contains(Macro); }
   bool overlaps(const Span &Place) const;
 
   const SourceMap &Map;
@@ -51,36 +57,40 @@ public:
   llvm::SetVector<const Directive *> Wanted;
 
 private:
-  /// How a word is used. The value of a Constant, such as a template argument,
-  /// is built into the lowered code; a Tested word is in a conditional.
-  enum class Use { Value, Constant, Tested };
+  /// How a word is used: in code, or in a conditional.
+  enum class Use { Value, Tested };
 
-  void addTokens(const FileMap &File, size_t Begin, size_t End, bool WithBodies,
-                 Use How);
-  void addDeclaration(const TopLevel &Declaration, Use How);
-  void addWords(llvm::ArrayRef<Token> Tokens, size_t At, Use How);
-  void addConstants(llvm::ArrayRef<Token> Tokens);
+  std::vector<bool> &marksOf(const FileMap &File);
+  void addTokens(const FileMap &File, size_t Begin, size_t End,
+                 bool WithBodies);
+  void addDeclaration(const TopLevel &Declaration);
+  void addDirective(const Directive &Line);
   void addNamespaceHead(const TopLevel &Head);
-  void addWithTemplates(const TopLevel &Declaration);
+  void add(const Token &T, Use How);
   void add(llvm::StringRef Word, Use How);
   void follow(llvm::StringRef Word, Use How);
+  void noteRivals(llvm::StringRef Word);
   void addPacking();
   void addPastedNames();
+  void addFixedSettings();
   void want(const Directive &Line);
   void want(const FileMap &File);
-  bool isMereValue(llvm::StringRef Macro) const;
+
+  // Instances.cpp
+  void addUse(const FileMap &File, size_t At, bool YieldsObject);
+  void addWithTemplates(const TopLevel &Declaration);
 
   llvm::DenseSet<const void *> Text;
-  llvm::DenseSet<const FileMap *> WantedFiles;
-  llvm::DenseMap<const FileMap *, std::vector<bool>> Marked;
-  std::set<std::pair<const TopLevel *, Use>> Declarations;
-  llvm::DenseSet<const TopLevel *> Instantiating;
-  /// The text that defines each local or member name.
-  llvm::StringMap<std::vector<llvm::ArrayRef<Token>>> Inner;
-  /// The statements that may declare each name where a launch stands.
+  llvm::DenseSet<const FileMap *> WantedFiles, Ordered;
+  std::map<const FileMap *, std::vector<bool>> Marked;
+  llvm::DenseSet<const TopLevel *> Declarations, Instantiating;
+  /// The statements that may declare each name where a launch stands, and how
+  /// far each function has been searched for them.
   llvm::StringMap<std::vector<Span>> Locals;
+  std::map<const TopLevel *, size_t> LocalsEnd;
   llvm::DenseSet<std::pair<const Directive *, const FileMap *>> Inlined;
-  llvm::StringSet<> Words[3], Sought;
+  llvm::StringSet<> Words[2], Fixed;
+  std::set<std::pair<llvm::StringRef, bool>> Sought;
   std::vector<std::pair<llvm::StringRef, Use>> Pending;
   bool Pastes = false;
 };

@@ -44,6 +44,7 @@ SourceMap::SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
       Parsed[Line.Where.atBegin()].push_back(Line.Path);
   }
 
+  std::vector<const Directive *> Libraries;
   for (size_t Next = 0; Next < Files.size(); ++Next)
     for (const Directive &Line : Files.begin()[Next].second->Directives) {
       if (Line.isDefine() || Line.Name == "undef")
@@ -58,9 +59,10 @@ SourceMap::SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
       for (llvm::StringRef Path : Paths)
         if (const FileMap *Target = Add(Path))
           Included.insert({&Line, Target});
+        else if (Path.empty())
+          Libraries.push_back(&Line);
     }
   for (const auto &[Path, File] : Files) {
-    sortWords(File->Tokens);
     for (const TopLevel &Declaration : File->Declarations) {
       addNames(Declaration);
       if (isHiddenOption(Declaration, *this))
@@ -68,32 +70,45 @@ SourceMap::SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
     }
   }
   DeviceNames = findDeviceNames(*this);
+  findPragmaWords();
+  HasOptionalLibrary = llvm::any_of(Libraries, [&](const Directive *Line) {
+    return isOptional(*Line, *this);
+  });
 }
 
-void SourceMap::sortWords(llvm::ArrayRef<Token> Tokens) {
-  bool InHead = false;
-  size_t HeadEnd = 0;
-  for (size_t At = 0; At + 1 < Tokens.size(); ++At) {
-    const Token &T = Tokens[At];
-    if (T == "template")
-      std::tie(InHead, HeadEnd) =
-          std::pair(true, endOfTemplateHead(Tokens, At));
-    else if (T == ";" || T == "{" ||
-             (At > HeadEnd && T == "(" && InHead &&
-              !Tokens[At - 1].Text.starts_with("__")))
-      InHead = false;
-    if (T.Is != Token::Word)
-      continue;
-    if (InHead && At > HeadEnd)
-      Templates.insert(T.Text);
-    else if (llvm::is_contained({"=", ",", ";", ")", "]", "+", "*"},
-                                Tokens[At + 1].Text))
-      Values.insert(T.Text);
-  }
+void SourceMap::findPragmaWords() {
+  if (llvm::all_of(llvm::make_second_range(Files), [](const FileMap *File) {
+        return File->placesOf("_Pragma").empty() &&
+               File->placesOf("__pragma").empty();
+      }))
+    return;
+  // A macro may be handed the pragma as a string, or make a string of it.
+  for (const auto &[Path, File] : Files)
+    for (auto [At, T] : llvm::enumerate(File->Tokens)) {
+      llvm::StringRef Text = T.Text.ltrim("\" ");
+      llvm::StringRef Name = Text.split('(').first.rtrim();
+      if (!llvm::is_contained({"pack", "push_macro", "pop_macro"}, Name) ||
+          At == 0 || At + 2 >= File->Tokens.size() ||
+          File->Tokens[At - 1] == "pragma")
+        continue;
+      if (T.Is == Token::Word && File->Tokens[At + 1] == "(")
+        Text = File->Tokens[At + 2].Text;
+      else if (T.Is == Token::Word)
+        continue;
+      PragmaWords.push_back(
+          {Name,
+           Text.drop_until([](char C) { return C == '"'; }).trim("\"\\) "),
+           {Path, T.Offset, T.end()}});
+    }
 }
 
 void SourceMap::addNames(const TopLevel &Declaration) {
   auto Add = [&](llvm::StringRef Name) {
+    // These may stand where a name does, as in `typedef int (*F)()`.
+    if (llvm::is_contained({"bool", "char", "short", "int", "long", "unsigned",
+                            "float", "double", "void", "const"},
+                           Name))
+      return;
     std::vector<const TopLevel *> &Known = Declared[Name];
     if (Known.empty() || Known.back() != &Declaration)
       Known.push_back(&Declaration);

@@ -18,6 +18,14 @@ namespace launchfix {
 /// Each file is mapped once.
 using FileMaps = llvm::StringMap<FileMap>;
 
+/// A `pack`, `push_macro` or `pop_macro` that may reach a `_Pragma`.
+struct PragmaWord {
+  llvm::StringRef Name;
+  /// What is pushed or popped; empty if that is not written there.
+  llvm::StringRef Macro;
+  Span Where;
+};
+
 class SourceMap {
 public:
   SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
@@ -28,10 +36,6 @@ public:
   /// Each `#define`, `#undef`, `push_macro` and `pop_macro` of Name.
   llvm::ArrayRef<const Directive *> macrosNamed(llvm::StringRef Name) const;
   llvm::ArrayRef<const TopLevel *> declarationsOf(llvm::StringRef Name) const;
-  /// Whether Name is used as a value, and names none of the user's templates.
-  bool isOnlyVariable(llvm::StringRef Name) const {
-    return Values.contains(Name) && !Templates.contains(Name);
-  }
 
   std::vector<const Unit *> Units;
   llvm::MapVector<llvm::StringRef, const FileMap *> Files;
@@ -43,12 +47,13 @@ public:
   llvm::StringSet<> DeviceNames;
   /// The declarations of some builds that no word may lead to.
   std::vector<const TopLevel *> HiddenOptions;
+  std::vector<PragmaWord> PragmaWords;
+  /// Whether some build leaves out an `#include` of a library's header.
+  bool HasOptionalLibrary = false;
 
 private:
   void addNames(const TopLevel &Declaration);
-  void sortWords(llvm::ArrayRef<Token> Tokens);
-
-  llvm::DenseSet<llvm::StringRef> Values, Templates;
+  void findPragmaWords();
 };
 
 } // namespace launchfix

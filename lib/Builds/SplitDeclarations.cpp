@@ -113,7 +113,7 @@ private:
     int Depth = 0;
     const Token *HeadEnd = File.Tokens.data();
     bool InValue = false, IsOperator = false, IsTemplate = false,
-         IsUnclear = false;
+         IsUnclear = false, IsClass = false, InBases = false;
     for (size_t At = 0; At + 1 < Outer.size(); ++At) {
       const Token &T = *Outer[At], &Next = *Outer[At + 1];
       if (T == "template" && Next == "<") {
@@ -126,6 +126,12 @@ private:
         continue;
       Depth += isOneOf(T, {"(", "["}) - isOneOf(T, {")", "]"});
       IsOperator |= T == "operator";
+      // A class does not declare its bases.
+      IsClass |= isOneOf(T, {"class", "struct"});
+      if (!Depth && isOneOf(T, {":", "{"}))
+        InBases = T == ":" && IsClass;
+      if (InBases)
+        continue;
       if (!Depth && isOneOf(T, {"=", ",", "}"}))
         InValue = T == "=" && !IsOperator;
       bool IsAttribute = T == "__declspec" ||
@@ -134,8 +140,11 @@ private:
           isOneOf(T, {"operator", "const", "noexcept", "decltype", "alignas",
                       "static_assert", "template", "struct", "enum", "void"}))
         continue;
-      bool IsPointer = At > 1 && *Outer[At - 2] == "(" && Next == ")" &&
-                       isOneOf(*Outer[At - 1], {"*", "&"});
+      // A macro may hold the `*` of `(*name)(...)`.
+      bool IsPointer =
+          Next == ")" && At > 1 &&
+          ((*Outer[At - 2] == "(" && isOneOf(*Outer[At - 1], {"*", "&"})) ||
+           (Depth == 1 && At + 2 < Outer.size() && *Outer[At + 2] == "("));
       bool IsDeclarator =
           !Depth && (!InValue || IsUnclear) &&
           (isOneOf(Next, {"(", "=", ";", ",", "[", "{", "}", ":", "final"}) ||

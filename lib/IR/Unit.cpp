@@ -31,7 +31,8 @@ MEMBERS(SourceDigest, A, B, C)
 MEMBERS(KernelAddress, A, B)
 MEMBERS(OuterMacro, A, B, C)
 MEMBERS(Inclusion, A, B)
-MEMBERS(Preprocessing, A, B, C, D)
+MEMBERS(FixedSetting, A, B)
+MEMBERS(Preprocessing, A, B, C, D, E)
 MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K)
 #undef MEMBERS
 

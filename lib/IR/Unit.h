@@ -215,6 +215,17 @@ struct Inclusion {
   llvm::StringRef Path;
 };
 
+/// A macro whose value the compiler builds into the code, as it does with a
+/// template argument, so that no Op::Setting shows it.
+struct FixedSetting {
+  std::string Macro;
+  Span Where;
+
+  bool operator<(const FixedSetting &Other) const {
+    return std::tie(Macro, Where) < std::tie(Other.Macro, Other.Where);
+  }
+};
+
 /// What is needed to find a unit's other builds.
 struct Preprocessing {
   /// The macros that conditionals test, and those of the flags.
@@ -224,6 +235,7 @@ struct Preprocessing {
   std::vector<std::string> Settings;
   /// Text that a build could read otherwise, in a way that no parse shows.
   std::vector<Refusal> Unsure;
+  std::vector<FixedSetting> Fixed;
 };
 
 struct Unit {

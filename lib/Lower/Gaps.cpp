@@ -4,6 +4,7 @@
 #include "Source/FileSystem.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -59,11 +60,14 @@ public:
           {Macro.getDefinitionLoc(), Macro.getDefinitionEndLoc()});
   }
 
-  void MacroExpands(const clang::Token &Name, const MacroDefinition &,
-                    SourceRange, const MacroArgs *) override {
-    if (Log.Places.isUserCode(Name.getLocation()))
-      Log.Expansions.emplace_back(Log.Places.expanded(Name.getLocation()),
-                                  Name.getIdentifierInfo()->getName());
+  void MacroExpands(const clang::Token &Name, const MacroDefinition &Macro,
+                    SourceRange, const MacroArgs *Arguments) override {
+    if (Log.Places.isUserCode(Name.getLocation())) {
+      Span Use = Log.Places.expanded(Name.getLocation());
+      Log.Expansions.emplace_back(Use, Name.getIdentifierInfo()->getName());
+      if (Arguments)
+        logOperands(*Macro.getMacroInfo(), *Arguments, Use);
+    }
     if (Log.Definitions.contains(Name.getIdentifierInfo()->getName()) &&
         !Log.Files.contains(
             Sources.getFileID(Sources.getSpellingLoc(Name.getLocation()))))
@@ -71,6 +75,25 @@ public:
   }
 
 private:
+  void logOperands(const MacroInfo &Macro, const MacroArgs &Arguments,
+                   const Span &Use) {
+    llvm::ArrayRef<clang::Token> Body = Macro.tokens();
+    for (auto [At, T] : llvm::enumerate(Body)) {
+      int Parameter = Macro.getParameterNum(T.getIdentifierInfo());
+      // `, ## __VA_ARGS__` spells nothing.
+      bool Follows = At > 0 && Body[At - 1].isOneOf(tok::hash, tok::hashhash) &&
+                     !(At > 1 && Body[At - 2].is(tok::comma) &&
+                       Body[At - 1].is(tok::hashhash));
+      if (Parameter >= 0 &&
+          (Follows || (At + 1 < Body.size() && Body[At + 1].is(tok::hashhash))))
+        for (const clang::Token *Part = Arguments.getUnexpArgument(Parameter);
+             Part->isNot(tok::eof); ++Part)
+          if (Part->getLocation().isMacroID() &&
+              (Part->isLiteral() || Part[1].is(tok::eof)))
+            Log.Operands.emplace_back(Part->getLocation(), Use);
+    }
+  }
+
   void tested(SourceLocation Where, const clang::Token &Name,
               const MacroDefinition &Macro) {
     if (!Macro && Log.Places.isUserCode(Where))
@@ -179,9 +202,40 @@ bool Gaps::isSetting(llvm::StringRef Macro) const {
   return Overridable.contains(Macro) || Others.Macros.contains(Macro);
 }
 
+void Gaps::forEachSettingAt(
+    SourceLocation Where, llvm::function_ref<void(llvm::StringRef)> See) const {
+  const SourceManager &Sources = PP.getSourceManager();
+  while (Where.isMacroID()) {
+    if (Sources.isMacroArgExpansion(Where)) {
+      Where = Sources.getImmediateSpellingLoc(Where);
+      continue;
+    }
+    if (llvm::StringRef Macro = PP.getImmediateMacroName(Where);
+        isSetting(Macro))
+      See(Macro);
+    Where = Sources.getImmediateExpansionRange(Where).getBegin();
+  }
+}
+
+void Gaps::findRespelledSettings() {
+  for (auto [Operand, Use] : Operands)
+    forEachSettingAt(Operand, [&, Use = Use](llvm::StringRef Macro) {
+      Respelled.insert({Macro.str(), Use});
+    });
+  for (auto [Use, Macro] : Expansions) {
+    if (!isSetting(Macro))
+      continue;
+    llvm::StringRef Before = Places.text({Use.File, 0, Use.Begin});
+    if (Before = Before.substr(Before.rfind('\n') + 1);
+        mentions(Before, "pragma") && mentions(Before, "pack"))
+      Respelled.insert({Macro.str(), Use});
+  }
+}
+
 void Gaps::finish(const ParseLog &Log) {
   scanAlternatives(Log);
   collectWordsInMacros();
+  findRespelledSettings();
   for (const ParseProblem &Error : Log.Errors) {
     std::string Message = Error.Message;
     if (!Error.Advice.empty())

@@ -41,6 +41,11 @@ public:
 
   /// Whether a build could define this macro otherwise.
   bool isSetting(llvm::StringRef Macro) const;
+  /// Calls See with each such macro whose expansion gave the token at Where.
+  void forEachSettingAt(clang::SourceLocation Where,
+                        llvm::function_ref<void(llvm::StringRef)> See) const;
+  /// Those whose values `#` or `##` spells anew, or a `#pragma pack` reads.
+  const std::set<FixedSetting> &respelledSettings() const { return Respelled; }
   /// Whether a build could see another declaration of this name.
   bool isRedeclared(llvm::StringRef Name) const {
     return Others.Declared.contains(Name);
@@ -75,6 +80,7 @@ private:
   void scanWithIncludes(llvm::ArrayRef<Token> Tokens, llvm::StringRef File,
                         llvm::StringSet<> &Scanned);
   void collectWordsInMacros();
+  void findRespelledSettings();
   bool isOptional(const Span &Group) const;
   bool isUncertain(llvm::StringRef Macro) const;
 
@@ -92,6 +98,9 @@ private:
   llvm::StringSet<> InMacros, ExpandedUnseen;
   std::vector<llvm::StringRef> Unread;
   std::set<Span> UncertainExpansions;
+  /// The operands of `#` and `##` that came from macros, and their macro's use.
+  std::vector<std::pair<clang::SourceLocation, Span>> Operands;
+  std::set<FixedSetting> Respelled;
 
   Alternatives Others;
   Preprocessing Record;

@@ -3,6 +3,7 @@
 // value that another build may change.
 
 #include "Lower/Lowering.h"
+#include "Lower/Settings.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -44,70 +45,6 @@ static bool isConfigurable(UnitLowering &Outer, QualType T, const Span &Text) {
          isConfigurable(Outer, Alias->desugar(),
                         Outer.Places.expanded(D->getSourceRange()));
 }
-
-namespace {
-/// Looks for a setting in all that the compiler reads to work out a constant.
-class SettingSearch {
-public:
-  explicit SettingSearch(UnitLowering &Outer) : Outer(Outer) {}
-
-  bool finds(const Stmt *S) {
-    if (!S || !Seen.insert(S).second)
-      return false;
-    if (isFromSetting(S->getBeginLoc()))
-      return true;
-    const Decl *Used = nullptr;
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-      Used = Name->getDecl();
-    else if (const auto *Member = dyn_cast<MemberExpr>(S))
-      Used = Member->getMemberDecl();
-    else if (const auto *Construction = dyn_cast<CXXConstructExpr>(S))
-      Used = Construction->getConstructor();
-    else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
-      return finds(Argument->getExpr());
-    else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
-      return finds(Default->getExpr());
-    return (Used && finds(Used)) ||
-           llvm::any_of(S->children(),
-                        [&](const Stmt *Kid) { return finds(Kid); });
-  }
-
-  bool finds(const Decl *D) {
-    if (const auto *Variable = dyn_cast<VarDecl>(D))
-      return finds(Variable->getAnyInitializer());
-    if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D)) {
-      // It counts on from the last one that has a value.
-      const Expr *Start = nullptr;
-      for (const EnumConstantDecl *Each :
-           cast<EnumDecl>(D->getDeclContext())->enumerators()) {
-        Start = Each->getInitExpr() ? Each->getInitExpr() : Start;
-        if (Each == Enumerator)
-          break;
-      }
-      return finds(Start);
-    }
-    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
-      for (const CXXCtorInitializer *Part : Constructor->inits())
-        if (finds(Part->getInit()))
-          return true;
-    return finds(D->getBody());
-  }
-
-private:
-  bool isFromSetting(SourceLocation Where) const {
-    const SourceManager &Sources = Outer.PP.getSourceManager();
-    if (!Where.isMacroID())
-      return false;
-    if (Sources.isMacroArgExpansion(Where))
-      return isFromSetting(Sources.getImmediateSpellingLoc(Where));
-    return Outer.Unseen.isSetting(Outer.PP.getImmediateMacroName(Where)) ||
-           isFromSetting(Sources.getImmediateExpansionRange(Where).getBegin());
-  }
-
-  UnitLowering &Outer;
-  llvm::DenseSet<const Stmt *> Seen;
-};
-} // namespace
 
 /// With `#define N 4 * 1024`, N is no operand of `n / N`; its parts still are.
 static Node markPartOfSetting(UnitLowering &Outer, Node Value, const Expr *E) {
@@ -217,7 +154,7 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
       forEachNode(Formula,
                   [&](const Node &N) { IsSetting |= N.Is == Op::Setting; });
   }
-  IsSetting |= !HasFormula && SettingSearch(Outer).finds(D);
+  IsSetting |= !HasFormula && dependsOnSetting(Outer, D);
   std::string Name = D->getQualifiedNameAsString();
   bool IsNameable = D->getDeclContext()->getRedeclContext()->isFileContext() &&
                     !D->isInAnonymousNamespace();

@@ -1,6 +1,7 @@
 #include "Lower/LowerUnit.h"
 #include "Frontend/Extractor.h"
 #include "Lower/Lowering.h"
+#include "Lower/Settings.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/GlobalDecl.h"
 #include "clang/AST/Mangle.h"
@@ -127,6 +128,7 @@ Unit UnitLowering::run() {
   }
   Result.Macros = Unseen.macros();
   Result.Preprocessed = Unseen.preprocessing();
+  Result.Preprocessed.Fixed = findFixedSettings(*this);
   for (const DeclRefExpr *Use : Code.KernelAddresses)
     Result.Addresses.push_back({Use->getDecl()->getNameAsString(),
                                 Places.expanded(Use->getSourceRange())});

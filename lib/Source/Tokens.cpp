@@ -36,7 +36,11 @@ void forEachToken(llvm::StringRef Text, Comments Mode,
       InDirective = Raw.is(clang::tok::hash);
       Lexer.setParsingPreprocessorDirective(InDirective);
     }
-    if (!See({kindOf(Raw), Text.substr(Offset, Raw.getLength()), Offset,
+    // Clang counts the `\` before a word at the margin as a part of the word.
+    llvm::StringRef Spelling = Text.substr(Offset, Raw.getLength());
+    if (Raw.is(clang::tok::raw_identifier) && Raw.needsCleaning())
+      Spelling = Spelling.ltrim("\\ \t\r\n");
+    if (!See({kindOf(Raw), Spelling, unsigned(Spelling.data() - Text.data()),
               Raw.isAtStartOfLine(), InDirective, Raw.getKind()}))
       return;
   }

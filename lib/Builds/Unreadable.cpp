@@ -1,0 +1,57 @@
+#include "Builds/Unreadable.h"
+
+namespace launchfix {
+
+/// The macro through which `-D` could make an `#include` read any file.
+static llvm::StringRef openMacroOf(const Directive &Include,
+                                   const SourceMap &Map,
+                                   const llvm::StringSet<> &Settled) {
+  llvm::SetVector<llvm::StringRef> Names;
+  Names.insert(Include.Operand);
+  for (const Token &T : Include.Operands)
+    if (!Map.macrosNamed(T.Text).empty())
+      Names.insert(T.Text);
+  for (size_t Next = 0; Next < Names.size(); ++Next) {
+    llvm::ArrayRef<const Directive *> Lines = Map.macrosNamed(Names[Next]);
+    if (Settled.contains(Names[Next]))
+      continue;
+    if (Lines.empty() || llvm::any_of(Lines, [](const Directive *Line) {
+          return Line->isDefault() && !Line->macro().IsFunctionLike;
+        }))
+      return Names[Next];
+    for (const Directive *Line : Lines)
+      for (const Token &T : Line->Operands)
+        if (!Map.macrosNamed(T.Text).empty())
+          Names.insert(T.Text);
+  }
+  return "";
+}
+
+Objection findUnreadable(const Slice &Code, const llvm::StringSet<> &Settled) {
+  const SourceMap &Map = Code.Map;
+  for (const auto &[Path, File] : Map.Files) {
+    if (File->OddSpelling)
+      return Refusal{"other builds cannot be found in a file with a digraph, "
+                     "or with a word that is split across lines",
+                     File->OddSpelling};
+    for (const Directive &Line : File->Directives)
+      if (Line.isComputedInclude())
+        if (llvm::StringRef Macro = openMacroOf(Line, Map, Settled);
+            !Macro.empty())
+          return Refusal{("a build could include any file here; -D or -U "
+                          "settles " +
+                          Macro)
+                             .str(),
+                         Line.Where};
+  }
+  for (const PragmaWord &Each : Map.PragmaWords)
+    if (Each.Name != "pack" &&
+        (Each.Macro.empty() || Code.dependsOn(Each.Macro)))
+      return Refusal{("write this '" + Each.Name +
+                      "' as a #pragma, so that other builds can be found")
+                         .str(),
+                     Each.Where};
+  return std::nullopt;
+}
+
+} // namespace launchfix
