@@ -58,6 +58,12 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   Resizing Found = Given && !Given->isLoop() && Given->preserves(One)
                        ? resize(Given->under(One), Allowed)
                        : findResizing(One, Allowed, Sources);
+  if (Found.Flaw && !Launch.IsBuggy &&
+      (Launch.has(Rule::FixedGrid) || Launch.has(Rule::SingleBlock) ||
+       Launch.has(Rule::UnderfilledGrid)))
+    if (std::optional<Resizing> Grid = findGridResizing(One, Sources);
+        Grid && (!Grid->Flaw || !Found.Shape.strides()))
+      Found = std::move(*Grid);
   if (Found.Flaw && Launch.has(Rule::TruncatedGrid) && !Given &&
       !Site.Grid.HasSideEffects)
     if (std::optional<Edit> Rounded = roundUp(One, Sources)) {

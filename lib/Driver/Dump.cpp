@@ -20,6 +20,11 @@ static void dumpMapping(const Instance &Launch, SourceFiles &Sources,
     Out << "  with the kernel edited:\n";
     printProof(Best, Out);
   }
+  if (std::optional<Resizing> Grid = findGridResizing(Launch, Sources)) {
+    Out << "  with the block kept"
+        << (Grid->Edit ? ", and the kernel edited:\n" : ":\n");
+    printProof(*Grid, Out);
+  }
 }
 
 static void dumpLaunch(Stage Wanted, Program &Code, const Launch &One,

@@ -90,22 +90,37 @@ private:
     return Slow;
   }
 
+  /// Where whole blocks take the items, only their number is in question.
+  bool addPoorGrid(const Instance &Launch, std::vector<Finding> &Found) {
+    if (Launch.Device->Loops.empty())
+      return false;
+    std::optional<Resizing> Best = findGridResizing(Launch, Sources);
+    if (!Best || (known(Launch.blocks()) == 1 && Best->Flaw))
+      return false;
+    std::vector<Finding> Slow = findSlow(Best->Launch, Best->Shape);
+    if (!isWanted(Slow) || whyDeliberate(Launch, *Best))
+      return false;
+    Found = std::move(Slow);
+    return true;
+  }
+
   void addSlowShapes(const Instance &Launch, std::vector<Finding> &Found) {
     Mapping Shape = findMapping(Launch);
     std::vector<Finding> Slow = findSlow(Launch, Shape);
     // A loop may step by a constant that is the hard-coded thread count.
     bool MayStride = known(Launch.total(0)) && !Launch.Device->Loops.empty();
-    if (!isWanted(Slow) && Found.empty() && !MayStride)
-      return leave(Status::Ok, known(Launch.threadsPerBlock())
-                                   ? "its shape is sound"
-                                   : "its block size is decided at run time");
-
     const char *Meant = whyDeliberate(Launch, Shape);
-    if (!Meant) {
+    bool IsProved = false;
+    if (!Meant && (isWanted(Slow) || !Found.empty() || MayStride)) {
       Resizing Best = findResizing(Launch, Coverage::Same, Sources);
       Slow = findSlow(Best.Launch, Best.Shape);
       Meant = whyDeliberate(Launch, Best);
+      IsProved = !Best.Flaw;
     }
+    if (!IsProved && addPoorGrid(Launch, Found))
+      return;
+    if (!isWanted(Slow) && Found.empty() && !known(Launch.threadsPerBlock()))
+      return leave(Status::Ok, "its block size is decided at run time");
     if (!isWanted(Slow) && Found.empty())
       return leave(Status::Ok, "its shape is sound");
     if (!Meant && Launch.cooperates()) {

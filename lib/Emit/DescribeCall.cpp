@@ -59,7 +59,8 @@ private:
 
   unsigned rank() const {
     unsigned Rank = 3;
-    while (!Found.Shape.along(Rank - 1) && !findUnsizedGuard(Launch, Rank - 1))
+    while (!Found.Shape.along(Rank - 1) &&
+           (Found.Shape.keepsBlock() || !findUnsizedGuard(Launch, Rank - 1)))
       --Rank;
     return Rank;
   }
@@ -100,11 +101,18 @@ private:
                             Step = Names.spell(Items.Step);
     if (!End || !First || !Step)
       return std::nullopt;
-    if (Items.isPlain() && !IsInclusive)
-      return End->Text;
-    return (IsInclusive ? "launchfix::through(" : "launchfix::range(") +
-           First->Text + ", " + End->Text +
-           (Items.Step.resolved() == 1 ? "" : ", " + Step->Text) + ")";
+    const bool IsByBlock = Along.On == ItemAxis::Block;
+    std::string Text =
+        End->Text + (Items.Step.resolved() == 1 ? "" : ", " + Step->Text);
+    if (IsInclusive ||
+        (IsByBlock ? Items.First.resolved() != 0 : !Items.isPlain()))
+      Text = (IsInclusive ? "launchfix::through(" : "launchfix::range(") +
+             First->Text + ", " + Text + ")";
+    if (IsByBlock)
+      return "launchfix::by_block(" + Text + ")";
+    return Call.IsStrided && !Along.strides()
+               ? "launchfix::covered(" + Text + ")"
+               : Text;
   }
 
   void addOptions() {
@@ -125,14 +133,26 @@ private:
       Call.Options.push_back({Known.Contiguous == 1 ? "along_y" : "along_z"});
   }
 
+  static std::string chainOfArrays(llvm::ArrayRef<Spelling> Pairs,
+                                   size_t Written) {
+    std::string Text = "launchfix::";
+    for (size_t At = 0; At < Pairs.size(); At += 2)
+      Text += (At < 2 * Written ? "writes(" : "reads(") + Pairs[At].Text +
+              ", " + Pairs[At + 1].Text + ").";
+    return Text + "apart()";
+  }
+
   std::optional<std::string> condition(const Predicate &Test) {
     std::vector<Spelling> Operands;
-    for (Sym Operand : Test.Operands) {
+    const bool IsChain = Test.Is == Predicate::Separate;
+    for (Sym Operand : llvm::drop_begin(Test.Operands, IsChain)) {
       std::optional<Spelling> Text = Names.spell(Operand);
       if (!Text)
         return std::nullopt;
       Operands.push_back(*Text);
     }
+    if (IsChain)
+      return chainOfArrays(Operands, Test.Operands[0].constantTerm());
     if (Test.Is == Predicate::Apart)
       return "launchfix::apart(" +
              llvm::join(llvm::map_range(Operands, std::mem_fn(&Spelling::Text)),
@@ -159,9 +179,12 @@ private:
       return Refusal{"its block has a side effect, and would be computed "
                      "twice; compute it in a variable first",
                      Site.Block.Where};
-    if (Call.HasSideEffects || !Found.Predicates.empty())
+    if (Call.HasSideEffects || !Found.Predicates.empty()) {
       Call.Options.push_back(
           {"instead_of", {text(Site.Grid), text(Site.Block)}});
+      if (unsigned Count = Found.Shape.flattened(); Count > 1)
+        Call.Options.push_back({"flattened", {std::to_string(Count)}});
+    }
     std::vector<std::string> Tests;
     for (const Predicate &Each : Found.Predicates) {
       if (Each.Is == Predicate::ManyBlocks)

@@ -22,7 +22,7 @@ Instance underContract(const Instance &Launch, const Contract &Terms) {
           std::pair(freshUnknown(), freshUnknown());
     if (Terms.Block)
       Any.Block[D] = part(*Terms.Block, D * int64_t(4), 4);
-    if (Told.Is == Extent::Items && !Terms.IsStrided)
+    if (Told.Is == Extent::Items && (!Terms.IsStrided || Told.IsCovered))
       Any.Conditions.push_back(
           negation(less(Told.Values.at(Any.total(D)), Told.Values.End)));
   }
@@ -35,7 +35,8 @@ class Checker {
 public:
   Checker(const Instance &Launch, const Contract &Terms)
       : Launch(Launch), Terms(Terms), Any(underContract(Launch, Terms)),
-        Shape(findMapping(Any)) {}
+        Shape(Terms.IsByBlock ? findBlockMapping(Any).value_or(Mapping(true))
+                              : findMapping(Any)) {}
 
   std::optional<Breach> run() {
     Atom Named = atomOf(Terms.Kernel.current(), Kind::Global);
@@ -106,61 +107,107 @@ private:
   }
 
   Objection checkKernel() const {
+    if (Terms.IsByBlock && (!Terms.Block || !Shape.strides()))
+      return Refusal{Terms.Block ? "no loop of the kernel steps by gridDim"
+                                 : "by_block needs fixed_block",
+                     Launch.site().Chevrons};
     // With one item in all, nothing is left to choose.
     if (Shape.axes().empty())
       return std::nullopt;
     Objection Flaw = checkWork(Any, Shape);
-    if (Flaw && Terms.Block && Shape.strides()) {
+    if (Flaw && Terms.Block && !Terms.IsByBlock && Shape.strides()) {
       Proof Reduction{Any, Shape};
       checkReduction(Reduction);
       return Reduction.Flaw;
     }
-    if (!Flaw)
+    if (!Flaw && !Terms.IsByBlock)
       Flaw = checkNoPlainRace(Any, Shape);
     return Flaw ? Flaw : checkPointers();
   }
 
   /// A launch that tests some pointers for overlap has to test them all.
   Objection checkPointers() const {
-    auto IsTest = [](Sym Condition) {
-      return Condition.atom() && Condition.atom()->applies("launchfix::apart");
-    };
-    if (llvm::none_of(Terms.Conditions, IsTest))
+    if (llvm::none_of(Terms.Conditions, isTest))
       return std::nullopt;
     Proof Serial{Any, Shape};
-    Serial.Launch.Grid = Serial.Launch.Block = {1, 1, 1};
+    for (const ItemAxis &Along : Shape.axes()) {
+      if (Along.strides())
+        Serial.Launch.Grid[Along.Dimension] = 1;
+      if (Along.strides() && !Shape.keepsBlock())
+        Serial.Launch.Block[Along.Dimension] = 1;
+    }
+    Serial.KeepsBlock = Shape.keepsBlock();
     checkIndependence(Serial);
     if (Serial.Flaw)
       return Serial.Flaw;
     for (const Predicate &Needed : Serial.Predicates)
-      for (Sym Other : llvm::drop_begin(
-               Needed.Operands, std::min<size_t>(2, Needed.Operands.size()))) {
-        Sym A = seen(Any.bind(Needed.Operands[1])), B = seen(Any.bind(Other));
-        auto Covers = [&](Sym Test) {
-          if (!IsTest(Test))
-            return false;
-          Atom Given = seen(Test).atom();
-          auto Others = llvm::drop_begin(Given->Operands, 2);
-          return Any.facts().provesAtLeast(
-                     (*Given)[0].believed(),
-                     seen(Any.bind(Needed.Operands[0])).believed()) &&
-                 (((*Given)[1] == A && llvm::is_contained(Others, B)) ||
-                  ((*Given)[1] == B && llvm::is_contained(Others, A)));
-        };
-        if (llvm::none_of(Terms.Conditions, Covers)) {
-          TracePrinter Print(*Launch.Kernel, *Launch.Device);
-          return Refusal{"launchfix::apart does not test '" +
-                             Print.text(Needed.Operands[1]) + "' against '" +
-                             Print.text(Other) + "'",
-                         Launch.site().Chevrons};
-        }
+      if (Objection Flaw = Needed.Is == Predicate::Apart ? checkApart(Needed)
+                           : Needed.Is == Predicate::Separate
+                               ? checkSeparate(Needed)
+                               : std::nullopt)
+        return Flaw;
+    return std::nullopt;
+  }
+
+  static bool isTest(Sym Condition) {
+    return Condition.atom() && Condition.atom()->applies("launchfix::apart");
+  }
+
+  bool isEnough(Sym Given, Sym Needed) const {
+    return Any.facts().provesAtLeast(Given.believed(),
+                                     seen(Any.bind(Needed)).believed());
+  }
+
+  Objection checkApart(const Predicate &Needed) const {
+    for (Sym Other : llvm::drop_begin(Needed.Operands, 2)) {
+      Sym A = seen(Any.bind(Needed.Operands[1])), B = seen(Any.bind(Other));
+      auto Covers = [&](Sym Test) {
+        Atom Given = seen(Test).atom();
+        if (!isTest(Test) || Given->Operands.size() < 2)
+          return false;
+        auto Others = llvm::drop_begin(Given->Operands, 2);
+        return isEnough((*Given)[0], Needed.Operands[0]) &&
+               (((*Given)[1] == A && llvm::is_contained(Others, B)) ||
+                ((*Given)[1] == B && llvm::is_contained(Others, A)));
+      };
+      if (llvm::none_of(Terms.Conditions, Covers)) {
+        TracePrinter Print(*Launch.Kernel, *Launch.Device);
+        return Refusal{"launchfix::apart does not test '" +
+                           Print.text(Needed.Operands[1]) + "' against '" +
+                           Print.text(Other) + "'",
+                       Launch.site().Chevrons};
       }
+    }
+    return std::nullopt;
+  }
+
+  Objection checkSeparate(const Predicate &Needed) const {
+    for (size_t At = 1; At < Needed.Operands.size(); At += 2) {
+      const bool IsWritten = int64_t(At) < 2 * Needed.Operands[0].constantTerm();
+      auto IsLink = [&](Atom Link) {
+        auto Given = llvm::ArrayRef(Link->Operands).take_back(2);
+        return (Link->applies("launchfix::writes") ||
+                (!IsWritten && Link->applies("launchfix::reads"))) &&
+               Given[0] == seen(Any.bind(Needed.Operands[At])) &&
+               isEnough(Given[1], Needed.Operands[At + 1]);
+      };
+      if (llvm::none_of(Terms.Conditions, [&](Sym Test) {
+            return isTest(Test) && seen(Test).find(IsLink);
+          }))
+        return Refusal{"the launch does not test all that is " +
+                           std::string(IsWritten ? "written" : "read") +
+                           " of '" +
+                           TracePrinter(*Launch.Kernel, *Launch.Device)
+                               .text(Needed.Operands[At]) +
+                           "' for overlap",
+                       Launch.site().Chevrons};
+    }
     return std::nullopt;
   }
 
   /// Whether the kernel has items along an axis that the call leaves out.
   std::optional<Breach> checkUnnamed(unsigned D) const {
-    Span Guard = findUnsizedGuard(Any, D);
+    Span Guard = Terms.IsByBlock ? Span() : findUnsizedGuard(Any, D);
     if (!Guard)
       return std::nullopt;
     return Breach{{llvm::formatv("the kernel has items along {0}, and the "
@@ -174,9 +221,15 @@ private:
       return checkUnnamed(D);
     const ItemAxis *Along = Shape.along(D);
     const Range &Told = Terms.Extents[D].Values;
-    if (Terms.Extents[D].Is != Extent::Items || !Along || !Along->Items)
+    if (Terms.Extents[D].Is != Extent::Items || !Along)
       return std::nullopt;
-    if (!Along->strides() && Terms.IsStrided)
+    if (!Along->isResized())
+      return breach(llvm::Twine("the helper chooses the blocks along ") +
+                    llvm::Twine("xyz"[D]) +
+                    ", and the kernel depends on their number");
+    if (!Along->Items)
+      return std::nullopt;
+    if (!Along->strides() && Terms.IsStrided && !Terms.Extents[D].IsCovered)
       return Breach{
           {llvm::formatv("the helper makes a grid for a stride loop, and the "
                          "kernel handles one item a thread along {0}",
@@ -240,11 +293,11 @@ Span findUnsizedGuard(const Instance &Launch, unsigned D) {
   Instance Spread = Launch.believed();
   Spread.Grid[D] = Spread.Block[D] = freshUnknown();
   const Mapping Whole = findMapping(Spread);
-  const ItemAxis &Along = *Whole.along(D);
-  if (!Along.isGuarded() ||
-      Spread.bind(Along.Items->count()).resolved().constant().value_or(2) <= 1)
+  const ItemAxis *Along = Whole.along(D);
+  if (!Along || !Along->isGuarded() ||
+      Spread.bind(Along->Items->count()).resolved().constant().value_or(2) <= 1)
     return {};
-  return Along.Where;
+  return Along->Where;
 }
 
 } // namespace launchfix

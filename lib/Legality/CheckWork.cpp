@@ -9,7 +9,7 @@ namespace launchfix {
 /// Threads that wait for each other may hang once they are scheduled otherwise.
 static Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
   for (const Effect &E : Device.Effects) {
-    if (E.IsVolatile)
+    if (E.IsVolatile && !E.IsShared)
       return Refusal{"threads may signal each other through volatile memory",
                      E.Where};
     if (E.Is == Effect::Atomic && E.Loop != NoLoop &&
@@ -28,8 +28,7 @@ static Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
 }
 
 /// Whether an added thread could do harm by taking part in E.
-static bool needsGuard(const Trace &Device, const Mapping &Shape,
-                       const Effect &E, unsigned D) {
+static bool needsGuard(const Trace &Device, const Effect &E, unsigned D) {
   // Other branches show in the paths of what they lead to.
   if (E.Is == Effect::Branch && E.Operation.empty() && !Device.mayLeaveLoop(E))
     return false;
@@ -46,7 +45,7 @@ static bool needsGuard(const Trace &Device, const Mapping &Shape,
   };
   return Varies(E.Is == Effect::Read ? E.Address : E.Operands[0]) ||
          (E.Is == Effect::Read && llvm::any_of(E.Path, [&](Sym Condition) {
-            return Shape.normal(Condition).mentions(globalIndex(D));
+            return Varies(Condition);
           }));
 }
 
@@ -54,7 +53,7 @@ static Objection checkGuarded(const Instance &Launch, const Mapping &Shape,
                               unsigned D) {
   const ItemAxis &Along = *Shape.along(D);
   for (const Effect &E : Launch.Device->Effects)
-    if (needsGuard(*Launch.Device, Shape, E, D) &&
+    if (needsGuard(*Launch.Device, E, D) &&
         !isGuarded(Launch, Shape, E, D, *Along.Items) &&
         enforces(Condition::AddedThreadsIdle))
       return Refusal{"added threads would run this too", E.Where};
@@ -84,7 +83,7 @@ Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
     if (Device.isWithin(E.Loop, Id) &&
         (E.Is != Effect::Repeat || E.Loop != Id) &&
         !llvm::is_contained(E.Path, L.Condition) &&
-        needsGuard(Device, Shape, E, Stride.Dimension))
+        needsGuard(Device, E, Stride.Dimension))
       return Refusal{"this is part of the loop's test, which each thread runs "
                      "once more after its last item",
                      E.Where};
@@ -104,7 +103,7 @@ static Objection checkStrided(const Trace &Device, const Mapping &Shape,
     });
     if (Depth > 1)
       return Refusal{"this is in two loops that stride the same way", E.Where};
-    if (Depth == 0 && (E.writes() || E.Is == Effect::Print))
+    if (Depth == 0 && !E.cooperates() && (E.writes() || E.Is == Effect::Print))
       return Refusal{"this runs once for each thread, not for each item",
                      E.Where};
   }
@@ -118,9 +117,6 @@ static Objection checkAxis(const Instance &Launch, const Mapping &Shape,
   if (Along.strides())
     return enforces(Condition::RealStrideLoop) ? checkStrided(Device, Shape, D)
                                                : std::nullopt;
-  if (Shape.strides())
-    return Refusal{"the kernel strides in some dimensions and not in others",
-                   Launch.Kernel->Where};
   if (Along.Items)
     return checkGuarded(Launch, Shape, D);
   auto Write = llvm::find_if(Device.Effects, [&](const Effect &E) {
@@ -138,7 +134,7 @@ Objection checkWork(const Instance &Launch, const Mapping &Shape) {
   const Trace &Device = *Launch.Device;
   if (Device.Obstacle && enforces(Condition::AllCodeSeen))
     return Device.Obstacle;
-  if (Launch.cooperates())
+  if (Launch.cooperates() && !Shape.keepsBlock())
     return Refusal{"the threads of a block cooperate here",
                    Device.findCooperation()->Where};
   if (Objection Waiting = checkNoWaiting(Device, Shape))
@@ -163,7 +159,7 @@ Objection checkWork(const Instance &Launch, const Mapping &Shape) {
     if (Objection Flaw = checkAxis(Launch, Shape, D))
       return Flaw;
   }
-  return std::nullopt;
+  return Launch.cooperates() ? checkCooperation(Launch, Shape) : std::nullopt;
 }
 
 } // namespace launchfix

@@ -30,6 +30,10 @@ inline bool enforces(Condition Wanted) { return Wanted != SkippedCondition; }
 /// has a thread or an iteration for each (conditions 1, 2, 3, 5 and 6).
 Objection checkWork(const Instance &Launch, const Mapping &Shape);
 
+/// Why a block that cooperates might do other work for an item after other
+/// items, in a mapping that keeps the block (condition 3).
+Objection checkCooperation(const Instance &Launch, const Mapping &Shape);
+
 /// Why items that had a thread each may have leant on their warp (condition 7).
 Objection checkLockStep(const Instance &Launch, const Mapping &Shape);
 /// A read of what the next item writes.

@@ -5,6 +5,7 @@
 #include "Legality/Conditions.h"
 #include "Legality/Leaks.h"
 #include "Legality/Overlap.h"
+#include "Legality/ArrayTest.h"
 
 namespace launchfix {
 namespace {
@@ -13,7 +14,8 @@ class Checker {
 public:
   explicit Checker(Proof &Result)
       : Result(Result), Launch(Result.Launch), Device(*Launch.Device),
-        Shape(Result.Shape) {
+        Shape(Result.Shape), Test(Launch, Shape),
+        IsReduction(Result.KeepsBlock && !Shape.keepsBlock()) {
     HasManyBlocks = hasManyBlocks();
     for (const Effect &E : Device.Effects)
       if (E.accessesMemory() && !(Result.KeepsBlock && E.IsShared))
@@ -22,7 +24,7 @@ public:
 
   Objection run() {
     if (Span Used = findLeaks(Launch, Shape).AtomicResult;
-        Used && !Result.KeepsBlock && enforces(Condition::OrderKept))
+        Used && !IsReduction && enforces(Condition::OrderKept))
       return Refusal{"what an atomic returns depends on the order of the items",
                      Used};
     std::optional<Sym> Printing;
@@ -45,13 +47,8 @@ public:
               checkPairs(Called.believed(), *Host, /*InCaller=*/true))
         return Flaw;
     }
-    for (const auto &[Written, Others] : Apart) {
-      Predicate Test{Predicate::Apart,
-                     {Shape.along(0)->Items->End, parameter(Written, true)}};
-      for (unsigned Other : Others)
-        Test.Operands.emplace_back(parameter(Other, true));
-      Result.require(Test.Is, Test.Operands);
-    }
+    if (!MayOverlap)
+      Test.require(Result);
     Result.OnlyMayOverlap = MayOverlap.has_value();
     return MayOverlap;
   }
@@ -60,8 +57,10 @@ private:
   Sym stridingBlocks() const {
     Sym Blocks = 1;
     for (const ItemAxis &Along : Shape.axes())
-      if (Along.isResized())
-        Blocks = Blocks * Launch.Grid[Along.Dimension];
+      if (Along.strides())
+        for (unsigned D : Dimensions)
+          if (Along.Total.mentions(geometry(Builtin::GridDim, D)))
+            Blocks = Blocks * Launch.Grid[D];
     return Blocks;
   }
 
@@ -69,22 +68,29 @@ private:
   /// kernel that was written for that has nothing to gain from their order.
   bool hasManyBlocks() const {
     const Facts Known = Launch.facts();
+    if (Shape.keepsBlock())
+      return llvm::all_of(Shape.axes(), [&](const ItemAxis &Along) {
+        return !Along.strides() || neverShares(Along) ||
+               Known.provesAtLeast(Launch.Grid[Along.Dimension], 2);
+      });
     if (Known.provesAtLeast(stridingBlocks(), 2))
       return true;
     // With no barrier, the warps of one block are in no more order than blocks.
-    if (Result.KeepsBlock && !Device.findCooperation() &&
+    if (IsReduction && !Device.findCooperation() &&
         Known.provesAtLeast(Launch.Block[0], WarpSize + 1))
       return true;
-    if (!Shape.stridesAlongXAlone())
-      return false;
-    // As with a grid that is rounded up, and then capped. In a reduction, even
-    // items with a thread each are in order with its end.
-    if (Result.KeepsBlock)
-      return false;
-    const Range &Items = *Shape.along(0)->Items;
-    return Known.provesAtLeast(
-        select(less(1, Launch.Grid[0]), 0,
-               Launch.bind(Items.at(threadTotal(0)) - Items.End)),
+    // In a reduction, even items with a thread each are in order with its end.
+    return Shape.stridesAlongXAlone() && !IsReduction &&
+           neverShares(*Shape.along(0));
+  }
+
+  /// Whether a launch of one block has a position for each item, as with a
+  /// grid that is rounded up, and then capped.
+  bool neverShares(const ItemAxis &Along) const {
+    const Range &Items = *Along.Items;
+    return Launch.facts().provesAtLeast(
+        select(less(1, Launch.Grid[Along.Dimension]), 0,
+               Launch.bind(Items.at(Along.Total) - Items.End)),
         0);
   }
 
@@ -93,7 +99,8 @@ private:
     if (HasManyBlocks)
       return true;
     // The helper counts the blocks of a batch too.
-    if (known(Launch.blocks()) == 1 || stridingBlocks() != Launch.blocks())
+    if (known(Launch.blocks()) == 1 || stridingBlocks() != Launch.blocks() ||
+        (Shape.keepsBlock() && Shape.axes().size() > 1))
       return false;
     Result.require(Predicate::ManyBlocks);
     return true;
@@ -101,7 +108,9 @@ private:
 
   /// One warp prints its lines in order.
   void checkPrintOrder(const Effect &E) {
-    if (!Launch.facts().provesAtLeast(Launch.threadsPerBlock(), WarpSize + 1) &&
+    // So does one block, across its barriers.
+    if ((Launch.cooperates() ||
+         !Launch.facts().provesAtLeast(Launch.threadsPerBlock(), WarpSize + 1)) &&
         !requireManyBlocks())
       warn("the order of the printed lines may change", E);
   }
@@ -195,13 +204,16 @@ private:
           IsOnePointer
               ? "an item may write here what another reads or writes, and one "
                 "thread kept them in order"
-              : (parameterOf(A) || parameterOf(B)
+              : (parameterOf(Launch, A) || parameterOf(Launch, B)
                      ? nameOf(A) + " and " + nameOf(B)
                      : "two pointers") +
                     " may overlap, and one thread kept their items in order",
           A.Source->Where};
-    if (!InCaller && !areApart(A, B) && !requireManyBlocks())
-      checkAtRunTime(A, B);
+    if (!InCaller && !MayOverlap && !areApart(A, B) && !requireManyBlocks() &&
+        !Test.add(A, B) && enforces(Condition::IndependentWork))
+      MayOverlap = {nameOf(A) + " may overlap " + nameOf(B) +
+                        "; if it never does, declare them __restrict__",
+                    A.Source->Where};
     return std::nullopt;
   }
 
@@ -233,15 +245,8 @@ private:
     return llvm::any_of(Roots(B), [&](Atom Root) { return OfA.count(Root); });
   }
 
-  const Variable *parameterOf(const Access &A) const {
-    Atom Base = A.Address.base();
-    return Base && Base->Is == Kind::Parameter
-               ? &Launch.Kernel->Variables[Base->Number]
-               : nullptr;
-  }
-
   std::string nameOf(const Access &A) const {
-    const Variable *Parameter = parameterOf(A);
+    const Variable *Parameter = parameterOf(Launch, A);
     return Parameter ? "'" + Parameter->Name + "'" : "another pointer";
   }
 
@@ -252,7 +257,7 @@ private:
     if (!BaseA || !BaseB || BaseA == BaseB)
       return false;
     auto IsRestrict = [&](const Access &X) {
-      return parameterOf(X) && parameterOf(X)->IsRestrict;
+      return parameterOf(Launch, X) && parameterOf(Launch, X)->IsRestrict;
     };
     auto IsWholeObject = [&](Atom Base) {
       const Origin *From = Host.originOf(Base);
@@ -267,41 +272,14 @@ private:
            (IsWholeObject(BaseA) && IsWholeObject(BaseB));
   }
 
-  /// launchfix::apart compares the first n elements, and lets equal pointers
-  /// pass, so each item has to keep to its own element of both.
-  void checkAtRunTime(const Access &A, const Access &B) {
-    auto IsElementwise = [&](const Access &X) {
-      const Range &Items = *Shape.along(0)->Items;
-      const Variable *Parameter = parameterOf(X);
-      if (!Parameter)
-        return false;
-      Sym Size = int64_t(Parameter->ElementSize);
-      Access Own = X;
-      Own.Address = X.Address - Items.at(globalIndex(0)).resolved() * Size;
-      return staysWithin(Own, Size) && staysWithin(X, Items.End * Size);
-    };
-    if (Shape.stridesAlongXAlone() && IsElementwise(A) && IsElementwise(B)) {
-      unsigned Written = A.Address.base()->Number,
-               Other = B.Address.base()->Number;
-      auto Converse = Apart.find(Other);
-      if (Converse == Apart.end() || !Converse->second.count(Written))
-        Apart[Written].insert(Other);
-    } else if (!MayOverlap && enforces(Condition::IndependentWork)) {
-      MayOverlap = {nameOf(A) + " may overlap " + nameOf(B) +
-                        "; if it never does, declare them __restrict__",
-                    A.Source->Where};
-    }
-  }
-
   Proof &Result;
   const Instance &Launch;
   const Trace &Device;
   const Mapping &Shape;
+  ArrayTest Test;
+  const bool IsReduction;
   bool HasManyBlocks;
   std::vector<Access> Accesses;
-  /// For each pointer parameter that is written: those that it must not
-  /// overlap.
-  std::map<unsigned, std::set<unsigned>> Apart;
   Objection MayOverlap;
 };
 

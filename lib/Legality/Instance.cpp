@@ -137,6 +137,13 @@ Facts Instance::facts() const {
   return Known;
 }
 
+Facts Instance::factsInBlock() const {
+  Facts Known = facts();
+  for (unsigned D : Dimensions)
+    Known.assumeAtLeast(Block[D] - 1, geometry(Builtin::ThreadIdx, D));
+  return Known;
+}
+
 bool Instance::provesEqual(Sym A, Sym B) const {
   return (bind(A) - bind(B)).resolved() == 0;
 }

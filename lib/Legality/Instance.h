@@ -65,6 +65,8 @@ struct Instance {
   Sym bind(Sym Value) const;
   /// What the host knows when it comes to the launch.
   Facts facts() const;
+  /// That, and that threadIdx is below the size of the block.
+  Facts factsInBlock() const;
   /// Whether two values of the kernel are the same under this launch.
   bool provesEqual(Sym A, Sym B) const;
 };

@@ -51,6 +51,9 @@ private:
   /// so `if (index >= n) return;` before the loop is no use of the index. A
   /// start that may be negative has to be compared as the loop compares it.
   Sym assumeLoopsRun(Sym Value) const {
+    // Such a thread may still have had a part in the block's work.
+    if (Shape.keepsBlock() && Device.findCooperation())
+      return Value;
     return Value.rewrite([&](Atom A) -> std::optional<Sym> {
       for (const ItemAxis &Along : Shape.axes())
         if (A->Is == Kind::Less && Along.strides() &&
@@ -69,14 +72,22 @@ private:
       Found.UsesIndex[A->Number] = true;
       if (Shape.along(A->Number)->strides())
         leak(A->Number, At,
-             "this depends on which thread runs it, and not only on the item");
+             std::string("this depends on which ") +
+                 (Shape.keepsBlock() ? "block" : "thread") +
+                 " runs it, and not only on the item");
     }
     if (A->Is == Kind::Geometry) {
-      unsigned D = Geometry::fromCode(A->Number).Dimension;
-      if (Shape.along(D)->isResized())
-        leak(D, At,
+      auto [Variable, D] = Geometry::fromCode(A->Number);
+      // A dimension with no axis of its own is flattened into x.
+      const ItemAxis *Along = Shape.along(Shape.along(D) ? D : 0);
+      if (!Shape.keepsBlock() && Along->isResized())
+        leak(Along->Dimension, At,
              "'" + culprit(At.Value, A) +
                  "' is used here other than in the global index");
+      else if (Variable == Builtin::GridDim && Along->isResized())
+        leak(D, At,
+             "'" + Geometry{Variable, D}.name() +
+                 "' is used here other than as the step of the loop");
     }
     if (const Origin *From = Device.originOf(A))
       unknown(A, *From, At);
@@ -99,7 +110,10 @@ private:
   }
 
   void unknown(Atom A, const Origin &From, const Use &At) {
-    if (From.Is == Origin::Exchanged && !Found.AtomicResult)
+    if (From.Is == Origin::Exchanged && !Found.AtomicResult &&
+        llvm::none_of(Device.Effects, [&](const Effect &E) {
+          return E.Result == A && E.cooperates();
+        }))
       Found.AtomicResult = At.Where;
     for (const auto &[Id, Stride] : Shape.Loops) {
       bool IsState = From.Is == Origin::LoopHead && From.Loop == Id;

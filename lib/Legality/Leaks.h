@@ -13,7 +13,7 @@ struct Leaks {
   std::array<Objection, 3> Geometry;
   /// State that passes between the iterations of a stride loop (condition 6).
   Objection Carried;
-  /// Where the result of an atomic is used (condition 8).
+  /// Where the result of an atomic on global memory is used (condition 8).
   Span AtomicResult;
   std::array<bool, 3> UsesIndex{};
 

@@ -107,6 +107,13 @@ bool dependsOnItem(const Trace &Device, Sym Value) {
 
 /// Whether Condition does more with the index than to bound it.
 bool selectsItems(const Trace &Device, Sym Condition) {
+  // As with `i >= first && i < first + 22`, for each `first` of a loop.
+  if (Condition.find([](Atom A) { return A->Is == Kind::Index; }) &&
+      Condition.find([&](Atom A) {
+        const Origin *From = Device.originOf(A);
+        return From && From->Is == Origin::LoopHead;
+      }))
+    return true;
   return Device.findSource(Condition, [&](Atom A) {
     const Origin *From = Device.originOf(A);
     return (From ? From->Is != Origin::LoopHead
@@ -272,13 +279,17 @@ bool isShifted(const Place &A, const Place &B, const Mapping &Shape,
     bool Overlap = *Gap < SizeA && *Gap + SizeB > 0;
     if (IsOneElement || Overlap)
       return IsOneElement && (!Overlap || !mayHandOver(A, B, Shape, Device));
+    // Bounds may confine the items to one warp.
+    if (*Gap / Element > -WarpSize && *Gap / Element < WarpSize)
+      return false;
   }
   // A row of an image may well lie within a warp, and so may all its rows.
   bool IsInLine =
       Shape.axes().size() == 1 ||
       (Written.count(B.Use.Address) &&
        llvm::none_of(Shape.axes(), [&](const ItemAxis &Along) {
-         return Along.isResized() && known(Launch.Grid[Along.Dimension]) == 1;
+         return Along.isResized() &&
+                !Launch.facts().provesAtLeast(Launch.Grid[Along.Dimension], 2);
        }));
   return IsInLine && !A.IsSelective && !B.IsSelective &&
          !Device.findSource(Distance, [](Atom Part) {

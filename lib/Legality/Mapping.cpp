@@ -8,7 +8,16 @@ bool Range::operator==(const Range &Other) const {
          (Step - Other.Step).resolved() == 0;
 }
 
-Mapping::Mapping() {
+ItemAxis ItemAxis::asBatch() const {
+  ItemAxis Kept = ofBlocks(Batch, Dimension);
+  Kept.Where = Where;
+  // A loop that is no longer ours to stretch is a loop like any other.
+  if (!strides())
+    std::tie(Kept.Items, Kept.IsCovered) = std::tie(Items, IsCovered);
+  return Kept;
+}
+
+Mapping::Mapping(bool KeepsBlock) : KeepsBlock(KeepsBlock) {
   for (unsigned D : Dimensions)
     remove(D);
 }
@@ -22,10 +31,14 @@ const ItemAxis *Mapping::along(unsigned Dimension) const {
 
 void Mapping::remove(unsigned D) {
   llvm::erase_if(Axes, [&](const ItemAxis &A) { return A.Dimension == D; });
-  for (Builtin B : {Builtin::ThreadIdx, Builtin::BlockIdx})
-    ToIndex[geometry(B, D)] = 0;
-  for (Builtin B : {Builtin::BlockDim, Builtin::GridDim})
-    ToIndex[geometry(B, D)] = 1;
+  for (auto It = Loops.begin(); It != Loops.end();)
+    It = It->second.Dimension == D ? Loops.erase(It) : std::next(It);
+  ToIndex[geometry(Builtin::BlockIdx, D)] = 0;
+  ToIndex[geometry(Builtin::GridDim, D)] = 1;
+  if (KeepsBlock)
+    return;
+  ToIndex[geometry(Builtin::ThreadIdx, D)] = 0;
+  ToIndex[geometry(Builtin::BlockDim, D)] = 1;
 }
 
 void Mapping::set(const ItemAxis &Axis) {
@@ -34,15 +47,34 @@ void Mapping::set(const ItemAxis &Axis) {
   Axes.insert(llvm::partition_point(
                   Axes, [&](const ItemAxis &A) { return A.Dimension < D; }),
               Axis);
-  ToIndex.erase(geometry(Builtin::BlockIdx, D));
+  Atom Block = geometry(Builtin::BlockIdx, D);
+  ToIndex.erase(Block);
   ToIndex.erase(geometry(Builtin::GridDim, D));
   if (Axis.On == ItemAxis::Block)
+    ToIndex[Block] = globalIndex(D);
+  if (Axis.On != ItemAxis::Global)
     return;
+  // A flattened position leaves the other dimensions as they are.
+  Axis.Total.forEachAtom([&](Atom Size) {
+    auto [Variable, Within] = Geometry::fromCode(Size->Number);
+    ToIndex.erase(Size);
+    ToIndex.erase(geometry(Variable == Builtin::GridDim ? Builtin::BlockIdx
+                                                        : Builtin::ThreadIdx,
+                           Within));
+  });
   // Solves `index = position` for threadIdx.
   Atom Thread = geometry(Builtin::ThreadIdx, D);
-  ToIndex.erase(geometry(Builtin::BlockDim, D));
   ToIndex[Thread] = Sym(globalIndex(D)) - (Axis.Position - Thread);
   assert(!ToIndex[Thread].mentions(Thread) && "threadIdx counts once");
+}
+
+unsigned Mapping::flattened() const {
+  unsigned Count = 1;
+  if (const ItemAxis *Row = along(0))
+    Row->Total.forEachAtom([&](Atom Size) {
+      Count = std::max(Count, Geometry::fromCode(Size->Number).Dimension + 1);
+    });
+  return Count;
 }
 
 bool Mapping::strides() const {
@@ -96,14 +128,14 @@ std::optional<Range> upperBound(Sym Condition, Atom Variable) {
   return Items;
 }
 
-bool covers(const Instance &Launch, unsigned D, const Range &Items) {
+bool covers(const Instance &Launch, const ItemAxis &Along, const Range &Items) {
   // A proof may not take the grid to have a block: if it had none, the launch
   // failed, and a fix must not start its items.
   Facts Known = Launch.facts();
   Known.assumeAtLeast(Launch.bind(Items.End), Launch.bind(Items.First) + 1);
   if (Launch.IsBelieved)
-    Known.assumeAtLeast(Launch.Grid[D], 1);
-  return Known.provesAtLeast(Launch.bind(Items.at(threadTotal(D))),
+    Known.assumeAtLeast(Launch.Grid[Along.Dimension], 1);
+  return Known.provesAtLeast(Launch.bind(Items.at(Along.Total)),
                              Launch.bind(Items.End));
 }
 

@@ -32,16 +32,20 @@ struct ItemAxis {
   enum Level {
     /// A thread anywhere in the grid, so that the block may change.
     Global,
-    /// A block that is one thread long in Dimension, which has to stay so.
+    /// A whole block, which stays as it is. Only the grid may change.
     Block,
+    /// One of a number of blocks that has to stay.
+    Batch,
   };
   Level On = Global;
   /// Of the launch: x, y or z.
   unsigned Dimension = 0;
   /// The number of a thread's first item, in the built-in variables.
   Sym Position;
-  /// From the number of one of its items to the next; 0 if it has only one.
-  Sym Step = 0;
+  /// How many such numbers a launch has.
+  Sym Total;
+  /// Whether a loop goes on from there, in steps of Total.
+  bool IsLoop = false;
   /// None where every thread works, however many there are.
   std::optional<Range> Items;
 
@@ -54,30 +58,34 @@ struct ItemAxis {
 
   /// One item for each thread of the grid, with no bound.
   static ItemAxis global(unsigned Dimension) {
-    return {Global, Dimension, threadPosition(Dimension)};
+    return {Global, Dimension, threadPosition(Dimension), threadTotal(Dimension)};
   }
-  /// This axis, with its blocks of one thread kept as they are.
-  ItemAxis asBatch() const {
-    ItemAxis Batch = *this;
-    Batch.On = Block;
-    Batch.Position = geometry(Builtin::BlockIdx, Dimension);
-    return Batch;
+  /// One item for each block.
+  static ItemAxis ofBlocks(Level On, unsigned Dimension) {
+    return {On, Dimension, geometry(Builtin::BlockIdx, Dimension),
+            geometry(Builtin::GridDim, Dimension)};
   }
-  bool strides() const { return Step != 0; }
+  /// This axis, with its blocks kept as they are.
+  ItemAxis asBatch() const;
+
+  bool strides() const { return IsLoop; }
   bool isGuarded() const { return Items && !strides(); }
-  bool isResized() const { return On == Global; }
+  bool isResized() const { return On != Batch; }
 };
 
 struct StrideLoop {
   unsigned Dimension;
   Atom Counter;
   Range Items;
+  /// Where the first thread starts, if the counter cannot be negative.
+  std::optional<Sym> UnsignedStart;
 };
 
 class Mapping {
 public:
   /// With no axis: all of the work is one thread's.
-  Mapping();
+  Mapping() : Mapping(/*KeepsBlock=*/false) {}
+  explicit Mapping(bool KeepsBlock);
 
   /// In the order of their dimensions. One with no axis has one thread, now and
   /// after a fix.
@@ -87,6 +95,12 @@ public:
   /// Replaces the axis of the same dimension.
   void set(const ItemAxis &Axis);
   void remove(unsigned Dimension);
+
+  /// Whether the items go to whole blocks. What a thread does may then depend on
+  /// threadIdx and blockDim in any way.
+  bool keepsBlock() const { return KeepsBlock; }
+  /// The number of dimensions that the position along x runs through.
+  unsigned flattened() const;
 
   /// Whether that is so of an axis that is resized.
   bool strides() const;
@@ -103,6 +117,7 @@ public:
   std::map<LoopId, StrideLoop> Loops;
 
 private:
+  bool KeepsBlock;
   std::vector<ItemAxis> Axes;
   std::map<Atom, Sym> ToIndex;
 };
@@ -110,12 +125,15 @@ private:
 /// What the recognisers make of a launch.
 Mapping findMapping(const Instance &Launch);
 
+/// The same, with whole blocks for threads. Nothing, if no loop strides.
+std::optional<Mapping> findBlockMapping(const Instance &Launch);
+
 /// Whether Value is the same in every thread and under every shape.
 bool isUniform(Sym Value);
 /// The range that Condition, as a bound on Variable from above, describes.
 std::optional<Range> upperBound(Sym Condition, Atom Variable);
-/// Whether the launch has a thread for each of Items.
-bool covers(const Instance &Launch, unsigned Dimension, const Range &Items);
+/// Whether the launch has a position along an axis for each of Items.
+bool covers(const Instance &Launch, const ItemAxis &Along, const Range &Items);
 
 } // namespace launchfix
 

@@ -14,25 +14,28 @@ static bool hasFactorAbove(Sym Value, int64_t Limit) {
   });
 }
 
+/// Whether Value is a product of the launch's sizes, and so not negative.
+static bool isSize(Sym Value) {
+  return Value.terms().size() == 1 && Value.terms()[0].Coefficient > 0 &&
+         !Value.constant() && !hasFactorAbove(Value, MaxCounterStep) &&
+         !Value.find([](Atom A) { return A->Is != Kind::Geometry; });
+}
+
 Access::Access(const Instance &Launch, const Mapping &Shape, const Effect &E)
-    : Source(&E) {
+    : Source(&E), Shape(&Shape) {
   const Trace &Device = *Launch.Device;
-  std::map<Atom, Sym> Items;
   for (const auto &[Id, Stride] : Shape.Loops)
     for (const LoopVariable &V : Device.Loops[Id].Variables)
       if (V.Head == Stride.Counter)
-        Items[V.Head] = Shape.normal(V.Start);
-  auto ByItem = [&](Sym Value) {
-    return Shape.normal(Value).substitute(Items).resolved();
-  };
-  Address = ByItem(E.Address);
+        Counters[V.Head] = Shape.normal(V.Start);
+  Address = inItems(E.Address);
 
   auto Learn = [&](Sym Natural) {
     if (!hasFactorAbove(Natural, MaxFactor))
       Naturals.push_back(Natural);
   };
   for (Sym Condition : conjuncts(E.Path)) {
-    Condition = ByItem(Condition);
+    Condition = inItems(Condition);
     if (std::optional<Inequality> Order = asInequality(Condition))
       Learn(Order->Larger - Order->Smaller - 1);
     if (Atom Equal = atomOf(Condition, Kind::Equal)) {
@@ -44,9 +47,21 @@ Access::Access(const Instance &Launch, const Mapping &Shape, const Effect &E)
   for (LoopId Id = E.Loop; Id != NoLoop; Id = Device.Loops[Id].Parent)
     for (const LoopVariable &V : Device.Loops[Id].Variables) {
       int64_t Step = V.step().resolved().constant().value_or(0);
-      if (Step != 0 && std::abs(Step) < MaxCounterStep && !V.Ty.isReal())
-        Learn((Sym(V.Head) - ByItem(V.Start)) * (Step > 0 ? 1 : -1));
+      // An unsigned one that goes below zero is then above its start.
+      if (Step != 0 && std::abs(Step) < MaxCounterStep && !V.Ty.isReal() &&
+          (Step > 0 || !V.Ty.isUnsigned()))
+        Learn((Sym(V.Head) - inItems(V.Start)) * (Step > 0 ? 1 : -1));
+      else if (!Counters.count(V.Head) && isSize(V.step().resolved()))
+        Learn(Sym(V.Head) - inItems(V.Start));
     }
+  // These are left only where the block or a batch is kept.
+  for (unsigned D : Dimensions)
+    for (auto [Index, Size] : {std::pair(Builtin::ThreadIdx, Builtin::BlockDim),
+                               {Builtin::BlockIdx, Builtin::GridDim}})
+      if (Atom Own = geometry(Index, D);
+          Address.mentions(Own) ||
+          llvm::any_of(Naturals, [&](Sym N) { return N.mentions(Own); }))
+        Learn(Sym(geometry(Size, D)) - 1 - Own);
 }
 
 namespace {
@@ -130,11 +145,15 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
         });
   };
   auto IsGeometry = [](Atom X) { return X->Is == Kind::Geometry; };
+  std::vector<Sym> Threads;
   // Whatever a loop or a thread computes, the other item may compute otherwise.
   auto Theirs = [&](Sym Value) {
     Value = Mine(Value);
     Value.forEachAtom([&](Atom X) {
       const Origin *From = Device.originOf(X);
+      if (IsGeometry(X) && !Renamed.count(X) &&
+          Geometry::fromCode(X->Number).Variable == Builtin::ThreadIdx)
+        Threads.push_back(Renamed[X] = freshUnknown());
       if (!From || Renamed.count(X) ||
           (From->Loop == NoLoop && !Device.findSource(X, IsGeometry)))
         return;
@@ -155,6 +174,7 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
   std::vector<Sym> Naturals;
   llvm::transform(A.Naturals, std::back_inserter(Naturals), Mine);
   llvm::transform(B.Naturals, std::back_inserter(Naturals), Theirs);
+  llvm::append_range(Naturals, Threads);
   for (const Separation::Pair &P : Pairs)
     if (P.IsItem)
       Naturals.emplace_back(P.Theirs);

@@ -16,12 +16,32 @@ struct Access {
   std::vector<Sym> Naturals;
 
   Access(const Instance &Launch, const Mapping &Shape, const Effect &E);
+
+  /// Value with the items' numbers in place of the stride loops' counters.
+  Sym inItems(Sym Value) const {
+    return Shape->normal(Value).substitute(Counters).resolved();
+  }
+
+private:
+  const Mapping *Shape;
+  std::map<Atom, Sym> Counters;
 };
 
 /// Whether A and B, which have the same base under Launch, are proved never to
 /// overlap when they are made for different items.
 bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
                  const Access &B);
+
+/// How far past its base an access reaches, over all items.
+struct Reach {
+  /// Known at the launch.
+  Sym Bytes;
+  /// It holds if none of these is negative.
+  std::vector<Sym> Sizes;
+};
+
+/// Nothing, if A has no bound, or may lie before its base.
+std::optional<Reach> reachOf(const Instance &Launch, const Access &A);
 
 /// Whether A is proved to lie within the first Bytes bytes after its base.
 bool staysWithin(const Access &A, Sym Bytes);

@@ -19,6 +19,9 @@ struct Predicate {
     /// [count, written, others...]: the first count elements of one array
     /// overlap those of no other, except element for element.
     Apart,
+    /// [number written, array, count, array, count...]: the arrays that are
+    /// written come first, and overlap no other.
+    Separate,
     /// [value, number]
     AtLeast,
     Equals,
@@ -40,6 +43,8 @@ inline const char *nameOf(Predicate::Kind Is) {
     return "the old grid has several blocks";
   case Predicate::Apart:
     return "apart";
+  case Predicate::Separate:
+    return "separate";
   case Predicate::AtLeast:
     return "at least";
   case Predicate::Equals:

@@ -7,10 +7,10 @@ namespace launchfix {
 static void printAxis(const ItemAxis &Along, TracePrinter &Print,
                       llvm::raw_ostream &Out) {
   Out << "  " << "xyz"[Along.Dimension] << ": "
-      << (Along.isResized() ? "thread" : "block") << " at "
+      << (Along.On == ItemAxis::Global ? "thread" : "block") << " at "
       << Print.text(Along.Position);
   if (Along.strides())
-    Out << ", stepping by " << Print.text(Along.Step);
+    Out << ", stepping by " << Print.text(Along.Total);
   if (!Along.Items) {
     Out << ", with no bound\n";
     return;

@@ -51,6 +51,22 @@ Proof proveAnyShape(const Instance &Launch, Coverage Allowed) {
   return Result;
 }
 
+std::optional<Proof> proveAnyGrid(const Instance &Launch) {
+  Proof Result{Launch};
+  assumeSingleAxes(Result);
+  // The block stays, so nothing need be assumed of it.
+  Result.Launch.Block = Launch.Block;
+  if (Result.Launch.Grid == Launch.Grid)
+    Result.Predicates.clear();
+  std::optional<Mapping> Shape = findBlockMapping(Result.Launch);
+  if (!Shape)
+    return std::nullopt;
+  Result.Shape = std::move(*Shape);
+  Result.KeepsBlock = true;
+  checkItems(Result, Coverage::Same);
+  return Result;
+}
+
 /// Whether the kernel has the makings of a reduction: what stops a plain fix is
 /// no more than its cooperation or its running total.
 static bool mayReduce(const Proof &Plain) {

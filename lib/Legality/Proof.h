@@ -36,7 +36,11 @@ struct Proof {
 
 /// That the grid and the block may change.
 Proof proveAnyShape(const Instance &Launch, Coverage Allowed);
-/// That, or else that the grid of a reduction may.
+/// That the grid may change, since whole blocks take the items. Nothing, if no
+/// loop strides that way.
+std::optional<Proof> proveAnyGrid(const Instance &Launch);
+
+/// The first, or else that the grid of a reduction may.
 Proof prove(const Instance &Launch, Coverage Allowed);
 
 } // namespace launchfix

@@ -33,12 +33,25 @@ static Atom callOf(const std::array<Sym, 3> &Sizes, std::vector<Sym> &Tests) {
 }
 
 static void addPiece(Contract &Terms, llvm::StringRef Name,
+                     llvm::ArrayRef<Sym> Values);
+
+/// An extent or an option; or a count, with its step.
+static void addArgument(Contract &Terms, Sym Given, Sym Step = 1) {
+  if (Atom Named = Given.atom(); !nameOf(Named).empty())
+    addPiece(Terms, nameOf(Named), Named->Operands);
+  else
+    Terms.Extents.push_back({Contract::Extent::Items, {0, Given, Step}});
+}
+
+static void addPiece(Contract &Terms, llvm::StringRef Name,
                      llvm::ArrayRef<Sym> Values) {
   using Extent = Contract::Extent;
   if (Name == "range" || Name == "through")
     Terms.Extents.push_back(
         {Extent::Items,
          {Values[0], Values[1] + int(Name == "through"), Values[2]}});
+  else if (Name == "covered" || Name == "by_block")
+    addArgument(Terms, Values[0], Values.size() > 1 ? Values[1] : 1);
   else if (Name == "blocks")
     Terms.Extents.push_back({Extent::Blocks, {0, Values[0]}});
   else if (Name == "unused")
@@ -52,6 +65,9 @@ static void addPiece(Contract &Terms, llvm::StringRef Name,
   else if (Name == "only_if")
     llvm::append_range(Terms.Conditions, conjuncts(Values));
   Terms.IsUneven |= Name == "uneven";
+  if (Name == "covered" && !Terms.Extents.empty())
+    Terms.Extents.back().IsCovered = true;
+  Terms.IsByBlock |= Name == "by_block";
   Terms.HasOldShape |= Name == "instead_of";
   Terms.NeedsManyBlocks |= Name == "unless_one_block";
 }
@@ -68,12 +84,10 @@ static Contract read(Atom Call, const Trace &Host) {
     if (auto Text = Host.HelperCalls.find(Call); Text != Host.HelperCalls.end())
       Terms.Head = Text->second;
   for (Sym Piece : Rest)
-    if (Atom Named = Piece.atom(); !nameOf(Named).empty())
-      addPiece(Terms, nameOf(Named), Named->Operands);
-    else if (Piece == 1)
+    if (Piece == 1)
       Terms.Extents.emplace_back();
     else
-      Terms.Extents.push_back({Contract::Extent::Items, {0, Piece}});
+      addArgument(Terms, Piece);
   return Terms;
 }
 
@@ -83,7 +97,7 @@ static const char *findMismatch(const Contract &Grid, const Contract &Block) {
     auto Likely = [](const Range &R) {
       return Range{R.First.current(), R.End.current(), R.Step.current()};
     };
-    return A.Is == B.Is && Likely(A.Values) == Likely(B.Values);
+    return A.Is == B.Is && A.IsCovered == B.IsCovered && Likely(A.Values) == Likely(B.Values);
   };
   if (Grid.Kernel.current() != Block.Kernel.current())
     return "the grid and the block are asked for different kernels";

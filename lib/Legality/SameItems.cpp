@@ -50,7 +50,7 @@ static Objection findShortfall(const Instance &Launch, const ItemAxis &Along) {
   const unsigned D = Along.Dimension;
   Facts Known = Likely.facts();
   Known.assumeAtLeast(Likely.Grid[D], 1);
-  Sym Missed = Likely.bind(Items.End - Items.at(threadTotal(D)));
+  Sym Missed = Likely.bind(Items.End - Items.at(Along.Total));
   if (known(Missed).value_or(0) <= 0 && !Known.provesAtLeast(Missed, 1))
     return std::nullopt;
   return Refusal{
@@ -91,8 +91,28 @@ static bool isIdleWithoutItems(const Proof &Result, const ItemAxis &Along) {
          });
 }
 
+/// The helper counts every thread of the flattened dimensions, and the kernel
+/// may leave out a size there.
+static void checkFlattened(Proof &Result) {
+  const Instance Written(*Result.Launch.Code, *Result.Launch.Source);
+  const Sym Total = Result.Shape.along(0)->Total;
+  for (unsigned D : {1U, 2U})
+    for (Builtin Kind : {Builtin::GridDim, Builtin::BlockDim}) {
+      Atom Size = geometry(Kind, D);
+      if (Written.bind(Size).resolved() == 1)
+        continue;
+      if (!Total.mentions(Size) && D < Result.Shape.flattened())
+        Result.require(Predicate::Equals, {Size, 1});
+      // A size that is not evident may be 0, or more than the device takes.
+      if (!Total.mentions(Size) || !Written.bind(Size).resolved().constant())
+        Result.require(Predicate::SameItems);
+    }
+}
+
 void checkSameItems(Proof &Result) {
   const Instance &Launch = Result.Launch;
+  if (Result.Shape.flattened() > 1 && enforces(Condition::SameIndices))
+    checkFlattened(Result);
   // Where its queries fail, the helper takes a warp to fit.
   if (Launch.Kernel->MaxThreads > 0 && Launch.Kernel->MaxThreads < WarpSize)
     Result.require(Predicate::SameItems);
@@ -108,6 +128,13 @@ void checkSameItems(Proof &Result) {
     if (Along.strides() && (Items.Comparison & AsUnsigned))
       requireAtLeast(Result, Items.First, 0,
                      {"the start of this loop may wrap", Along.Where});
+    for (const auto &[Id, Stride] : Result.Shape.Loops)
+      if (Stride.Dimension == Along.Dimension && Stride.UnsignedStart)
+        requireAtLeast(Result, *Stride.UnsignedStart, 0,
+                       {"the start of this loop may wrap", Along.Where});
+    if (Along.On == ItemAxis::Block)
+      requireAtLeast(Result, Items.Step, 1,
+                     {"the step of this loop is not positive", Along.Where});
     if (Result.Flaw)
       return;
     if (!enforces(Condition::SameIndices))

@@ -142,6 +142,9 @@ private:
       return unknown(A, *From);
     if (A->Is == Kind::Less)
       return comparison(A);
+    if (A->Is == Kind::Divide && value((*A)[0]) == value(threadPosition(0)) &&
+        value((*A)[1]) == value(geometry(Builtin::BlockDim, 0)))
+      return value(geometry(Builtin::BlockIdx, 0));
     // Static locals are numbered by the parse.
     if (A->Is == Kind::Global)
       return internAtom(

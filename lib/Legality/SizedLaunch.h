@@ -14,10 +14,12 @@ struct Contract {
     Kind Is = Unused;
     /// For Blocks, End is their number.
     Range Values{0, 1};
+    /// Whether each item is promised a thread, although the call is strided.
+    bool IsCovered = false;
   };
   /// The address of the kernel: a Kind::Global that is named by its key.
   Sym Kernel;
-  bool IsStrided = false;
+  bool IsStrided = false, IsByBlock = false;
   std::vector<Extent> Extents;
   std::optional<Sym> Block, Shared, Stream;
   bool IsUneven = false;

@@ -5,6 +5,7 @@
 #include "Lower/Lowering.h"
 #include "Lower/Settings.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
@@ -236,6 +237,29 @@ Node FunctionLowering::nameAfterMacro(Node Value, const Expr *E) {
     }
   }
   return Value;
+}
+
+/// In bytes, by the lengths as they are written, since another build may change
+/// them. It is 0 where the launch gives the size.
+std::optional<Node> FunctionLowering::sharedSize(const VarDecl *D) {
+  if (D->hasExternalStorage())
+    return Node::constant(0);
+  if (!D->getTypeSourceInfo())
+    return std::nullopt;
+  TypeLoc Element = D->getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+  Node Count = Node::constant(1);
+  while (auto Array = Element.getAs<ConstantArrayTypeLoc>()) {
+    const Expr *Length = Array.getSizeExpr();
+    if (!Length)
+      return std::nullopt;
+    Node Value = Length->isGLValue() ? read(Length) : expression(Length);
+    Count = Node::binary(Op::Multiply, Count, Node::convert(Value, Count.Ty));
+    Element = Array.getElementLoc().getUnqualifiedLoc();
+  }
+  if (Element.getType()->isArrayType() || !isConstant(Count))
+    return std::nullopt;
+  return Node::binary(Op::Multiply, Count,
+                      Node::constant(Outer.typeOf(Element.getType()).Size));
 }
 
 } // namespace launchfix

@@ -3,7 +3,6 @@
 #include "Lower/Lowering.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/TypeLoc.h"
 
 using namespace clang;
 
@@ -294,7 +293,11 @@ Node FunctionLowering::global(const VarDecl *D) {
     Name += "@" + std::to_string(D->getID());
   else if (In == Space::Host && D->getTemplateSpecializationKind())
     Name += "@" + std::to_string(D->getCanonicalDecl()->getID());
-  return Node::make(Op::Global, Type::pointer(), {}, int64_t(In), Name);
+  Node Address = Node::make(Op::Global, Type::pointer(), {}, int64_t(In), Name);
+  if (In == Space::Shared)
+    if (std::optional<Node> Bytes = sharedSize(D))
+      Address.Kids = {*Bytes};
+  return Address;
 }
 
 Node FunctionLowering::unknown(const llvm::Twine &What, Type Ty,

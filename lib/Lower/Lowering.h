@@ -73,6 +73,7 @@ private:
   bool isCopiedReference(const clang::VarDecl *D) const;
   Node captured(const clang::VarDecl *D);
   Node global(const clang::VarDecl *D);
+  std::optional<Node> sharedSize(const clang::VarDecl *D);
   Node self();
   Node member(Node Record, const clang::FieldDecl *D);
   Node unknown(const llvm::Twine &What, Type Ty = {},

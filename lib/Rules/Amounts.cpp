@@ -3,15 +3,14 @@
 namespace launchfix {
 
 std::optional<int64_t> knownWork(const Instance &Launch, const Mapping &Shape) {
-  Sym Items = 1;
+  Sym Items = Shape.keepsBlock() ? Launch.threadsPerBlock() : 1;
   for (const ItemAxis &Along : Shape.axes()) {
-    unsigned D = Along.Dimension;
-    Sym Count =
-        Along.Items ? Launch.bind(Along.Items->count()) : Launch.total(D);
+    const Sym Total = Launch.bind(Along.Total);
+    Sym Count = Along.Items ? Launch.bind(Along.Items->count()) : Total;
     // A guard admits no more items than there are threads.
-    if (Along.isGuarded() && known(Launch.total(D)) &&
-        known(Count).value_or(INT64_MAX) > *known(Launch.total(D)))
-      Count = Launch.total(D);
+    if (Along.isGuarded() && known(Total) &&
+        known(Count).value_or(INT64_MAX) > *known(Total))
+      Count = Total;
     Items = Items * Count;
   }
   return known(Items);
@@ -19,8 +18,7 @@ std::optional<int64_t> knownWork(const Instance &Launch, const Mapping &Shape) {
 
 std::optional<int64_t> missedItems(const Instance &Launch,
                                    const ItemAxis &Along) {
-  return known(Launch.bind(Along.Items->count()) -
-               Launch.total(Along.Dimension));
+  return known(Launch.bind(Along.Items->count() - Along.Total));
 }
 
 bool provesNow(const Instance &Launch, Sym A, Sym B) {
@@ -54,7 +52,7 @@ bool roundsDown(const Instance &Launch, const ItemAxis &Along) {
          (atomOf(Launch.Grid[D].current(), Kind::Divide) ||
           missedItems(Launch, Along)) &&
          provesNow(Launch,
-                   Launch.bind(Items.at(threadTotal(D) +
+                   Launch.bind(Items.at(Along.Total +
                                         geometry(Builtin::BlockDim, D))),
                    End);
 }

@@ -12,7 +12,7 @@ Complaint checkExcessThreads(const Instance &Launch, const Mapping &Shape) {
   Sym Threads = 1, Items = 1;
   for (const ItemAxis &Along : Shape.axes())
     if (Along.Items) {
-      Threads = Threads * Launch.total(Along.Dimension).current();
+      Threads = Threads * Launch.bind(Along.Total).current();
       Items = Items * Launch.bind(Along.Items->count()).current();
     }
   if (Items.terms().empty() || Threads.terms().empty() || Launch.cooperates() ||

@@ -2,6 +2,7 @@
 
 #include "Rules/Checks.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace launchfix {
 
@@ -19,7 +20,7 @@ hardCodedBlocks(const Instance &Launch, const ItemAxis *Along, unsigned D) {
         Blocks.find([](Atom A) { return A->Is == Kind::Quotient; });
     bool Covers =
         known(Launch.bind(Along->Items->count())).value_or(INT64_MAX) <=
-        known(Launch.total(D)).value_or(0);
+        known(Launch.bind(Along->Total)).value_or(0);
     return Covers || (IsFromWork && *Count > MaxGuessedGrid) ? std::nullopt
                                                              : Count;
   }
@@ -31,13 +32,46 @@ hardCodedBlocks(const Instance &Launch, const ItemAxis *Along, unsigned D) {
   return std::nullopt;
 }
 
+static bool isNamedBatch(const Instance &Launch) {
+  for (auto [Value, Parameter] :
+       llvm::zip(Launch.Arguments, Launch.Kernel->Variables)) {
+    std::string Name = llvm::StringRef(Parameter.Name).lower();
+    if (Value == Launch.Grid[0] &&
+        (Name == "b" || Name == "bs" || llvm::StringRef(Name).contains("batch")))
+      return true;
+  }
+  return false;
+}
+
+/// k<<<batch, 256>>>, where each block goes through many items. With a block
+/// for each of many rows the same code is fast, so there has to be a sign that
+/// the blocks are few.
+static Complaint checkBlockPerBatch(const Instance &Launch,
+                                    const Mapping &Shape) {
+  const ItemAxis *Inner = Shape.along(1);
+  std::optional<int64_t> Blocks = known(Launch.blocks());
+  if (!Inner || !Inner->strides() || known(Launch.Grid[1]) != 1 ||
+      known(Launch.bind(Inner->Items->count())).value_or(INT64_MAX) < 4 ||
+      (Blocks ? *Blocks > MaxGuessedGrid : !isNamedBatch(Launch)))
+    return std::nullopt;
+  return "each entry of the batch gets 1 block, however many items it has; "
+         "spread its loop over a second axis of the grid";
+}
+
 Complaint checkFixedGrid(const Instance &Launch, const Mapping &Shape) {
+  if (const ItemAxis *Outer = Shape.along(0);
+      Shape.keepsBlock() && Outer && !Outer->isResized() &&
+      Shape.axes().size() == 2 && known(Launch.Grid[1]) == 1)
+    return checkBlockPerBatch(Launch, Shape);
   int64_t Blocks = 1;
   bool IsFixed = false;
   for (unsigned D : Dimensions) {
     std::optional<int64_t> Count = hardCodedBlocks(Launch, Shape.along(D), D);
     if (!Count && !known(Launch.Grid[D]))
       return std::nullopt;
+    // One block is no guess at the device where another axis has the many.
+    if (Count == 1 && Shape.keepsBlock())
+      continue;
     IsFixed |= Count.has_value();
     Blocks *= Count ? *Count : *known(Launch.Grid[D]);
   }

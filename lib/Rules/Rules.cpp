@@ -47,7 +47,7 @@ std::vector<Finding> findBugs(const Instance &Launch) {
   for (const ItemAxis &Along : Shape.axes()) {
     unsigned D = Along.Dimension;
     if (Found.size() > Before || !Along.isGuarded() ||
-        provesNow(Launch, Launch.bind(Along.Items->at(threadTotal(D))),
+        provesNow(Launch, Launch.bind(Along.Items->at(Along.Total)),
                   Launch.bind(Along.Items->End)) ||
         takesSeveralItems(Launch, Shape, D))
       continue;
@@ -62,6 +62,9 @@ std::vector<Finding> findSlowShapes(const Instance &Launch,
   std::vector<Finding> Found;
   note(Found, Rule::SingleBlock, checkSingleBlock(Launch, Shape));
   note(Found, Rule::FixedGrid, checkFixedGrid(Launch, Shape));
+  // The rest find fault with the block.
+  if (Shape.keepsBlock())
+    return Found;
   note(Found, Rule::UnderfilledGrid, checkUnderfilledGrid(Launch, Shape));
   note(Found, Rule::ExcessThreads, checkExcessThreads(Launch, Shape));
   note(Found, Rule::SingleThreadBlock, checkSingleThreadBlock(Launch, Shape));

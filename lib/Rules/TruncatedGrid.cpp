@@ -29,7 +29,7 @@ static bool alwaysDivides(const Instance &Launch, const ItemAxis &Along) {
     Called.Block = Caller.first->Block;
     Called.Arguments = Caller.first->Arguments;
     return known(
-               Called.bind(Along.Items->at(threadTotal(D)) - Along.Items->End))
+               Called.bind(Along.Items->at(Along.Total) - Along.Items->End))
                .value_or(-1) >= 0;
   });
 }

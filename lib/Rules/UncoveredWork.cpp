@@ -19,7 +19,7 @@ static bool takesPartOfArray(const Instance &Launch) {
 
 Complaint checkUncoveredWork(const Instance &Launch, const ItemAxis &Along) {
   int64_t Missed = missedItems(Launch, Along).value_or(0);
-  std::optional<int64_t> Threads = known(Launch.total(Along.Dimension));
+  std::optional<int64_t> Threads = known(Launch.bind(Along.Total));
   // A kernel that takes an offset is launched for a part of its range.
   // One item too many is a guard with `<=` for `<`, and the launch is right.
   if (Missed <= 1 || !Threads || roundsDown(Launch, Along) ||

@@ -71,6 +71,8 @@ using StreamHandle_ = LAUNCHFIX_API(Stream_t);
 
 #include "parts/Work.inc"
 
+#include "parts/Arrays.inc"
+
 #include "parts/Device.inc"
 
 #include "parts/Policy.inc"
@@ -148,6 +150,11 @@ public:
   LAUNCHFIX_HIDDEN Shape_ instead_of(dim3 Grid_, dim3 Block_) const {
     return with_(detail_::InsteadOf_{Grid_, Block_});
   }
+  /// The kernel numbers the threads of the old shape through this many
+  /// dimensions, as one.
+  LAUNCHFIX_HIDDEN Shape_ flattened(int Dimensions_) const {
+    return with_(detail_::Flattened_{Dimensions_});
+  }
   /// Keeps the old shape also where Holds is false.
   LAUNCHFIX_HIDDEN Shape_ only_if(bool Holds_) const {
     return with_(detail_::OnlyIf_{Holds_});
@@ -208,7 +215,22 @@ inline detail_::Range_ range(detail_::Integer_ First_, detail_::Integer_ End_,
   return {First_, End_, Step_, false};
 }
 
-/// Exactly this many blocks of one thread, for a kernel that reads blockIdx.
+/// In strided(): an axis with no loop, so that each item needs a thread.
+inline detail_::Covered_ covered(detail_::Range_ Items_) { return {Items_}; }
+inline detail_::Covered_ covered(detail_::Integer_ Count_) {
+  return {{0, Count_, 1, false}};
+}
+
+/// In strided(), with fixed_block(): a loop that steps by gridDim, and gives a
+/// whole block one item, or AtOnce of them.
+inline detail_::ByBlock_ by_block(detail_::Range_ Items_) { return {Items_}; }
+inline detail_::ByBlock_ by_block(detail_::Integer_ Count_,
+                                  detail_::Integer_ AtOnce_ = 1) {
+  return {{0, Count_, AtOnce_, false}};
+}
+
+/// Exactly this many blocks, for a kernel that reads blockIdx. Unless the block
+/// is fixed, it is one thread long here.
 inline detail_::Blocks_ blocks(detail_::Integer_ Count_) {
   return {unsigned(Count_.Bits_)};
 }
@@ -231,6 +253,13 @@ bool apart(detail_::Integer_ Count_, Element_ *Written_, Other_ *Next_,
   const bool InPlace_ = From_ == To_ && sizeof(Element_) == sizeof(Other_);
   return (InPlace_ || Count_.Negative_ || Count_.Bits_ <= Gap_) &&
          launchfix::apart(Count_, Written_, Rest_...);
+}
+
+/// For arrays of different lengths, by their numbers of elements:
+/// writes(out, n).reads(in, 3 * n).apart().
+template <class Element_>
+detail_::Arrays_ writes(Element_ *First_, detail_::Integer_ Count_) {
+  return {nullptr, First_, Count_, true};
 }
 
 /// Whether a float holds Count exactly, so that ceil(float(Count) / b) is

@@ -151,6 +151,8 @@ struct Trace {
   /// Conditions that still keep some threads from later effects, although the
   /// paths of those no longer show them.
   std::set<Sym> Forgotten;
+  /// The bytes of each shared variable; 0 where the launch gives the size.
+  std::map<Atom, Sym> SharedSizes;
   /// The first thing in device code that the analysis cannot see through.
   Objection Obstacle;
   /// Whether that is an error, so that some of the code may be missing.

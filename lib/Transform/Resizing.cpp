@@ -40,6 +40,11 @@ public:
         if (attemptWithGuards(Edit))
           return Best;
       }
+    // Rows of whole warps would gain nothing from the division.
+    if (KernelEdit Edit = Blank; Allowed == Coverage::Same && hasShortRows() &&
+                                 splitIndex(Edit) && attemptWithGuards(Edit))
+      return Best;
+
     if (Launch.isOneThread())
       for (const std::vector<unsigned> &Depths :
            {std::vector{0U, 1U}, {0U}, {1U}})
@@ -49,6 +54,13 @@ public:
   }
 
 private:
+  bool hasShortRows() const {
+    const Instance &Launch = Blank.Original;
+    int64_t Length = known(Launch.Block[0]).value_or(1);
+    return Length > 1 && (Length <= WarpSize || Length % WarpSize != 0) &&
+           known(Launch.Grid[0]) != 1;
+  }
+
   bool attemptWithGuards(KernelEdit Edit) {
     if (!Edit.isEmpty() && attempt(Edit))
       return true;
@@ -60,7 +72,7 @@ private:
     if (known(Launch.blocks()) == 1 &&
         known(Launch.threadsPerBlock()).value_or(INT64_MAX) <= SmallBlock)
       return false;
-    if (Shape.strides() || Found.anyGeometry() ||
+    if (Shape.flattened() > 1 || Found.anyGeometry() ||
         llvm::any_of(Shape.axes(), [&](const ItemAxis &Along) {
           return Along.isResized() && !Found.UsesIndex[Along.Dimension];
         }))
@@ -74,12 +86,17 @@ private:
   /// How near a resizing comes, for the sake of the most helpful refusal.
   static int merit(const Resizing &Tried) {
     if (!Tried.Flaw)
-      return Tried.isSafe() ? 5 : 4;
+      return Tried.isSafe() ? 6 : 5;
     if (Tried.OnlyMayOverlap)
-      return 3;
+      return 4;
     if (!Tried.Shape.isResized())
       return 0;
-    return findLeaks(Tried.Launch, Tried.Shape).anyGeometry() ? 1 : 2;
+    if (findLeaks(Tried.Launch, Tried.Shape).anyGeometry())
+      return 1;
+    // A missing bound can be added, so what stands in the way then says more.
+    return llvm::all_of(Tried.Shape.axes(), [](const ItemAxis &Along) {
+      return Along.Items || !Along.isResized();
+    }) ? 3 : 2;
   }
 
   bool attempt(const KernelEdit &Edit) {
@@ -101,10 +118,31 @@ Resizing findResizing(const Instance &Launch, Coverage Allowed,
   return Search(Launch, Allowed, Sources).run();
 }
 
+std::optional<Resizing> findGridResizing(const Instance &Launch,
+                                         SourceFiles &Sources) {
+  // A block of one thread is better made longer.
+  if (known(Launch.threadsPerBlock()) == 1 || Launch.Device->Obstacle)
+    return std::nullopt;
+  std::optional<Proof> Plain = proveAnyGrid(Launch);
+  KernelEdit Edit(Launch, Sources);
+  if (!Launch.cooperates() && isEditable(*Launch.Kernel) &&
+      useSecondAxis(Edit)) {
+    std::optional<Proof> Spread = proveAnyGrid(Edit.apply());
+    const ItemAxis *Inner = Spread ? Spread->Shape.along(1) : nullptr;
+    // A grid that may change already is worth no test at run time.
+    if (Inner && Inner->strides() && !Inner->IsCovered &&
+        (Plain ? Spread->isSafe() && Spread->Predicates == Plain->Predicates
+               : !Spread->Flaw || Spread->OnlyMayOverlap))
+      return Resizing{std::move(*Spread), std::move(Edit)};
+  }
+  return Plain ? std::optional(Resizing{std::move(*Plain)}) : std::nullopt;
+}
+
 void useStrideLoops(Resizing &Found, SourceFiles &Sources) {
   // The old shape, as a fallback, would no longer limit the items. A loop
   // could take the threads of a warp out of step.
   if (Found.Flaw || !Found.Shape.hasGuard() || Found.KeepsWarps ||
+      Found.Shape.strides() || Found.Shape.flattened() > 1 ||
       !isEditable(*Found.Launch.Kernel) || !Found.Predicates.empty())
     return;
   KernelEdit Edit = Found.Edit.value_or(KernelEdit(Found.Launch, Sources));

@@ -23,6 +23,11 @@ Resizing resize(KernelEdit Edit, Coverage Allowed);
 Resizing findResizing(const Instance &Launch, Coverage Allowed,
                       SourceFiles &Sources);
 
+/// A way to change the grid alone, where whole blocks take the items. Nothing,
+/// if no loop does or could stride over blocks.
+std::optional<Resizing> findGridResizing(const Instance &Launch,
+                                         SourceFiles &Sources);
+
 /// Turns the kernel of a resizing into grid-stride loops, where that is
 /// possible.
 void useStrideLoops(Resizing &Found, SourceFiles &Sources);

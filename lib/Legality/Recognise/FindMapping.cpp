@@ -2,19 +2,44 @@
 
 namespace launchfix {
 
-Mapping findMapping(const Instance &Launch) {
+static bool isSingle(const Instance &Launch, unsigned D) {
+  return Launch.total(D).resolved() == 1;
+}
+
+static std::optional<Mapping> findFlatMapping(const Instance &Launch) {
+  std::optional<ItemAxis> Row = recogniseFlattened(Launch);
+  if (!Row || (isSingle(Launch, 1) && isSingle(Launch, 2)))
+    return std::nullopt;
   Mapping Shape;
-  auto IsSingle = [&](unsigned D) { return Launch.total(D).resolved() == 1; };
+  Shape.set(*Row);
+  // What the position leaves out has to have a size of 1. That is tested where
+  // it is not known.
+  for (unsigned D : {1U, 2U})
+    for (Builtin Size : {Builtin::GridDim, Builtin::BlockDim})
+      if (Atom Left = geometry(Size, D);
+          !Row->Total.mentions(Left) &&
+          known(Launch.bind(Left)).value_or(1) != 1)
+        return std::nullopt;
+  if (!recogniseStrideLoops(Launch, Shape, 0))
+    Shape.set(recogniseGuard(Launch, Shape, 0));
+  return Shape;
+}
+
+Mapping findMapping(const Instance &Launch) {
+  if (std::optional<Mapping> Flat = findFlatMapping(Launch))
+    return *Flat;
+  Mapping Shape;
   for (unsigned D : Dimensions)
-    if (!IsSingle(D))
+    if (!isSingle(Launch, D))
       Shape.set(ItemAxis::global(D));
 
   for (unsigned D : Dimensions) {
     Shape.set(ItemAxis::global(D));
-    std::optional<ItemAxis> Strided = recogniseStrideLoops(Launch, Shape, D);
-    ItemAxis Along = Strided ? *Strided : recogniseGuard(Launch, Shape, D);
+    if (recogniseStrideLoops(Launch, Shape, D))
+      continue;
+    ItemAxis Along = recogniseGuard(Launch, Shape, D);
     // One thread is one too few only if more items are known to be waiting.
-    if (Strided || !IsSingle(D) ||
+    if (!isSingle(Launch, D) ||
         (Along.Items && known(Launch.bind(Along.Items->count())) > WarpSize))
       Shape.set(Along);
     else
@@ -23,6 +48,20 @@ Mapping findMapping(const Instance &Launch) {
   for (const ItemAxis &Batch : recogniseBatches(Launch, Shape))
     Shape.set(Batch);
   return Shape;
+}
+
+std::optional<Mapping> findBlockMapping(const Instance &Launch) {
+  Mapping Shape(/*KeepsBlock=*/true);
+  for (unsigned D : Dimensions)
+    if (Launch.Grid[D].resolved() != 1)
+      Shape.set(ItemAxis::ofBlocks(ItemAxis::Batch, D));
+  for (unsigned D : Dimensions) {
+    Mapping Strided = Shape;
+    Strided.set(ItemAxis::ofBlocks(ItemAxis::Block, D));
+    if (recogniseStrideLoops(Launch, Strided, D))
+      Shape = std::move(Strided);
+  }
+  return Shape.strides() ? std::optional(Shape) : std::nullopt;
 }
 
 } // namespace launchfix

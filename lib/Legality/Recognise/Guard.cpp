@@ -40,12 +40,12 @@ ItemAxis recogniseGuard(const Instance &Launch, const Mapping &Shape,
   if (Candidates.empty() && Wider && GuardsAll(*Wider))
     Candidates = {*Wider};
 
-  ItemAxis Along = ItemAxis::global(D);
+  ItemAxis Along = *Shape.along(D);
   // Of several bounds, the one that the launch was sized for.
   int Best = 0;
   for (const Range &Items : Candidates) {
-    bool IsCovered = covers(Launch, D, Items);
-    int Rank = IsCovered ? 3 : covers(Launch.believed(), D, Items) ? 2 : 1;
+    bool IsCovered = covers(Launch, Along, Items);
+    int Rank = IsCovered ? 3 : covers(Launch.believed(), Along, Items) ? 2 : 1;
     if (Rank > Best)
       std::tie(Best, Along.Items, Along.IsCovered) =
           std::tie(Rank, Items, IsCovered);

@@ -1,4 +1,5 @@
 // for (i = index; i < n; i += blockDim.x * gridDim.x)
+// for (row = blockIdx.x; row < rows; row += gridDim.x)
 
 #include "Legality/Recognise/Recognisers.h"
 
@@ -17,49 +18,94 @@ static std::optional<Range> countdown(Sym Condition,
   return Range{0, First - Last + 1, 1, Order->Comparison};
 }
 
-static std::optional<Range> strideOf(const Mapping &Shape, const Loop &L,
-                                     const LoopVariable &Counter, unsigned D) {
+static bool isOfThread(Atom A) {
+  return A->Is == Kind::Geometry &&
+         Geometry::fromCode(A->Number).Variable == Builtin::ThreadIdx;
+}
+
+/// Whether Value is the same in all blocks of any grid.
+static bool isOfBlock(Sym Value) {
+  return isUniform(Value.rewrite([](Atom A) -> std::optional<Sym> {
+    bool IsSize = A->Is == Kind::Geometry &&
+                  Geometry::fromCode(A->Number).Variable == Builtin::BlockDim;
+    return IsSize || isOfThread(A) ? std::optional<Sym>(1) : std::nullopt;
+  }));
+}
+
+/// Where a block's first thread starts, if the others start within Step of it.
+static std::optional<Sym> startOfBlock(const Instance &Launch, Sym Start,
+                                       Sym Step) {
+  Sym Lane;
+  for (const Term &T : Start.terms())
+    if (Sym(T).find(isOfThread))
+      Lane = Lane + Sym(T);
+  Facts Known = Launch.factsInBlock();
+  if (!isOfBlock(Start) || !isOfBlock(Step) || Step.find(isOfThread) ||
+      (Lane != 0 && (!Known.provesAtLeast(Launch.bind(Lane), 0) ||
+                     !Known.provesAtLeast(Launch.bind(Step - Lane), 0))))
+    return std::nullopt;
+  return Start - Lane;
+}
+
+static std::optional<StrideLoop> strideOf(const Instance &Launch,
+                                          const Mapping &Shape, const Loop &L,
+                                          const LoopVariable &Counter,
+                                          unsigned D) {
   auto Start = Shape.normal(Counter.Start).linearIn(globalIndex(D));
   if (!Counter.Ty.isInteger() || Counter.Ty.Size < 4 || !Start)
     return std::nullopt;
-  auto [Step, First] = *Start;
-  int64_t Size = Step.resolved().constant().value_or(0);
-  if (Size < -1 || Size == 0 || Size > MaxStep || !isUniform(First) ||
-      (Shape.normal(Counter.step()) - Step * threadTotal(D)).resolved() != 0)
+  auto [Step, Own] = *Start;
+  std::optional<Sym> First = Own;
+  if (Shape.keepsBlock())
+    First = startOfBlock(Launch, Own, Step);
+  else if (!isUniform(Own))
     return std::nullopt;
+  // Blocks may also step by a size that the launch gives.
+  int64_t Size = Step.resolved().constant().value_or(Shape.keepsBlock());
+  Sym Excess = Shape.normal(Counter.step()) - Step * Shape.along(D)->Total;
+  if (!First || Size < (Shape.keepsBlock() ? 1 : -1) || Size == 0 ||
+      Size > MaxStep || Excess.resolved() != 0)
+    return std::nullopt;
+
   for (Sym Condition : conjuncts(Shape.normal(L.Condition))) {
-    if (Size < 0)
-      return countdown(Condition, Counter, First);
-    if (std::optional<Range> Bound = upperBound(Condition, Counter.Head))
-      if (Bound->Step.resolved() == 1 && Bound->Divisors.empty())
-        return Range{First + Bound->First, Bound->End, Step, Bound->Comparison};
+    if (Size < 0) {
+      std::optional<Range> Turns = countdown(Condition, Counter, *First);
+      return Turns ? std::optional(StrideLoop{D, Counter.Head, *Turns})
+                   : std::nullopt;
+    }
+    std::optional<Range> Bound = upperBound(Condition, Counter.Head);
+    if (Bound && Bound->Step.resolved() == 1 && Bound->Divisors.empty() &&
+        !(Bound->First + Bound->End).find(isOfThread))
+      return StrideLoop{
+          D,
+          Counter.Head,
+          {*First + Bound->First, Bound->End, Step, Bound->Comparison},
+          Counter.Ty.IsSigned ? std::nullopt : First};
   }
   return std::nullopt;
 }
 
-std::optional<ItemAxis> recogniseStrideLoops(const Instance &Launch,
-                                             Mapping &Shape, unsigned D) {
-  std::optional<ItemAxis> Axis;
+bool recogniseStrideLoops(const Instance &Launch, Mapping &Shape, unsigned D) {
+  ItemAxis Along = *Shape.along(D);
+  std::map<LoopId, StrideLoop> Found;
   for (auto [Id, L] : llvm::enumerate(Launch.Device->Loops))
     for (const LoopVariable &Counter : L.Variables) {
-      std::optional<Range> Items = strideOf(Shape, L, Counter, D);
-      if (!Items ||
-          !Shape.Loops.try_emplace(Id, StrideLoop{D, Counter.Head, *Items})
-               .second)
+      std::optional<StrideLoop> Stride = strideOf(Launch, Shape, L, Counter, D);
+      if (!Stride || Shape.Loops.count(Id) ||
+          !Found.try_emplace(Id, *Stride).second)
         continue;
-      if (!Axis)
-        Axis = {ItemAxis::Global,
-                D,
-                threadPosition(D),
-                threadTotal(D),
-                Items,
-                covers(Launch, D, *Items),
-                Counter.Ty,
-                L.Source->Where};
-      if (Counter.Ty.valueBits() < Axis->Counter.valueBits())
-        Axis->Counter = Counter.Ty;
+      if (!Along.IsLoop) {
+        Along.Items = Stride->Items;
+        Along.IsCovered = covers(Launch, Along, Stride->Items);
+        Along.Where = L.Source->Where;
+      }
+      if (!Along.IsLoop || Counter.Ty.valueBits() < Along.Counter.valueBits())
+        Along.Counter = Counter.Ty;
+      Along.IsLoop = true;
     }
-  return Axis;
+  Shape.set(Along);
+  Shape.Loops.merge(Found);
+  return Along.IsLoop;
 }
 
 } // namespace launchfix

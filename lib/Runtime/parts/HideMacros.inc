@@ -44,6 +44,16 @@
 #undef stride_block
 #pragma push_macro("apart")
 #undef apart
+#pragma push_macro("covered")
+#undef covered
+#pragma push_macro("by_block")
+#undef by_block
+#pragma push_macro("flattened")
+#undef flattened
+#pragma push_macro("writes")
+#undef writes
+#pragma push_macro("reads")
+#undef reads
 #pragma push_macro("fits_float")
 #undef fits_float
 #pragma push_macro("x")

@@ -16,9 +16,16 @@ inline bool runsEveryItem_(const Request_ &Launch_, int Dim_) {
   if (Launch_.KeepsBlock_ && Length_ != Launch_.KeptBlock_[Dim_])
     return false;
   if (!Work_.Guarded_)
-    return Count_ == Work_.Items_ && Length_ == 1;
-  return Work_.Items_ > 0 &&
-         (Launch_.Strided_ || Count_ * Length_ >= Work_.Items_);
+    return Dim_ < Launch_.OldDims_ && Dim_ > 0
+               ? !Work_.Exact_
+               : Count_ == Work_.Items_ && (Length_ == 1 || Launch_.ByBlocks_);
+  Wide_ Needed_ = Work_.Items_;
+  for (int Next_ = 1; Dim_ == 0 && Next_ < Launch_.OldDims_ && Next_ < 3;
+       ++Next_)
+    Needed_ = divideUp_(Needed_, greater_(Wide_(Launch_.OldGrid_[Next_]) *
+                                              Launch_.OldBlock_[Next_],
+                                          1));
+  return Needed_ > 0 && (Work_.Strides_ || Count_ * Length_ >= Needed_);
 }
 
 inline bool mayReplace_(const Request_ &Launch_, const Fit_ &Gpu_) {

@@ -13,7 +13,8 @@ inline bool sameWork_(const Request_ &Lhs_, const Request_ &Rhs_) {
   for (int Dim_ = 0; Dim_ < Lhs_.Named_; ++Dim_) {
     const Axis_ &Left_ = Lhs_.Axes_[Dim_], &Right_ = Rhs_.Axes_[Dim_];
     if (Left_.Items_ != Right_.Items_ || Left_.Room_ != Right_.Room_ ||
-        Left_.Exact_ != Right_.Exact_ || Left_.Guarded_ != Right_.Guarded_)
+        Left_.Exact_ != Right_.Exact_ || Left_.Guarded_ != Right_.Guarded_ ||
+        Left_.Strides_ != Right_.Strides_)
       return false;
   }
   for (int Dim_ = 0; Lhs_.HasOld_ && Dim_ < 3; ++Dim_)
@@ -22,7 +23,7 @@ inline bool sameWork_(const Request_ &Lhs_, const Request_ &Rhs_) {
       return false;
   return Lhs_.Kernel_ == Rhs_.Kernel_ && Lhs_.Named_ == Rhs_.Named_ &&
          Lhs_.Strided_ == Rhs_.Strided_ && Lhs_.HasOld_ == Rhs_.HasOld_ &&
-         Lhs_.Doubted_ == Rhs_.Doubted_ &&
+         Lhs_.Doubted_ == Rhs_.Doubted_ && Lhs_.OldDims_ == Rhs_.OldDims_ &&
          Lhs_.NeedsBlocks_ == Rhs_.NeedsBlocks_;
 }
 

@@ -12,9 +12,9 @@ inline Wide_ blockLimit_(int Dim_) { return Dim_ == 2 ? 64 : 1024; }
 enum : unsigned { Mul24Blocks_ = 1 << 23 };
 
 /// Whether the threads that blocks of this length add to Work can be indexed.
-inline bool hasRoom_(const Axis_ &Work_, bool Strided_, Wide_ Length_) {
+inline bool hasRoom_(const Axis_ &Work_, Wide_ Length_) {
   return Length_ <= Work_.Room_ &&
-         (Strided_ || Work_.Room_ - Length_ >= Work_.Items_ ||
+         (Work_.Strides_ || Work_.Room_ - Length_ >= Work_.Items_ ||
           divideUp_(Work_.Items_, Length_) <= Work_.Room_ / Length_);
 }
 
@@ -26,10 +26,10 @@ inline bool leastBlock_(const Request_ &Launch_, Wide_ MostThreads_,
     const Axis_ &Work_ = Launch_.Axes_[Dim_];
     const Wide_ MostBlocks_ = Dim_ == 0 ? MostInX_ : gridLimit_(Dim_);
     Wide_ &Length_ = Result_.Block_[Dim_] = 1;
-    if (Work_.Exact_ || Work_.Items_ <= MostBlocks_)
+    if (Work_.Exact_ || Work_.Strides_ || Work_.Items_ <= MostBlocks_)
       continue;
     Length_ = divideUp_(Work_.Items_, MostBlocks_);
-    while (Length_ <= blockLimit_(Dim_) && !hasRoom_(Work_, false, Length_))
+    while (Length_ <= blockLimit_(Dim_) && !hasRoom_(Work_, Length_))
       ++Length_;
     if (Length_ > blockLimit_(Dim_))
       return false;
@@ -38,7 +38,7 @@ inline bool leastBlock_(const Request_ &Launch_, Wide_ MostThreads_,
   const Wide_ Row_ = Result_.Block_[0];
   const Wide_ Whole_ = ((Row_ - 1) | (WarpThreads_ - 1)) + 1;
   if (Row_ > WarpThreads_ && Row_ == Result_.volume_() &&
-      Whole_ <= MostThreads_ && hasRoom_(Launch_.Axes_[0], false, Whole_))
+      Whole_ <= MostThreads_ && hasRoom_(Launch_.Axes_[0], Whole_))
     Result_.Block_[0] = Whole_;
   return Result_.volume_() <= MostThreads_;
 }
@@ -48,11 +48,10 @@ inline bool firstBlock_(const Request_ &Launch_, const Fit_ &Gpu_,
                         Layout_ &Result_) {
   const unsigned *Kept_ = Launch_.KeptBlock_;
   Result_ = {{1, 1, 1}, {Kept_[0], Kept_[1], Kept_[2]}};
-  if (Launch_.Strided_)
-    return true;
   if (Launch_.KeepsBlock_) {
     for (int Dim_ = 0; Dim_ < 3; ++Dim_)
-      if (Launch_.Axes_[Dim_].Items_ > gridLimit_(Dim_) * Kept_[Dim_])
+      if (!Launch_.Axes_[Dim_].Strides_ &&
+          Launch_.Axes_[Dim_].Items_ > gridLimit_(Dim_) * Kept_[Dim_])
         return false;
     return true;
   }
@@ -78,25 +77,35 @@ inline void growBlock_(const Request_ &Launch_, int Dim_, Wide_ Longest_,
             ? Work_.Items_
             : lesser_(Length_, ((Work_.Items_ - 1) | (WarpThreads_ - 1)) + 1);
   while (Length_ > Result_.Block_[Dim_] &&
-         !hasRoom_(Work_, Launch_.Strided_, Length_))
+         !hasRoom_(Work_, Length_))
     --Length_;
   Result_.Block_[Dim_] = greater_(Result_.Block_[Dim_], Length_);
 }
 
-/// Covers the work, or for a stride loop as much of it as MostBlocks do.
+inline Wide_ itemsInBlock_(const Request_ &Launch_, const Layout_ &Of_,
+                           int Dim_) {
+  return Launch_.ByBlocks_ ? 1 : greater_(Of_.Block_[Dim_], 1);
+}
+
+/// Covers the work, and gives the stride loops what is left of MostBlocks.
 inline void layGrid_(const Request_ &Launch_, Wide_ MostBlocks_,
                      Layout_ &Result_) {
-  for (int Rank_ = 0; Rank_ < Launch_.Named_; ++Rank_) {
-    const int Dim_ = Launch_.inMemoryOrder_(Rank_);
+  for (int Dim_ = 0; Dim_ < Launch_.Named_; ++Dim_) {
     const Axis_ &Work_ = Launch_.Axes_[Dim_];
     Wide_ &Count_ = Result_.Grid_[Dim_] = Work_.Exact_ ? Work_.Items_ : 1;
-    if (Work_.Exact_ || Work_.Items_ <= 1)
+    if (!Work_.Exact_ && Work_.Items_ > 1)
+      Count_ = divideUp_(Work_.Items_, itemsInBlock_(Launch_, Result_, Dim_));
+    if (Launch_.Strided_ && !Work_.Strides_)
+      MostBlocks_ /= greater_(Count_, 1);
+  }
+  for (int Rank_ = 0; Launch_.Strided_ && Rank_ < Launch_.Named_; ++Rank_) {
+    const int Dim_ = Launch_.inMemoryOrder_(Rank_);
+    const Axis_ &Work_ = Launch_.Axes_[Dim_];
+    Wide_ &Count_ = Result_.Grid_[Dim_];
+    if (!Work_.Strides_ || Count_ == 1)
       continue;
-    const Wide_ Length_ = greater_(Result_.Block_[Dim_], 1);
-    Count_ = divideUp_(Work_.Items_, Length_);
-    if (!Launch_.Strided_)
-      continue;
-    Count_ = lesser_(lesser_(Count_, MostBlocks_), Work_.Room_ / Length_);
+    Count_ = lesser_(lesser_(Count_, MostBlocks_),
+                     Work_.Room_ / itemsInBlock_(Launch_, Result_, Dim_));
     Count_ =
         greater_(lesser_(Count_, Dim_ == 0 ? Wide_(Mul24Blocks_) : 65535), 1);
     MostBlocks_ /= Count_;

@@ -55,6 +55,8 @@ inline Wide_ ceiling_(Wide_ Value_) {
 
 // clang-format off
 struct Range_ { Integer_ First_, End_, Step_; bool HasEnd_; };
+struct Covered_ { Range_ Values_; };
+struct ByBlock_ { Range_ Values_; };
 struct Blocks_ { unsigned Count_; };
 struct Unused_ {};
 struct FixedBlock_ { dim3 Block_; };
@@ -63,6 +65,7 @@ struct Shared_ { Size_ Bytes_; };
 struct Along_ { int Dim_; };
 struct Uneven_ {};
 struct InsteadOf_ { dim3 Grid_, Block_; };
+struct Flattened_ { int Dims_; };
 struct OnlyIf_ { bool Holds_; };
 struct UnlessOneBlock_ {};
 // clang-format on
@@ -75,6 +78,8 @@ struct Axis_ {
   bool Exact_;
   /// The kernel tests its index here, so spare threads do nothing.
   bool Guarded_;
+  /// A loop goes on to the items that have no thread, or no block.
+  bool Strides_;
 };
 
 /// The most threads for which neither the position, nor its product with Step,
@@ -96,20 +101,31 @@ inline Wide_ roomToStride_(const Range_ &Values_, Wide_ Step_) {
 
 struct Request_ {
   const void *Kernel_ = nullptr;
-  Axis_ Axes_[3] = {
-      {1, 1, false, false}, {1, 1, false, false}, {1, 1, false, false}};
+  Axis_ Axes_[3] = {{1, 1, false, false, false},
+                    {1, 1, false, false, false},
+                    {1, 1, false, false, false}};
   int Named_ = 0;
   /// The named axis whose neighbours are neighbours in memory.
   int Contiguous_ = 0;
   bool Strided_ = false, IsUneven_ = false, KeepsBlock_ = false;
   /// There is an old shape; it must stay; it must stay if it has one block.
   bool HasOld_ = false, Doubted_ = false, NeedsBlocks_ = false;
+  /// Whole blocks take the items, so the block has no part in any axis.
+  bool ByBlocks_ = false;
+  /// How many dimensions of the old shape are numbered through as x.
+  unsigned char OldDims_ = 1;
   unsigned KeptBlock_[3] = {1, 1, 1};
   unsigned OldGrid_[3] = {0, 0, 0}, OldBlock_[3] = {0, 0, 0};
   Size_ SharedBytes_ = 0;
   StreamHandle_ Stream_ = nullptr;
 
-  void take_(const Range_ &Values_) {
+  void take_(const Range_ &Values_) { add_(Values_, Strided_); }
+  void take_(const Covered_ &Given_) { add_(Given_.Values_, false); }
+  void take_(const ByBlock_ &Given_) {
+    add_(Given_.Values_, true);
+    ByBlocks_ = true;
+  }
+  void add_(const Range_ &Values_, bool Strides_) {
     const Wide_ Step_ = greater_(Values_.Step_.Bits_, 1);
     const Wide_ Span_ = distance_(Values_.First_, Values_.End_);
     const bool IsEmpty_ = Values_.HasEnd_
@@ -117,16 +133,16 @@ struct Request_ {
                               : Span_ == 0;
     const Wide_ LastAt_ = IsEmpty_ ? 0 : (Span_ - !Values_.HasEnd_) / Step_;
     const Wide_ Room_ = LastAt_ == 0 ? 1
-                        : Strided_
+                        : Strides_
                             ? roomToStride_(Values_, Step_)
                             : roomToCover_(Values_.First_, Step_, LastAt_);
     Axes_[Named_++] = {lesser_(LastAt_, ~0ULL - 1) + !IsEmpty_, Room_, false,
-                       true};
+                       true, Strides_};
     Doubted_ |= Values_.Step_.Negative_ || Values_.Step_.Bits_ == 0;
   }
   void take_(const Integer_ &Count_) { take_(Range_{0, Count_, 1, false}); }
   void take_(Blocks_ Given_) {
-    Axes_[Named_++] = {Given_.Count_, 1, true, false};
+    Axes_[Named_++] = {Given_.Count_, 1, true, false, false};
   }
   void take_(Unused_) { ++Named_; }
   void take_(On_ Given_) { Stream_ = Given_.Stream_; }
@@ -143,6 +159,9 @@ struct Request_ {
     HasOld_ = true;
     store_(Given_.Grid_, OldGrid_);
     store_(Given_.Block_, OldBlock_);
+  }
+  void take_(Flattened_ Given_) {
+    OldDims_ = static_cast<unsigned char>(Given_.Dims_);
   }
   // Without an old shape these two keep one of zeros, so the launch fails.
   void take_(OnlyIf_ Given_) {

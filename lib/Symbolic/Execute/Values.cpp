@@ -141,8 +141,12 @@ Sym Executor::evaluateBare(const Node &N) {
     return parameter(N.Number, false);
   case Op::Local:
     return local(N.Number);
-  case Op::Global:
-    return internAtom({Kind::Global, true, N.Number, N.Text});
+  case Op::Global: {
+    Atom Variable = internAtom({Kind::Global, true, N.Number, N.Text});
+    if (Side == Kernel && !N.Kids.empty())
+      Result.SharedSizes[Variable] = evaluate(N[0]);
+    return Variable;
+  }
   case Op::Offset: {
     Sym Pointer = evaluate(N[0]);
     return Pointer + evaluate(N[1]) * N.Number;

@@ -21,6 +21,13 @@ bool useBlockDim(KernelEdit &Change);
 /// Makes loops that step by this launch's thread count step by any launch's.
 bool useGridStride(KernelEdit &Change);
 
+/// Computes the block's and the thread's number from the global index, for a
+/// kernel that takes its row from one and its column from the other.
+bool splitIndex(KernelEdit &Change);
+
+/// Makes the loops that stride over one block stride over the grid's y too.
+bool useSecondAxis(KernelEdit &Change);
+
 /// Spreads the serial loops at each of Depths over threads, the last along x.
 bool spreadLoops(KernelEdit &Change, llvm::ArrayRef<unsigned> Depths);
 

@@ -367,7 +367,7 @@ bool wrapInLoops(KernelEdit &Change, Mapping &Shape) {
         llvm::any_of(Change.Traced->second.Effects, NeedsNoItem))
       return false;
     Headers[Index->Statement] = *Header;
-    Along.Step = threadTotal(D);
+    Along.IsLoop = true;
     Along.Counter = Change.Edited.Variables[Index->Variable].Ty;
     Looped.set(Along);
   }

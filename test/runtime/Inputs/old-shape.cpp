@@ -130,7 +130,48 @@ void aHalfPairsOnlyWithItsOwnShape() {
   EXPECT(Block.x == 100 && Work.instead_of(50, 100).grid().x == 20);
 }
 
+void aFlattenedShapeCountsAllItsThreads() {
+  const Shape_ Work = each(kernel, 6000).flattened(2);
+  EXPECT(replaces(Work, {10, 6}, 100) && replaces(Work, {10, 3}, {100, 2}));
+  EXPECT(keeps(Work, {10, 5}, 100) && keeps(Work, {10, 6, 2}, 100));
+  EXPECT(keeps(Work, {10, 65536}, 100) && keeps(Work, {60, 0}, 100));
+  EXPECT(replaces(Work.flattened(3), {10, 3, 2}, 100));
+}
+
+void aCoveredAxisHasAThreadForEachItem() {
+  const Shape_ Work = strided(kernel, covered(1 << 24), 5000);
+  EXPECT(Work.grid().x * Work.block().x >= 1 << 24 && Work.grid().y == 1);
+  EXPECT(replaces(Work, {1 << 16, 2}, 256) && keeps(Work, {1 << 15, 2}, 256));
+}
+
+void wholeBlocksTakeTheItems() {
+  const Shape_ Rows = strided(kernel, by_block(7)).fixed_block({16, 16});
+  EXPECT(gives(Rows, 7, {16, 16}) && replaces(Rows, 2, {16, 16}));
+  EXPECT(keeps(Rows, {2, 2}, {16, 16}) && keeps(Rows, 2, {16, 8}));
+  EXPECT(gives(strided(kernel, blocks(3), by_block(1000, 256)).fixed_block(256),
+               {3, 4}, 256));
+  // No counter passes the limit of its type.
+  EXPECT(strided(kernel, by_block(INT_MAX - 1000, 256))
+             .fixed_block(256)
+             .grid()
+             .x == 3);
+}
+
+void arraysOfAnyLengthAreCompared() {
+  static int All[100];
+  EXPECT(writes(All, 10).reads(All + 10, 90).apart());
+  EXPECT(!writes(All, 11).reads(All + 10, 90).apart());
+  EXPECT(!writes(All + 50, 1).reads(All, 51).apart());
+  EXPECT(writes(All, 10).reads(All + 10, 20).reads(All + 20, 20).apart());
+  EXPECT(!writes(All, 10).reads(All + 50, 1).writes(All + 9, 1).apart());
+  EXPECT(!writes(All + 50, 1).reads(All, ~0ULL).apart());
+}
+
 int main() {
+  aFlattenedShapeCountsAllItsThreads();
+  aCoveredAxisHasAThreadForEachItem();
+  wholeBlocksTakeTheItems();
+  arraysOfAnyLengthAreCompared();
   aLaunchThatFailedStillFails();
   anEmptyInputStartsNoNewThread();
   itemsThatWereLeftOutStayOut();

@@ -1,0 +1,101 @@
+#include "Legality/ArrayTest.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace launchfix {
+
+const Variable *parameterOf(const Instance &Launch, const Access &A) {
+  Atom Base = A.Address.base();
+  return Base && Base->Is == Kind::Parameter
+             ? &Launch.Kernel->Variables[Base->Number]
+             : nullptr;
+}
+
+/// launchfix::apart compares the first n elements, and lets equal pointers
+/// pass, so each item has to keep to its own element.
+bool ArrayTest::isElementwise(const Access &A) const {
+  if (!Shape.stridesAlongXAlone() || Shape.keepsBlock())
+    return false;
+  const Range &Items = *Shape.along(0)->Items;
+  Sym Size = int64_t(parameterOf(Launch, A)->ElementSize);
+  Access Own = A;
+  Own.Address = A.Address - Items.at(globalIndex(0)).resolved() * Size;
+  return staysWithin(Own, Size) && staysWithin(A, Items.End * Size);
+}
+
+/// Bytes in whole elements, if only its constant has to be rounded up.
+static std::optional<Sym> inElements(Sym Bytes, int64_t Size) {
+  Sym Count;
+  for (Term T : Bytes.terms()) {
+    if (Size <= 0 || (!T.Factors.empty() && T.Coefficient % Size != 0))
+      return std::nullopt;
+    T.Coefficient = llvm::divideCeilSigned(T.Coefficient, Size);
+    Count = Count + Sym(T);
+  }
+  return Count;
+}
+
+bool ArrayTest::measure(const Access &A) {
+  auto [It, IsNew] = Measured.try_emplace(&A, false);
+  if (!IsNew)
+    return It->second;
+  std::optional<Reach> Far = reachOf(Launch, A);
+  std::optional<Sym> Count =
+      Far ? inElements(Far->Bytes, parameterOf(Launch, A)->ElementSize)
+          : std::nullopt;
+  if (!Count)
+    return false;
+  Sizes.insert(Far->Sizes.begin(), Far->Sizes.end());
+  Array &Known = Arrays[A.Address.base()->Number];
+  Known.IsWritten |= A.Source->writes();
+  auto Holds = [](Sym Larger, Sym Smaller) {
+    return (Larger - Smaller).constant() >= 0;
+  };
+  llvm::erase_if(Known.Counts, [&](Sym Old) { return Holds(*Count, Old); });
+  if (llvm::none_of(Known.Counts, [&](Sym Old) { return Holds(Old, *Count); }))
+    Known.Counts.push_back(*Count);
+  return It->second = true;
+}
+
+bool ArrayTest::add(const Access &Write, const Access &Other) {
+  if (!parameterOf(Launch, Write) || !parameterOf(Launch, Other))
+    return false;
+  unsigned Written = Write.Address.base()->Number,
+           Second = Other.Address.base()->Number;
+  auto Converse = Pairs.find(Second);
+  if (Converse == Pairs.end() || !Converse->second.count(Written))
+    Pairs[Written].insert(Second);
+  AreElementwise =
+      AreElementwise && isElementwise(Write) && isElementwise(Other);
+  AreMeasured = AreMeasured && measure(Write) && measure(Other);
+  return AreElementwise || AreMeasured;
+}
+
+void ArrayTest::require(Proof &Result) const {
+  if (AreElementwise) {
+    for (const auto &[Written, Others] : Pairs) {
+      std::vector<Sym> Operands{Shape.along(0)->Items->End,
+                                parameter(Written, true)};
+      for (unsigned Other : Others)
+        Operands.emplace_back(parameter(Other, true));
+      Result.require(Predicate::Apart, Operands);
+    }
+    return;
+  }
+  for (Sym Size : Sizes)
+    Result.require(Predicate::AtLeast, {Size, 0});
+  std::vector<Sym> Operands{0};
+  for (bool Written : {true, false})
+    for (const auto &[Index, Each] : Arrays) {
+      if (Each.IsWritten != Written)
+        continue;
+      Sym Count = Each.Counts.front();
+      for (Sym Other : llvm::drop_begin(Each.Counts))
+        Count = select(less(Count, Other, As64Bits), Other, Count);
+      Operands.insert(Operands.end(), {parameter(Index, true), Count});
+      Operands[0] = Operands[0] + int(Written);
+    }
+  Result.require(Predicate::Separate, Operands);
+}
+
+} // namespace launchfix

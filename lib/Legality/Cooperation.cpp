@@ -1,0 +1,85 @@
+// Condition 3 where whole blocks take the items. The block stays, so its threads
+// may work together as they like. But shared memory outlives an item, and must
+// not pass anything on to the next: each read has to be of a place that the same
+// item has surely written.
+
+#include "Legality/Conditions.h"
+#include "Legality/SharedFill.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace launchfix {
+
+/// The innermost stride loop around E that passes Test; else NoLoop.
+static LoopId strideLoopOf(const Trace &Device, const Mapping &Shape,
+                           const Effect &E,
+                           llvm::function_ref<bool(LoopId)> Test) {
+  LoopId Id = E.Loop;
+  while (Id != NoLoop && !(Shape.Loops.count(Id) && Test(Id)))
+    Id = Device.Loops[Id].Parent;
+  return Id;
+}
+
+/// Threads that start at different places leave the loop after different items.
+static bool mayDiverge(const Trace &Device, const Mapping &Shape, LoopId Id) {
+  return llvm::any_of(Device.Loops[Id].Variables, [&](const LoopVariable &V) {
+    return V.Head == Shape.Loops.at(Id).Counter && V.Start.find([](Atom A) {
+      return A->Is == Kind::Geometry &&
+             Geometry::fromCode(A->Number).Variable == Builtin::ThreadIdx;
+    });
+  });
+}
+
+static Objection checkRead(const Instance &Launch, const Mapping &Shape,
+                           const Effect &Read) {
+  const Trace &Device = *Launch.Device;
+  const Refusal Carried{"this may read what an earlier item left in shared "
+                        "memory, which depends on the number of blocks",
+                        Read.Where};
+  auto Always = [](LoopId) { return true; };
+  // The loops whose items write this array.
+  std::set<LoopId> Writing;
+  for (const Effect &E : Device.Effects) {
+    LoopId Id = strideLoopOf(Device, Shape, E, Always);
+    if (E.writes() && Id != NoLoop && E.Address.base() == Read.Address.base())
+      Writing.insert(Id);
+  }
+  if (Writing.empty())
+    return std::nullopt;
+
+  LoopId Item = strideLoopOf(Device, Shape, Read,
+                             [&](LoopId Id) { return Writing.count(Id); });
+  if (Item == NoLoop || llvm::any_of(Writing, [&](LoopId Id) {
+        return Id != Item && Device.isWithin(Id, Item);
+      }))
+    return Carried;
+  return isFilled(Launch, Shape, Read, Item) ? Objection() : Carried;
+}
+
+Objection checkCooperation(const Instance &Launch, const Mapping &Shape) {
+  const Trace &Device = *Launch.Device;
+  for (const Effect &E : Device.Effects) {
+    if (!E.cooperates())
+      continue;
+    // Such a pointer may as well lead to global memory.
+    Atom Array = E.Address.base();
+    if (E.accessesMemory() && (!Array || Array->Is != Kind::Global))
+      return Refusal{"it is not known which array this is in", E.Where};
+    if (E.Operation.contains("threadfence") ||
+        (E.Is == Effect::Collective && E.Operation.contains("atomic")))
+      return Refusal{"blocks may signal each other here", E.Where};
+    if (!E.accessesMemory() &&
+        strideLoopOf(Device, Shape, E, [&](LoopId Id) {
+          return mayDiverge(Device, Shape, Id);
+        }) != NoLoop)
+      return Refusal{"threads cooperate here, in a loop that they leave at "
+                     "different times",
+                     E.Where};
+  }
+  for (const Effect &E : Device.Effects)
+    if (E.IsShared && E.accessesMemory() && E.Is != Effect::Write)
+      if (Objection Flaw = checkRead(Launch, Shape, E))
+        return Flaw;
+  return std::nullopt;
+}
+
+} // namespace launchfix

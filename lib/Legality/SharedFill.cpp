@@ -1,0 +1,235 @@
+#include "Legality/SharedFill.h"
+#include "Legality/Overlap.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace launchfix {
+
+namespace {
+
+/// A write, with the conditions for it that the read does not vouch for.
+struct Fill {
+  const Effect *Source;
+  Sym Offset;
+  std::vector<Sym> Conditions;
+};
+
+class Filler {
+public:
+  Filler(const Instance &Launch, const Mapping &Shape, const Effect &Read,
+         LoopId Item)
+      : Launch(Launch), Device(*Launch.Device), Shape(Shape), Read(Read),
+        Array(Read.Address.base()), Holding(conjuncts(Read.Path)) {
+    for (const Effect &E : Device.Effects) {
+      // Past these, a path no longer tells which threads come.
+      if (&E == &Read || E.Operation == "switch" ||
+          (E.isControl() && Device.mayLeaveLoop(E) &&
+           !Device.isWithin(E.Loop, Item)) ||
+          (E.isControl() && (Device.Forgotten.count(E.Operands[0]) ||
+                             Device.Forgotten.count(negation(E.Operands[0])))))
+        break;
+      if (E.Is == Effect::Write && E.Address.base() == Array &&
+          Device.isWithin(E.Loop, Item) && !Device.mayLeaveLoop(E))
+        add({&E, E.Address - Array, conjuncts(E.Path)});
+    }
+  }
+
+  bool run() const {
+    return llvm::any_of(Fills,
+                        [&](const Fill &Each) {
+                          return isOwnPlace(Each) || isInRow(Each);
+                        }) ||
+           isInCells();
+  }
+
+private:
+  /// Both arms of an `if` make one write.
+  void add(Fill New) {
+    for (auto It = Fills.begin(); It != Fills.end(); ++It) {
+      if (It->Offset != New.Offset || It->Source->Loop != New.Source->Loop ||
+          It->Source->Ty.Size != New.Source->Ty.Size)
+        continue;
+      auto [Mine, Theirs] =
+          std::mismatch(New.Conditions.begin(), New.Conditions.end(),
+                        It->Conditions.begin(), It->Conditions.end());
+      if (New.Conditions.end() - Mine != 1 || Theirs == It->Conditions.end())
+        continue;
+      Sym Arm = 1;
+      for (Sym Condition : llvm::make_range(Theirs, It->Conditions.end()))
+        Arm = conjunction(Arm, Condition);
+      if (conjuncts(negation(*Mine)) != conjuncts(Arm))
+        continue;
+      New.Conditions.pop_back();
+      Fills.erase(It);
+      return add(std::move(New));
+    }
+    Fills.push_back(std::move(New));
+  }
+
+  bool isOwnPlace(const Fill &Each) const {
+    return Each.Source->Address == Read.Address &&
+           Each.Source->Ty.Size >= Read.Ty.Size &&
+           Device.isWithin(Read.Loop, Each.Source->Loop) &&
+           llvm::all_of(Each.Conditions, [&](Sym Condition) {
+             return llvm::is_contained(Holding, Condition);
+           });
+  }
+
+  /// Whether all threads of the block have the Value that the reader has.
+  bool isCommon(Sym Value) const {
+    return !Device.findSource(Value, [&](Atom A) {
+      if (const Origin *From = Device.originOf(A))
+        return From->Is == Origin::Merged || From->Is == Origin::Exchanged ||
+               (From->Is == Origin::LoopHead &&
+                !Device.isWithin(Read.Loop, From->Loop));
+      return A->Is == Kind::Geometry &&
+             Geometry::fromCode(A->Number).Variable == Builtin::ThreadIdx;
+    });
+  }
+
+  std::vector<Sym> openConditions(const Fill &Each) const {
+    std::vector<Sym> Open = Each.Conditions;
+    llvm::erase_if(Open, [&](Sym Condition) {
+      return llvm::is_contained(Holding, Condition) && isCommon(Condition);
+    });
+    return Open;
+  }
+
+  /// In bytes. No read of a program that worked is past that.
+  std::optional<Sym> arraySize() const {
+    auto It = Device.SharedSizes.find(Array);
+    if (It == Device.SharedSizes.end())
+      return std::nullopt;
+    return It->second != 0 ? It->second : Launch.Source->Values->Shared;
+  }
+
+  /// Whether the read is within the bytes from Begin to End.
+  bool isWithin(Sym Begin, Sym End) const {
+    const Access Use(Launch, Shape, Read);
+    auto Bound = [&](Sym Value) { return Launch.bind(Use.inItems(Value)); };
+    Facts Known = Launch.factsInBlock();
+    for (Sym Natural : Use.Naturals)
+      Known.assumeAtLeast(Launch.bind(Natural), 0);
+    Sym Offset = Bound(Read.Address - Array);
+    std::optional<Sym> Size = arraySize();
+    return (Begin == 0 || Known.provesAtLeast(Offset, Bound(Begin))) &&
+           ((Size && Known.provesAtLeast(Bound(End), *Size)) ||
+            Known.provesAtLeast(Bound(End), Offset + int64_t(Read.Ty.Size)));
+  }
+
+  /// The counter that takes the block's threads through 0, 1, 2 and so on.
+  Atom blockCounter(LoopId Id) const {
+    const Loop &L = Device.Loops[Id];
+    for (const LoopVariable &V : L.Variables)
+      if (Device.isWithin(Read.Loop, L.Parent) && V.Ty.Size >= 4 &&
+          V.Start.resolved() == geometry(Builtin::ThreadIdx, 0) &&
+          Launch.provesEqual(V.step(), geometry(Builtin::BlockDim, 0)))
+        return V.Head;
+    return nullptr;
+  }
+
+  /// `tile[threadIdx.x] = ...`, or the same in a loop over the block.
+  bool isInRow(const Fill &Each) const {
+    const bool HasLoop = !Device.isWithin(Read.Loop, Each.Source->Loop);
+    Atom Lane = HasLoop ? blockCounter(Each.Source->Loop)
+                        : geometry(Builtin::ThreadIdx, 0);
+    const Sym Size = int64_t(Each.Source->Ty.Size);
+    auto Line = Lane ? Each.Offset.resolved().linearIn(Lane) : std::nullopt;
+    if (!Line || Line->first != Size || !isCommon(Line->second))
+      return false;
+    std::vector<Sym> Ends;
+    if (!HasLoop)
+      Ends.emplace_back(geometry(Builtin::BlockDim, 0));
+    for (Sym Condition : openConditions(Each)) {
+      std::optional<Range> Bound = upperBound(Condition.resolved(), Lane);
+      if (!Bound || Bound->Step != 1 || !Bound->Divisors.empty() ||
+          !isCommon(Bound->End) || !isCommon(Bound->First) ||
+          ((Bound->Comparison & AsUnsigned) && mayWrap(Condition)))
+        return false;
+      Ends.push_back(Bound->End - Bound->First);
+    }
+    return !Ends.empty() && llvm::all_of(Ends, [&](Sym End) {
+      return isWithin(Line->second, Line->second + Size * End);
+    });
+  }
+
+  /// Such a test may fail where its polynomials say that it holds.
+  static bool mayWrap(Sym Condition) {
+    return Condition.find([](Atom A) {
+      return A->Is == Kind::Less && (A->Number & (LeftMayWrap | RightMayWrap));
+    });
+  }
+
+  /// Calls Visit with Value's offset for each thread that may meet Conditions,
+  /// and with whether it surely does. False if the block is not known.
+  bool forEachThread(
+      Sym Offset, llvm::ArrayRef<Sym> Conditions,
+      llvm::function_ref<void(std::optional<int64_t>, bool)> Visit) const {
+    std::optional<int64_t> Threads =
+        Launch.threadsPerBlock().resolved().constant();
+    if (!Threads || *Threads > MaxThreads)
+      return false;
+    for (int64_t Thread = 0; Thread < *Threads; ++Thread) {
+      std::map<Atom, Sym> Own;
+      int64_t Rest = Thread;
+      for (unsigned D : Dimensions) {
+        int64_t Length = Launch.Block[D].resolved().constant().value_or(1);
+        Own[geometry(Builtin::ThreadIdx, D)] = Rest % Length;
+        Rest /= Length;
+      }
+      auto ValueOf = [&](Sym Value) {
+        return Launch.bind(Value).resolved().substitute(Own).constant();
+      };
+      auto Is = [&](int Truth) {
+        return [&, Truth](Sym Test) { return ValueOf(Test) == Truth; };
+      };
+      if (llvm::none_of(Conditions, Is(0)))
+        Visit(ValueOf(Offset), llvm::all_of(Conditions, Is(1)));
+    }
+    return true;
+  }
+
+  /// Any other pattern, by going through the threads of a known block.
+  bool isInCells() const {
+    constexpr int64_t MaxBytes = 1 << 18;
+    llvm::BitVector Written(MaxBytes);
+    auto Fits = [](std::optional<int64_t> At, int64_t Size) {
+      return At && *At >= 0 && *At <= MaxBytes - Size;
+    };
+    for (const Fill &Each : Fills)
+      if (Device.isWithin(Read.Loop, Each.Source->Loop))
+        forEachThread(Each.Offset, openConditions(Each),
+                      [&](std::optional<int64_t> At, bool IsSure) {
+                        if (IsSure && Fits(At, Each.Source->Ty.Size))
+                          Written.set(*At, *At + Each.Source->Ty.Size);
+                      });
+    int Prefix = Written.find_first_unset();
+    if (Prefix > 0 && isWithin(0, Prefix))
+      return true;
+    bool AreWritten = true;
+    return forEachThread(Read.Address - Array, Holding,
+                         [&](std::optional<int64_t> At, bool) {
+                           AreWritten &= Fits(At, Read.Ty.Size) &&
+                                         Written.find_first_unset_in(
+                                             *At, *At + Read.Ty.Size) < 0;
+                         }) &&
+           AreWritten;
+  }
+
+  const Instance &Launch;
+  const Trace &Device;
+  const Mapping &Shape;
+  const Effect &Read;
+  const Atom Array;
+  const std::vector<Sym> Holding;
+  std::vector<Fill> Fills;
+};
+
+} // namespace
+
+bool isFilled(const Instance &Launch, const Mapping &Shape, const Effect &Read,
+              LoopId Item) {
+  return Filler(Launch, Shape, Read, Item).run();
+}
+
+} // namespace launchfix

@@ -1,0 +1,101 @@
+// row = blockIdx.x, column = threadIdx.x  ->  row = i / 3, column = i % 3
+
+#include "Transform/Speller.h"
+#include "Transform/Steps/BuiltinUses.h"
+#include "Transform/Steps/Steps.h"
+
+namespace launchfix {
+
+static constexpr Type Wide = Type::integer(8, true);
+
+namespace {
+/// The length of the old block, as the kernel can name it.
+struct Width {
+  Node Tree;
+  Spelling Text;
+  Sym Value;
+};
+} // namespace
+
+static std::optional<Width> findWidth(const KernelEdit &Change) {
+  const Instance &Launch = Change.Original;
+  const Sym Size = geometry(Builtin::BlockDim, 0);
+  const Function &Kernel = Change.Edited;
+  for (unsigned Index = 0; Index < Kernel.ParameterCount; ++Index) {
+    const Variable &Each = Kernel.Variables[Index];
+    auto IsNamesake = [&](const Variable &V) { return V.Name == Each.Name; };
+    // Two constants may be equal by chance.
+    if (Each.IsFixed && Each.Ty.isInteger() && !Each.Name.empty() &&
+        Launch.Arguments[Index] == Launch.Block[0] &&
+        !Launch.Block[0].constant() &&
+        llvm::count_if(Kernel.Variables, IsNamesake) == 1)
+      return Width{Node::load(Node::local(Index), Each.Ty),
+                   {Each.Name, Each.Ty},
+                   parameter(Index, false)};
+  }
+  std::optional<Width> Found;
+  Atom Name = Launch.Block[0].atom();
+  forEachNode(Kernel.Body, [&](const Node &N) {
+    if (Name && (N.Is == Op::Named || N.Is == Op::Setting) && N.IsWritten &&
+        N.Text == Name->Text && N.Ty.isInteger() &&
+        known(Name) == ignoreConversions(N[0]).Number &&
+        ignoreConversions(N[0]).Is == Op::Constant &&
+        (N.Is == Op::Setting) == (Name->Is == Kind::Setting))
+      Found = {N, {Change.Sources->text(N.Where).str(), N.Ty}, Name};
+  });
+  std::optional<int64_t> Number = Launch.bind(Size).resolved().constant();
+  if (Found || !Number)
+    return Found;
+  return Width{Node::constant(*Number),
+               {std::to_string(*Number), Type::integer(4, true)},
+               *Number};
+}
+
+/// Whether the kernel has rows and columns, and no index of its own making.
+static bool isTable(const Instance &Launch) {
+  const Atom Column = geometry(Builtin::ThreadIdx, 0);
+  return llvm::none_of(Launch.Device->Effects, [&](const Effect &E) {
+    return E.isControl() && E.Operands[0].find([&](Atom A) {
+      return A->Is == Kind::Less && Sym(A).mentions(Column) &&
+             Sym(A).mentions(geometry(Builtin::BlockIdx, 0));
+    });
+  }) && llvm::none_of(Launch.Device->Loops, [&](const Loop &L) {
+    return llvm::any_of(L.Variables, [&](const LoopVariable &V) {
+      return V.Start.resolved() == Column &&
+             Launch.provesEqual(V.step(), geometry(Builtin::BlockDim, 0));
+    });
+  });
+}
+
+bool splitIndex(KernelEdit &Change) {
+  const auto Uses = findBuiltinUses(Change, 0);
+  std::optional<Width> Row = Uses ? findWidth(Change) : std::nullopt;
+  if (!Row || !isTable(Change.Original) ||
+      Change.Original.Block[0] != Change.Original.threadsPerBlock())
+    return false;
+  std::set<Builtin> Read;
+  for (const auto &[Where, Use] : *Uses)
+    Read.insert(Use.Of.Variable);
+  // A kernel that asks for a size numbers its threads in some other way.
+  if (Read != std::set{Builtin::ThreadIdx, Builtin::BlockIdx})
+    return false;
+
+  Change.Equalities.emplace_back(Row->Value, geometry(Builtin::BlockDim, 0));
+  const unsigned Local = Change.declareIndex(0);
+  const std::string Index = Change.Edited.Variables[Local].Name;
+  for (const auto &[Where, Use] : *Uses) {
+    Op Part = Use.Of.Variable == Builtin::BlockIdx ? Op::Divide : Op::Remainder;
+    Spelling Text{Index + " " + spellingOf(Part).str() + " " + Row->Text.Text,
+                  Wide, false};
+    bool IsWhole = Use.User == Op::Offset ||
+                   (Use.User == Op::Store && Use.As.isInteger() &&
+                    Change.fit(Where, "", true).empty());
+    Change.replace(Where,
+                   Node::binary(Part, Node::load(Node::local(Local), Wide),
+                                Node::convert(Row->Tree, Wide)),
+                   IsWhole ? Text.Text : Text.castTo(Use.type()).Text);
+  }
+  return true;
+}
+
+} // namespace launchfix

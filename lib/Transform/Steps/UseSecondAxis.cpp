@@ -1,0 +1,43 @@
+// j = threadIdx.x  ->  j = blockIdx.y * blockDim.x + threadIdx.x
+// j += blockDim.x  ->  j += blockDim.x * gridDim.y
+
+#include "Transform/Steps/BuiltinUses.h"
+#include "Transform/Steps/Steps.h"
+
+namespace launchfix {
+
+bool useSecondAxis(KernelEdit &Change) {
+  const Instance &Launch = Change.Original;
+  const Atom Thread = geometry(Builtin::ThreadIdx, 0);
+  auto StridesOverBlock = [&](const LoopVariable &V) {
+    return V.Start.mentions(Thread) &&
+           !V.Start.mentions(geometry(Builtin::BlockIdx, 0)) &&
+           V.step().resolved() == geometry(Builtin::BlockDim, 0);
+  };
+  const auto Uses = findBuiltinUses(Change, 0);
+  if (!Uses || Launch.Grid[1].resolved() != 1 ||
+      Launch.Device->reads({Builtin::BlockIdx, Builtin::GridDim}, 1) ||
+      llvm::none_of(Launch.Device->Loops, [&](const Loop &L) {
+        return llvm::any_of(L.Variables, StridesOverBlock);
+      }))
+    return false;
+
+  Change.Equalities.emplace_back(geometry(Builtin::GridDim, 1), 1);
+  auto Scaled = [](Builtin Variable) {
+    return Node::binary(Op::Multiply, Node::geometry(Variable, 1),
+                        Node::geometry(Builtin::BlockDim, 0));
+  };
+  for (const auto &[Where, Use] : *Uses)
+    if (Use.Of.Variable == Builtin::ThreadIdx)
+      Change.replace(Where,
+                     Node::binary(Op::Add, Scaled(Builtin::BlockIdx),
+                                  Node::geometry(Builtin::ThreadIdx, 0)),
+                     fit(Change, Where, Use,
+                         "blockIdx.y * blockDim.x + threadIdx.x", true));
+    else if (Use.Of.Variable == Builtin::BlockDim)
+      Change.replace(Where, Scaled(Builtin::GridDim),
+                     fit(Change, Where, Use, "blockDim.x * gridDim.y", false));
+  return true;
+}
+
+} // namespace launchfix
