@@ -70,12 +70,12 @@ private:
 Probe *TheProbe;
 
 void Probe::start(const char *CuptiPath) {
+  write(".json", json(Moment::Running));
   std::string Failure = Cuda.load(CuptiPath);
   if (Failure.empty())
     Failure = subscribe();
   if (!Failure.empty())
     return write(".error", Failure);
-  write(".json", json(Moment::Running));
 
   // Registered after CUPTI's own, so that it runs before them.
   std::atexit([] { TheProbe->save(Moment::Exiting); });

@@ -2,7 +2,7 @@
 //
 // launchfix makes a folder and names it in the environment. Each process that
 // starts CUDA keeps one file there up to date, PID-TIME.json, in the format of
-// docs/measuring.md, or leaves a PID-TIME.error that says why it cannot.
+// docs/measuring.md, and leaves a PID-TIME.error if it cannot measure.
 
 #ifndef LAUNCHFIX_PROBE_PROTOCOL_H
 #define LAUNCHFIX_PROBE_PROTOCOL_H
