@@ -124,6 +124,9 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
                                     : proposeOnce(Launch, One, Form);
     if (!Own)
       return inBuild(Own.refusal(), *One.Code);
+    if (Agreed && Agreed->Call && Own->Call && !Launch.IsBuggy &&
+        One.Code != &Code)
+      equateCounts(*Agreed->Call, *Own->Call, One.site(), Sources);
     if (Agreed && (Own->Launch != Agreed->Launch ||
                    Own->Call.has_value() != Agreed->Call.has_value() ||
                    (Own->Call && !mergeCalls(*Agreed->Call, *Own->Call)) ||

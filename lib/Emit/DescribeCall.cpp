@@ -3,6 +3,7 @@
 #include "Emit/LaunchNames.h"
 #include "Legality/Conditions.h"
 #include "Legality/SizedLaunch.h"
+#include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
@@ -234,11 +235,36 @@ static bool isMoreExact(llvm::StringRef Handle, llvm::StringRef Other) {
          llvm::StringRef(typesIn(Handle)).starts_with(typesIn(Other));
 }
 
+void equateCounts(const HelperCall &Kept, HelperCall &Other,
+                  const LaunchSite &Site, SourceFiles &Sources) {
+  auto IsWord = [](llvm::StringRef Text) { return tokenize(Text).size() == 1; };
+  std::vector<std::string> Tests;
+  for (auto [Own, Theirs] :
+       llvm::drop_begin(llvm::zip(Kept.Arguments, Other.Arguments)))
+    if (Own != Theirs && IsWord(Own) && IsWord(Theirs))
+      Tests.push_back(Own + " == " + std::exchange(Theirs, Own));
+  if (Tests.empty())
+    return;
+  Other.Options.push_back({"instead_of",
+                           {Sources.text(Site.Grid.Where).str(),
+                            Sources.text(Site.Block.Where).str()}});
+  Other.Options.push_back({"only_if", {llvm::join(Tests, " && ")}});
+}
+
 bool mergeCalls(HelperCall &Into, const HelperCall &Other) {
   auto IsOneOf = [](const HelperCall::Option &Each,
                     llvm::ArrayRef<llvm::StringRef> Names) {
     return llvm::is_contained(Names, Each.Name);
   };
+  // This one loosens a test.
+  auto Flattens = [&](const HelperCall &Call) {
+    const auto It = llvm::find_if(Call.Options, [&](const auto &Each) {
+      return Each.Name == "flattened";
+    });
+    return It == Call.Options.end() ? "1" : It->Arguments.front();
+  };
+  if (Flattens(Into) != Flattens(Other))
+    return false;
   // A further test is right for every instance, and so is any hint. A value
   // that one instance does not repeat may have a side effect there.
   llvm::erase_if(Into.Options, [&](const HelperCall::Option &Each) {
@@ -272,7 +298,8 @@ OrRefusal<std::vector<Edit>> passBounds(const Instance &Launch,
   // The grid is computed before the arguments, which could then change it.
   bool IsPossible =
       Site.NextArgument &&
-      llvm::none_of(Site.Arguments, std::mem_fn(&Argument::HasSideEffects));
+      (Launch.Source->Values->ChevronsAreStable ||
+       llvm::none_of(Site.Arguments, std::mem_fn(&Argument::HasSideEffects)));
   for (const AddedParameter &Each : Added) {
     std::optional<Spelling> Value = Names.spell(Each);
     IsPossible &= Value.has_value();

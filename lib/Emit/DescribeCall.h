@@ -11,6 +11,11 @@ namespace launchfix {
 /// Found has no flaw.
 OrRefusal<HelperCall> describeCall(const Resizing &Found, SourceFiles &Sources);
 
+/// Where another build has a bound by another name, gives Other the name that
+/// Kept has, and a test that the two are equal.
+void equateCounts(const HelperCall &Kept, HelperCall &Other,
+                  const LaunchSite &Site, SourceFiles &Sources);
+
 /// Makes Into right for another instance of its launch too, if one call can be.
 bool mergeCalls(HelperCall &Into, const HelperCall &Other);
 

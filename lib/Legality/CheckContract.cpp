@@ -183,7 +183,8 @@ private:
 
   Objection checkSeparate(const Predicate &Needed) const {
     for (size_t At = 1; At < Needed.Operands.size(); At += 2) {
-      const bool IsWritten = int64_t(At) < 2 * Needed.Operands[0].constantTerm();
+      const bool IsWritten =
+          int64_t(At) < 2 * Needed.Operands[0].constantTerm();
       auto IsLink = [&](Atom Link) {
         auto Given = llvm::ArrayRef(Link->Operands).take_back(2);
         return (Link->applies("launchfix::writes") ||
@@ -246,7 +247,7 @@ private:
              Seen(Any.bind(End - Items.First)) * Seen(Told.Step);
     };
     Sym Spare = SpareFor(Items.End);
-    if (Spare == 0 ||
+    if (Spare == 0 || (Items.isPlain() && isSameCount(Told, Items)) ||
         (Terms.HasOldShape && Items.isPlain() &&
          SpareFor(beforeMadeUnsigned(Items.End)) == 0) ||
         (Launch.IsBelieved && Any.facts().provesAtLeast(Spare, 0)))
@@ -257,6 +258,21 @@ private:
                                 "xyz"[D],
                                 TracePrinter(*Launch.Kernel, *Launch.Device)
                                     .text(Items.End.believed())));
+  }
+
+  /// Whether the launch tests that it is, or the two differ only in a wrap that
+  /// the kernel's own arithmetic makes too.
+  bool isSameCount(const Range &Told, const Range &Items) const {
+    const Sym Given = seen(Told.End), Bound = seen(Any.bind(Items.End));
+    const Type Unsigned = Type::integer(4, false);
+    auto Equates = [&](Sym Test) {
+      Atom Sides = atomOf(seen(Test), Kind::Equal);
+      return Sides &&
+             std::set{(*Sides)[0], (*Sides)[1]} == std::set{Given, Bound};
+    };
+    return Told.isPlain() && (llvm::any_of(Terms.Conditions, Equates) ||
+                              (Items.Comparison == AsUnsigned &&
+                               Given == wrappedOnce(Bound, Unsigned)));
   }
 
   static Sym withoutWrapping(Sym Value) {

@@ -114,7 +114,8 @@ private:
   void escape(Sym Value);
   void clobber();
   bool isAllocation(Atom Base) const;
-  bool mayBeShared(Sym Value) const;
+  /// Clear holds unknowns that are not, and receives more.
+  bool mayBeShared(Sym Value, std::set<Atom> &Clear) const;
   void findSharedEffects();
 
   // Control.cpp

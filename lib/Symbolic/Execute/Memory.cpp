@@ -115,7 +115,8 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
   Result.Origins[Value].Resembles = apply("load", Address, Ty.isPointer());
   Effect &Read = record(Effect::Read);
   Read.Address = Address;
-  Read.IsShared = Side == OneThread && mayBeShared(Address);
+  std::set<Atom> Clear;
+  Read.IsShared = Side == OneThread && mayBeShared(Address, Clear);
   // A reduction does not write to its input, as in `if (x[i] > m) m = x[i]`.
   if (Side == OneThread && !Read.cooperates())
     Value = GlobalReads.try_emplace({Address, Ty.code()}, Value).first->second;
@@ -159,7 +160,7 @@ void Executor::store(Sym Address, Sym Value, Type Ty, bool IsVolatile) {
 }
 
 /// Whether Value may be made from an address in shared memory.
-bool Executor::mayBeShared(Sym Value) const {
+bool Executor::mayBeShared(Sym Value, std::set<Atom> &Clear) const {
   std::vector<Sym> Pending{Value};
   std::set<Atom> Seen;
   while (!Pending.empty()) {
@@ -167,22 +168,25 @@ bool Executor::mayBeShared(Sym Value) const {
     Pending.pop_back();
     if (Next.find([&](Atom A) {
           const Origin *From = Result.originOf(A);
-          if (From && From->Is != Origin::Loaded && Seen.insert(A).second)
+          if (From && From->Is != Origin::Loaded && !Clear.count(A) &&
+              Seen.insert(A).second)
             llvm::append_range(Pending, From->Inputs);
           return A->Is == Kind::Global && Space(A->Number) == Space::Shared;
         }))
       return true;
   }
+  Clear.merge(Seen);
   return false;
 }
 
 /// Only now is it known what each loop makes of its pointers. One that is put
 /// into memory could come back from any read, which is then shared no less.
 void Executor::findSharedEffects() {
+  std::set<Atom> Clear;
   for (Effect &E : Result.Effects) {
-    E.IsShared = E.accessesMemory() && mayBeShared(E.Address);
+    E.IsShared = E.accessesMemory() && mayBeShared(E.Address, Clear);
     if (E.writes() && llvm::any_of(E.Operands, [&](Sym Value) {
-          return mayBeShared(Value);
+          return mayBeShared(Value, Clear);
         })) {
       Here = E.Where;
       obstruct("an address in shared memory goes where it cannot be followed");
