@@ -29,11 +29,17 @@ llvm::StringRef SourceFiles::text(llvm::StringRef File) {
   return entry(File).Text;
 }
 
+/// An old Mac file ends its lines in a carriage return alone.
+static char endOfLine(llvm::StringRef Text) {
+  return Text.contains('\n') ? '\n' : '\r';
+}
+
 Position SourceFiles::position(const Span &Range) {
   auto &[Text, LineStarts] = entry(Range.File);
   if (LineStarts.empty()) {
     LineStarts.push_back(0);
-    for (size_t At = 0; (At = Text.find('\n', At)) != std::string::npos;)
+    const char End = endOfLine(Text);
+    for (size_t At = 0; (At = Text.find(End, At)) != std::string::npos;)
       LineStarts.push_back(++At);
   }
   auto Next = llvm::upper_bound(LineStarts, Range.Begin);
@@ -42,7 +48,8 @@ Position SourceFiles::position(const Span &Range) {
 
 Span SourceFiles::lineOf(const Span &Range) {
   unsigned Begin = Range.Begin - (position(Range).Column - 1);
-  llvm::StringRef Line = text(Range.File).substr(Begin).split('\n').first;
+  llvm::StringRef Text = text(Range.File);
+  llvm::StringRef Line = Text.substr(Begin).split(endOfLine(Text)).first;
   Line.consume_back("\r");
   return {Range.File, Begin, Begin + unsigned(Line.size())};
 }

@@ -7,6 +7,8 @@ using Stream = LAUNCHFIX_API(Stream_t);
 
 __global__ void plain(float *) {}
 template <class Value, int> __global__ void generic(Value *) {}
+__global__ void twin(int, float *) {}
+__global__ void twin(float *, int) {}
 
 struct Holder {
   decltype(launchfix::each(plain, 1)) shape;
@@ -32,6 +34,8 @@ inline void inHeader(float *x, const volatile double *__restrict__ y, int n,
 template <class Value> void inTemplate(Value *x, short s) {
   const Holder held = {launchfix::each(generic<Value, 2>, s, Rows).on(nullptr)};
   generic<Value, 2><<<held.shape.grid(), held.shape.block()>>>(x);
+  const auto shape = launchfix::each(launchfix::overload<Value *>::of(twin), s);
+  twin<<<shape.grid(), shape.block()>>>(x, s);
 }
 
 void launch(float *x, const double *y, int n, short s, size_t z,
