@@ -242,12 +242,14 @@ private:
       return seen(Along->strides() ? withoutWrapping(Value) : Value);
     };
     const Range &Items = *Along->Items;
-    auto SpareFor = [&](Sym End) {
-      return Seen(Told.End - Told.First) * Seen(Any.bind(Items.Step)) -
+    auto SpareFor = [&](Sym End, std::optional<Sym> Count = std::nullopt) {
+      return Seen(Count.value_or(Told.End) - Told.First) *
+                 Seen(Any.bind(Items.Step)) -
              Seen(Any.bind(End - Items.First)) * Seen(Told.Step);
     };
     Sym Spare = SpareFor(Items.End);
     if (Spare == 0 || (Items.isPlain() && isSameCount(Told, Items)) ||
+        SpareFor(Items.End, unabridged(Told.End)) == 0 ||
         (Terms.HasOldShape && Items.isPlain() &&
          SpareFor(beforeMadeUnsigned(Items.End)) == 0) ||
         (Launch.IsBelieved && Any.facts().provesAtLeast(Spare, 0)))
@@ -273,6 +275,18 @@ private:
     return Told.isPlain() && (llvm::any_of(Terms.Conditions, Equates) ||
                               (Items.Comparison == AsUnsigned &&
                                Given == wrappedOnce(Bound, Unsigned)));
+  }
+
+  /// The host's trace has unknowns for the `<` and the `?:` of large values.
+  Sym unabridged(Sym Count) const {
+    return Count.rewrite([&](Atom A) -> std::optional<Sym> {
+      const Origin *From = Launch.Source->Host->originOf(A);
+      if (From && From->Is == Origin::Computed && From->Source &&
+          From->Inputs.size() == 1 &&
+          (From->Source->Is == Op::Choose || From->Source->Is == Op::Less))
+        return unabridged(From->Inputs[0]);
+      return std::nullopt;
+    });
   }
 
   static Sym withoutWrapping(Sym Value) {
