@@ -312,6 +312,26 @@ std::optional<std::pair<Sym, Sym>> Sym::linearIn(Atom Variable) const {
   return std::pair(Slope, Rest);
 }
 
+std::optional<Sym> Sym::dividedBy(Sym Divisor) const {
+  if (Divisor.terms().size() != 1)
+    return std::nullopt;
+  const Term &By = Divisor.terms().front();
+  Sym Result;
+  for (Term T : terms()) {
+    if (T.Coefficient == INT64_MIN || T.Coefficient % By.Coefficient)
+      return std::nullopt;
+    T.Coefficient /= By.Coefficient;
+    for (Atom Factor : By.Factors) {
+      const auto *It = llvm::find(T.Factors, Factor);
+      if (It == T.Factors.end())
+        return std::nullopt;
+      T.Factors.erase(It);
+    }
+    Result = Result + Sym(T);
+  }
+  return Result;
+}
+
 Atom Sym::base() const {
   Atom Base = nullptr;
   for (const Term &T : terms())

@@ -75,6 +75,8 @@ public:
   bool mentions(Atom Wanted) const;
   /// {a, b}, where this is a * Variable + b and neither mentions Variable.
   std::optional<std::pair<Sym, Sym>> linearIn(Atom Variable) const;
+  /// The quotient by a single term, if that divides each term of this.
+  std::optional<Sym> dividedBy(Sym Divisor) const;
   /// Of an address: the one pointer to which the rest is added; else null.
   Atom base() const;
 

@@ -19,6 +19,13 @@ bool Trace::isWithin(LoopId Inner, LoopId Outer) const {
   return Inner == Outer;
 }
 
+bool Trace::isInvariant(Sym Value, LoopId Id) const {
+  return !Value.find([&](Atom A) {
+    const Origin *From = originOf(A);
+    return From && isWithin(From->Loop, Id);
+  });
+}
+
 /// The first source of any of Pending that passes Test. Values share most of
 /// their atoms, so each is visited once.
 static Atom findSourceOfAny(const Trace &Run, std::vector<Sym> Pending,

@@ -69,6 +69,8 @@ struct LoopVariable {
   llvm::StringRef Name;
   /// Its index in the traced function; none if it is a part, or a callee's.
   std::optional<unsigned> Variable;
+  /// Head in terms of the loop's counter, which the trace then has instead.
+  std::optional<Sym> Closed;
 
   Sym step() const { return Next - Head; }
 };
@@ -78,6 +80,8 @@ struct Loop {
   /// Tested before each iteration.
   Sym Condition = 1;
   std::vector<LoopVariable> Variables;
+  /// The head of the integer that Condition tests, if it moves by a fixed step.
+  Atom Counter = nullptr;
   /// A way out other than Condition.
   Span Exit;
   const Node *Source = nullptr;
@@ -174,6 +178,8 @@ struct Trace {
   /// Whether E is in a loop that has an exit besides its condition.
   bool mayLeaveLoop(const Effect &E) const;
   bool isWithin(LoopId Inner, LoopId Outer) const;
+  /// Whether Value is the same in each iteration of a loop.
+  bool isInvariant(Sym Value, LoopId Id) const;
   /// The first atom that passes Test in Value or in what fed it; else null.
   Atom findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const;
   /// The pointers from which Address is visibly derived. With IsCast, it is an

@@ -58,16 +58,17 @@ void Executor::join(State Other) {
                     Origin::Merged);
   };
   Merge(Now.Value, Other.Value);
+  // What one path alone has set can still be read, as a temporary in an arm of
+  // `?:` can. The host may forget it, but a kernel's proof needs its sources.
   for (auto It = Now.Objects.begin(); It != Now.Objects.end();) {
     auto Arriving = Other.Objects.find(It->first);
-    if (Arriving == Other.Objects.end()) {
-      // It is out of scope, or was never set on one of the paths.
-      It = Now.Objects.erase(It);
-      continue;
-    }
-    Merge(It->second, Arriving->second);
-    ++It;
+    if (Arriving != Other.Objects.end())
+      Merge(It->second, Arriving->second);
+    It = Arriving == Other.Objects.end() && Side == Host ? Now.Objects.erase(It)
+                                                         : std::next(It);
   }
+  if (Side != Host)
+    Now.Objects.merge(Other.Objects);
 }
 
 void Executor::jump(std::vector<State> &Target) {

@@ -130,6 +130,7 @@ private:
   void enterCase();
 
   // Loops.cpp
+  class CountedLoop;
   void runLoop(const Node &N);
   bool unroll(const Node &N);
   void runBody(const Node &N);
@@ -183,6 +184,8 @@ private:
   std::set<Atom> Unsigned;
   /// Unsigned values whose polynomials may be above their types' maximum.
   std::set<Sym> Overshooting;
+  /// What a kernel has held in 32 bits or fewer.
+  std::set<Sym> NarrowValues;
   std::map<std::pair<Sym, int64_t>, Sym> Abridged;
   /// The type of number in which the host first read each address.
   std::map<Sym, int64_t> ReadAs;

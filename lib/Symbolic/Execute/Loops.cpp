@@ -1,7 +1,7 @@
 // A loop's body is run once, for any iteration: whatever it changes is unknown
 // at its top.
 
-#include "Symbolic/Execute/Executor.h"
+#include "Symbolic/Execute/CountedLoop.h"
 
 namespace launchfix {
 
@@ -94,7 +94,7 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
   const size_t Effects = Result.Effects.size(), Escapes = countEscaped(),
                Launches = Result.Launches.size();
   const LoopId Id = Result.Loops.size();
-  Result.Loops.push_back({std::exchange(CurrentLoop, Id), 1, {}, {}, &N});
+  Result.Loops.push_back({std::exchange(CurrentLoop, Id), 1, {}, {}, {}, &N});
 
   std::vector<LoopVariable> Variables;
   for (const Cell &At : Changing) {
@@ -113,10 +113,8 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
 
   Frames.back().Enclosing.push_back({Id});
   bool TestsLast = N.Number;
-  if (TestsLast) {
+  if (TestsLast)
     runBody(N);
-    Result.Loops[Id].Exit = Here;
-  }
   Sym Condition = evaluate(N[1]);
   if (Side != Host && Now.IsReached)
     record(Effect::Repeat, {Condition});
@@ -167,6 +165,12 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
   }
 
   Result.Loops[Id].Variables = std::move(Variables);
+  const bool LeavesEarly = bool(Result.Loops[Id].Exit);
+  if (TestsLast)
+    Result.Loops[Id].Exit = Here;
+  if (Side == Kernel && !Result.Obstacle && !LeavesEarly && Exits.size() == 1)
+    CountedLoop(*this, Id, Changing, Entry.Path, Effects)
+        .normalize(Condition, Exits.front());
   Now.IsReached = false;
   for (State &Exit : Exits) {
     Exit.Path.resize(std::min(Exit.Path.size(), Entry.Path.size()));

@@ -101,6 +101,8 @@ Sym Executor::evaluate(const Node &N) {
   if (Value.weight() > MaxWeight && N.Ty.Is != Type::Record &&
       Side != OneThread)
     Value = abridge(Value, N.Ty);
+  if (Side == Kernel && isOperator(N.Is) && N.Ty.isInteger() && N.Ty.Size <= 4)
+    NarrowValues.insert(Value);
   Here = Outside;
   Running = Parent;
   return Value;
