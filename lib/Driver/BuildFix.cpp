@@ -273,6 +273,7 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
   if (!Uses)
     return Uses.refusal();
   llvm::append_range(Built.Change.Edits, Change.text());
+  Built.Units.push_back(&Code.unitOf(Kernel));
 
   std::string Parameters;
   for (const AddedParameter &Each : Change.parameters())

@@ -21,7 +21,7 @@ public:
     for (auto [Index, Each] : llvm::enumerate(Fixes))
       for (const Edit &E : Each ? Each->Edits : std::vector<Edit>()) {
         if (E.Range.Begin != E.Range.End)
-          Gone[E.Range] = {Index};
+          Replaced[E.Range] = Gone[E.Range] = {Index};
         std::vector<Token> Tokens = tokenize(E.Text);
         for (auto [At, T] : llvm::enumerate(Tokens)) {
           RevivedMacros[T.Text].insert(E.Range);
@@ -78,6 +78,13 @@ public:
   }
 
   std::vector<Removal> finish() {
+    // A kernel edit may have taken a statement already.
+    llvm::erase_if(Statements, [&](const DeadStatement &Each) {
+      auto After =
+          Replaced.upper_bound({Each.Where.File, Each.Where.Begin, UINT_MAX});
+      return After != Replaced.begin() &&
+             std::prev(After)->first.contains(Each.Where);
+    });
     // Nothing is edited within a function or a branch that goes itself.
     llvm::erase_if(Removals, [&](const Removal &Each) {
       return llvm::any_of(Statements, [&](const DeadStatement &Around) {
@@ -232,7 +239,7 @@ private:
   IsIncludedFile IsIncluded;
   SourceFiles &Sources;
   /// Text that goes, and the fixes by which it does.
-  std::map<Span, FixSet> Gone;
+  std::map<Span, FixSet> Gone, Replaced;
   std::map<const Declarator *, FixSet> Dead;
   /// Where new text names a variable, and where it would expand a macro.
   llvm::StringMap<std::set<Span>> Revived, RevivedMacros;

@@ -48,6 +48,12 @@ public:
     launcher(functionAround(D));
   }
 
+  /// Its parameters stay, as its launches pass them.
+  void kernel(const FunctionDecl *D) {
+    if (D->hasAttr<CUDAGlobalAttr>() && Scanned.insert(D).second)
+      scan(D->getBody());
+  }
+
   void global(const VarDecl *D) {
     Span Where = statement(D->getSourceRange());
     auto SharesStatement = [&](const VarDecl *Other) {
@@ -357,9 +363,11 @@ private:
 } // namespace
 
 std::vector<PlainDeclaration> findPlainDeclarations(UnitLowering &Outer) {
-  if (Outer.Code.Launchers.empty())
-    return {};
   Finder Search(Outer);
+  for (const FunctionDecl *D : Outer.Code.Functions)
+    Search.kernel(D);
+  if (Outer.Code.Launchers.empty())
+    return std::move(Search.Found);
   Search.macros();
   for (const VarDecl *D : Outer.Code.Globals)
     Search.global(D);

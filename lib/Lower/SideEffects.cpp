@@ -110,6 +110,20 @@ static Freedom::Kind ofLibraryCall(const FunctionDecl *Callee) {
   }
 }
 
+/// Such as threadIdx.x, which Clang reads through a call.
+static bool isBuiltinVariable(const Stmt *S) {
+  const auto *Pseudo = dyn_cast<PseudoObjectExpr>(S);
+  const auto *Property = Pseudo
+                             ? dyn_cast<MSPropertyRefExpr>(
+                                   Pseudo->getSyntacticForm()->IgnoreParens())
+                             : nullptr;
+  const auto *Base =
+      Property ? dyn_cast<OpaqueValueExpr>(Property->getBaseExpr()) : nullptr;
+  return Base && isa<DeclRefExpr>(Base->getSourceExpr()) &&
+         StringRef(Base->getType().getUnqualifiedType().getAsString())
+             .contains("__cuda_builtin_");
+}
+
 namespace {
 
 class Judge {
@@ -141,7 +155,7 @@ private:
       return {Default->getExpr()};
     if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
       return llvm::SmallVector<const Stmt *>(Lambda->capture_inits());
-    if (isa<UnaryExprOrTypeTraitExpr>(S))
+    if (isa<UnaryExprOrTypeTraitExpr>(S) || isBuiltinVariable(S))
       return {};
     llvm::SmallVector<const Stmt *> Parts(S->children());
     if (const auto *List = dyn_cast<InitListExpr>(S))
@@ -164,7 +178,8 @@ private:
       return ofUse(Member->getMemberDecl());
     if (const auto *Call = dyn_cast<CallExpr>(S))
       return ofCall(Call->getDirectCallee(), Depth);
-    return onlyComputes(S) ? Freedom::Drop : Freedom::Move;
+    return onlyComputes(S) || isBuiltinVariable(S) ? Freedom::Drop
+                                                   : Freedom::Move;
   }
 
   static bool onlyComputes(const Stmt *S) {
