@@ -180,7 +180,9 @@ private:
       return Refusal{"its block has a side effect, and would be computed "
                      "twice; compute it in a variable first",
                      Site.Block.Where};
-    if (Call.HasSideEffects || !Found.Predicates.empty()) {
+    if (Found.FallsBackOnOneThread) {
+      Call.Options.push_back({"instead_of", {"1", "1"}});
+    } else if (Call.HasSideEffects || !Found.Predicates.empty()) {
       Call.Options.push_back(
           {"instead_of", {text(Site.Grid), text(Site.Block)}});
       if (unsigned Count = Found.Shape.flattened(); Count > 1)

@@ -2,7 +2,7 @@
 // the old shape. The two forms must be equal.
 
 #include "Legality/SameWork.h"
-#include "Legality/Mapping.h"
+#include "Legality/Chunks.h"
 
 namespace launchfix {
 
@@ -17,6 +17,15 @@ public:
   Canon(const Instance &Launch, std::set<LoopId> Added)
       : Launch(Launch), Device(*Launch.Device), Added(std::move(Added)) {}
 
+  /// Reads a loop as one over the items of a range, whichever thread has them.
+  /// Its item is Counter + Offset, and each of Confining holds for that.
+  void overItems(LoopId Id, Atom Counter, Sym Offset,
+                 const std::set<Sym> &Confining) {
+    Items[Counter] = apply("item", Sym(Id)) - Offset;
+    Dealt.insert(Id);
+    Dealing.insert(Confining.begin(), Confining.end());
+  }
+
   /// The tests that the added loops make.
   std::set<Sym> loopTests() {
     std::set<Sym> Tests;
@@ -28,9 +37,10 @@ public:
 
   std::vector<Sym> path(const Effect &E) {
     std::set<Sym> Conditions;
-    for (Sym Condition : E.Path)
-      for (Sym Part : conjuncts(value(Condition)))
-        Conditions.insert(Part);
+    for (Sym Condition : conjuncts(E.Path))
+      if (!Dealing.count(Condition))
+        for (Sym Part : conjuncts(value(Condition)))
+          Conditions.insert(Part);
     Conditions.erase(1);
     return {Conditions.begin(), Conditions.end()};
   }
@@ -43,6 +53,11 @@ public:
     size_t Settled = 0;
     std::set<std::vector<Sym>> Tested;
     for (const Effect &E : Device.Effects) {
+      // An edit may take away the branches that find a chunk, and add one that
+      // counts an inner loop's turns. What they lead to shows in the paths.
+      if ((E.Is == Effect::Branch && (!Dealt.empty() || isCountOfTurns(E))) ||
+          (E.Is == Effect::Repeat && Dealt.count(E.Loop)))
+        continue;
       // What an assertion tests is compared as a branch.
       if (E.Is == Effect::Check || E.Operation == "assertion")
         continue;
@@ -83,6 +98,13 @@ public:
   }
 
 private:
+  static bool isCountOfTurns(const Effect &Branch) {
+    return Branch.Loop != NoLoop && atomOf(Branch.Operands[0], Kind::Less) &&
+           !Branch.Operands[0].find([](Atom A) {
+             return A->Is == Kind::Geometry || A->Is == Kind::Unknown;
+           });
+  }
+
   /// Of the innermost loop around Id that both kernels have.
   int number(LoopId Id) const {
     while (Added.count(Id))
@@ -91,6 +113,8 @@ private:
   }
 
   Sym head(Atom A, const Origin &From) {
+    if (auto Item = Items.find(A); Item != Items.end())
+      return value(Item->second);
     const Loop &L = Device.Loops[From.Loop];
     auto V = llvm::find_if(
         L.Variables, [&](const LoopVariable &Each) { return Each.Head == A; });
@@ -102,6 +126,10 @@ private:
                      V->step().mentions(geometry(Builtin::GridDim, 2))
                  ? value(V->Start)
                  : A;
+    // Which of its variables counts a loop's turns makes no difference.
+    if (Device.isInvariant(V->step(), From.Loop))
+      return value(V->Start) +
+             value(V->step()) * apply("turn", Sym(number(From.Loop)));
     Reached.emplace_back(&L, &*V);
     auto Namesakes =
         std::count_if(L.Variables.begin(), V, [&](const LoopVariable &Each) {
@@ -137,7 +165,20 @@ private:
     return Holding.count(Test) ? 1 : Test;
   }
 
+  /// A loop's test as the distance to its end, whichever way it counts.
+  std::optional<Sym> loopTest(Atom A) {
+    for (auto [Id, L] : llvm::enumerate(Device.Loops))
+      if (!Added.count(Id) && !Dealt.count(Id) &&
+          L.Condition.believed().resolved() == A)
+        if (std::optional<Inequality> Order = asInequality(A))
+          return less(0, value(Order->Larger - Order->Smaller),
+                      Order->Comparison & AsUnsigned);
+    return std::nullopt;
+  }
+
   std::optional<Sym> atom(Atom A) {
+    if (std::optional<Sym> Test = A->isCondition() ? loopTest(A) : std::nullopt)
+      return Test;
     if (const Origin *From = Device.originOf(A))
       return unknown(A, *From);
     if (A->Is == Kind::Less)
@@ -175,18 +216,58 @@ private:
   const Instance &Launch;
   const Trace &Device;
   const std::set<LoopId> Added;
-  std::set<Sym> Holding;
+  std::set<Sym> Holding, Dealing;
+  std::set<LoopId> Dealt;
+  std::map<Atom, Sym> Items;
   std::map<Atom, Sym> Known;
   std::vector<std::pair<const Loop *, const LoopVariable *>> Reached;
 };
 
 } // namespace
 
+static constexpr const char *Differs =
+    "the edited kernel does not do here what the original did";
+
+static Objection compare(const Steps &Old, const Steps &New,
+                         const Function &Kernel) {
+  auto Mismatch = std::mismatch(
+      Old.begin(), Old.end(), New.begin(), New.end(),
+      [](const auto &A, const auto &B) { return A.first == B.first; });
+  if (Mismatch.first == Old.end() && Mismatch.second == New.end())
+    return std::nullopt;
+  return Refusal{Differs, Mismatch.first == Old.end() ? Kernel.Where
+                                                      : Mismatch.first->second};
+}
+
+/// Where chunks have become stride loops, no thread has the items that it had.
+/// The two kernels are then compared item by item.
+static Objection compareByItem(const Instance &Original, const Instance &Edited,
+                               llvm::ArrayRef<ChunkLoop> Chunks) {
+  const Mapping Shape = findMapping(Edited);
+  Canon Before(Original, {}), After(Edited, {});
+  std::set<Sym> Tests;
+  for (const ChunkLoop &Chunk : Chunks) {
+    auto Stride = Shape.Loops.find(Chunk.Id);
+    if (Stride == Shape.Loops.end() || !(Stride->second.Items == Chunk.Items))
+      return Refusal{Differs, Original.Device->Loops[Chunk.Id].Source->Where};
+    Before.overItems(Chunk.Id, Chunk.Counter->Head, Chunk.Offset,
+                     Chunk.Confining);
+    After.overItems(Chunk.Id, Stride->second.Counter, 0,
+                    {Edited.Device->Loops[Chunk.Id].Condition});
+    for (int64_t Flags : {int64_t(0), AsUnsigned})
+      Tests.insert(less(apply("item", Sym(Chunk.Id)),
+                        Original.bind(Chunk.Items.End).believed().resolved(),
+                        Flags));
+  }
+  return compare(Before.run(Tests), After.run(Tests), *Original.Kernel);
+}
+
 Objection checkSameWork(const Instance &Original, const Instance &Edited) {
-  const char *Differs =
-      "the edited kernel does not do here what the original did";
   if (Edited.Device->Obstacle)
     return Refusal{Edited.Device->Obstacle->Message, Original.Kernel->Where};
+  if (std::vector<ChunkLoop> Chunks = findChunks(Original);
+      !Chunks.empty() && findMapping(Edited).Loops.count(Chunks[0].Id))
+    return compareByItem(Original, Edited, Chunks);
   std::set<LoopId> Added;
   if (Edited.Device->Loops.size() > Original.Device->Loops.size())
     for (const auto &[Id, Stride] : findMapping(Edited).Loops)
@@ -201,15 +282,8 @@ Objection checkSameWork(const Instance &Original, const Instance &Edited) {
       if (E.writes() && !llvm::is_contained(Before.path(E), Test))
         return Refusal{Differs, E.Where};
 
-  Steps Old = Canon(Original, {}).run(Tests),
-        New = Canon(Edited, Added).run(Tests);
-  auto Mismatch = std::mismatch(
-      Old.begin(), Old.end(), New.begin(), New.end(),
-      [](const auto &A, const auto &B) { return A.first == B.first; });
-  if (Mismatch.first == Old.end() && Mismatch.second == New.end())
-    return std::nullopt;
-  return Refusal{Differs, Mismatch.first == Old.end() ? Original.Kernel->Where
-                                                      : Mismatch.first->second};
+  return compare(Canon(Original, {}).run(Tests),
+                 Canon(Edited, Added).run(Tests), *Original.Kernel);
 }
 
 } // namespace launchfix

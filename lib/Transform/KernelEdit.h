@@ -39,7 +39,8 @@ public:
   /// The edits within the kernel's body.
   std::vector<Edit> text() const;
   llvm::ArrayRef<AddedParameter> parameters() const { return Parameters; }
-  bool isLoop() const { return !Wrapped.empty(); }
+  /// Whether it makes stride loops that only the helper should size.
+  bool isLoop() const { return !Wrapped.empty() || DealsAnew; }
   /// Whether the edit changes nothing under another launch of the kernel too.
   bool preserves(const Instance &Other) const;
   /// This edit, for a launch that it preserves.
@@ -75,6 +76,8 @@ public:
   /// The dimensions in which every launch has one block, or one thread a block.
   std::set<unsigned> Reindexed;
   bool HasInlineIndex = false;
+  /// Whether a thread gets other items than it had, even under the old launch.
+  bool DealsAnew = false;
   std::vector<Edit> Replacements;
   std::vector<AddedParameter> Parameters;
   /// By dimension, the variables added at the top of the body.

@@ -18,6 +18,33 @@ static bool isEditable(const Function &Kernel) {
          });
 }
 
+/// Chunks that are run in order by one thread are a way in which the original
+/// could have run. So they are proved as a serial loop is.
+static Resizing resizeDealt(KernelEdit Edit, Coverage Allowed) {
+  const Instance Launch = Edit.apply();
+  Instance Serial = Launch;
+  Serial.Grid[0] = Serial.Block[0] = 1;
+  Resizing Result{proveAnyShape(Serial, Allowed), std::move(Edit)};
+  Result.Launch.Grid[0] = Launch.Grid[0];
+  Result.Launch.Block[0] = Launch.Block[0];
+  Result.FallsBackOnOneThread =
+      llvm::any_of(Result.Predicates, [](const Predicate &Each) {
+        return Each.Is != Predicate::SameItems;
+      });
+  const LaunchSite &Site = Launch.site();
+  if (!Result.FallsBackOnOneThread &&
+      !Launch.facts().provesAtLeast(Launch.Grid[0], 1))
+    Result.require(Predicate::SameItems);
+  if (Result.FallsBackOnOneThread && !Result.Flaw &&
+      (!Serial.isOneThread() || Site.Grid.HasSideEffects ||
+       Site.Block.HasSideEffects))
+    Result.Flaw = {"one thread kept neighbouring items in order, and the "
+                   "pointers may overlap; if they never do, declare them "
+                   "__restrict__",
+                   Launch.Kernel->Where};
+  return Result;
+}
+
 namespace {
 
 class Search {
@@ -31,6 +58,14 @@ public:
     if (!Best.Flaw || Launch.Device->Obstacle || Launch.cooperates() ||
         !isEditable(*Launch.Kernel))
       return Best;
+    // No other edit would give a thread less than its chunk.
+    if (KernelEdit Edit = Blank; dealChunks(Edit)) {
+      Resizing Dealt = resizeDealt(Edit, Allowed);
+      if (merit(Dealt) >= merit(Best))
+        Best = std::move(Dealt);
+      if (Best.isSafe())
+        return Best;
+    }
     for (Sizes Keep : {Sizes::FollowLaunch, Sizes::KeepValue})
       for (bool MayInline : {true, false}) {
         KernelEdit Edit = Blank;

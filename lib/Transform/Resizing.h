@@ -11,6 +11,8 @@ namespace launchfix {
 
 struct Resizing : Proof {
   std::optional<KernelEdit> Edit;
+  /// Whether one thread, and not the old shape, has to run where a test fails.
+  bool FallsBackOnOneThread = false;
 
   llvm::ArrayRef<AddedParameter> addedParameters() const {
     return Edit ? Edit->parameters() : llvm::ArrayRef<AddedParameter>();

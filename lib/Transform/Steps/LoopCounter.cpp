@@ -1,5 +1,6 @@
 #include "Transform/Steps/LoopCounter.h"
-#include "Transform/Speller.h"
+#include "Transform/Steps/Statements.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace launchfix {
 
@@ -12,82 +13,141 @@ static Node times(int64_t Step, Node Value, Type Ty) {
                       Node::constant(Step, Ty));
 }
 
-/// The step must be a statement that does nothing but add to the counter.
+Expression startOfThread(const Expression &First, Type Ty, int64_t Step,
+                         unsigned D) {
+  std::string Text = positionText(D, Ty);
+  if (Step != 1)
+    Text = times(std::abs(Step), "(" + Text + ")");
+  if (First.Text.Text != "0" || Step < 0)
+    Text = First.Text.Text + (Step > 0 ? " + " : " - ") + Text;
+  return {Node::binary(Op::Add, Node::convert(First.Tree, Ty),
+                       times(Step, positionNode(D), Ty)),
+          {Text, {}, false}};
+}
+
+Expression nextOfThread(const Function &Kernel, unsigned Counter, int64_t Step,
+                        unsigned D) {
+  const Variable &Own = Kernel.Variables[Counter];
+  const Type Ty = Own.Ty.isPointer() ? Type::integer(4, false) : Own.Ty;
+  Node Old = variableOf(Kernel, Counter).Tree,
+       Stride = times(Step, totalNode(D), Ty);
+  Node New = Own.Ty.isPointer() ? Node::make(Op::Offset, Own.Ty, {Old, Stride},
+                                             int64_t(Own.ElementSize))
+                                : Node::binary(Op::Add, Old, Stride);
+  return {Node::store(Node::local(Counter), std::move(New)),
+          {Own.Name + (Step > 0 ? " += " : " -= ") +
+               times(std::abs(Step), totalText(D, Ty)),
+           Own.Ty, false}};
+}
+
+/// The step must be a statement, or an operand of a comma in one, that does
+/// nothing but add to the counter.
 bool replaceStep(KernelEdit &Change, const Loop &L, unsigned Counter,
-                 int64_t Step, unsigned D) {
+                 int64_t Step, unsigned D, const std::set<unsigned> &Dropped) {
   const Node &Source = *L.Source;
   unsigned Stores = 0;
   for (const Node &Part : llvm::drop_begin(Source.Kids))
     forEachNode(Part, [&](const Node &N) { Stores += N.assigns(Counter); });
-  const Node &Body = Source[2];
-  const Node &Last =
-      Source[3].Where || Body.Kids.empty() ? Source[3] : Body.Kids.back();
-  bool Assigns = false, IsPlain = Last.IsWritten && Last.Ty.Is != Type::Void;
-  forEachNode(Last, [&](const Node &N) {
-    Assigns |= N.assigns(Counter);
-    if (N.Is == Op::Store && !N.assigns(Counter))
-      IsPlain &= N[0].Is == Op::Local &&
-                 Change.Edited.Variables[N[0].Number].Name.empty();
-    IsPlain &= isAccess(N.Is) || isOperator(N.Is) || N.Is == Op::Store ||
-               N.Is == Op::Block;
-  });
-  if (Stores != 1 || !Assigns || !IsPlain ||
-      !Change.Edited.Where.contains(Last.Where))
-    return false;
-  const Variable &Named = Change.Edited.Variables[Counter];
-  Node Sum = Node::binary(Op::Add, Node::load(Node::local(Counter), Named.Ty),
-                          times(Step, totalNode(D), Named.Ty));
-  Change.replace(Last.Where, Node::store(Node::local(Counter), std::move(Sum)),
-                 Named.Name + (Step > 0 ? " += " : " -= ") +
-                     times(std::abs(Step), totalText(D, Named.Ty)));
-  return true;
+  std::vector<const Node *> Pending{&Source[3]};
+  for (const Node &Statement : statementsOf(Change, Source))
+    Pending.push_back(&Statement);
+  while (Stores == 1 && !Pending.empty()) {
+    const Node &Each = *Pending.back();
+    Pending.pop_back();
+    std::set<unsigned> Assigned;
+    const bool IsPlain = onlyComputes(Change.Edited, Each, Assigned);
+    if (!Assigned.erase(Counter) || !Each.IsWritten ||
+        Each.Ty.Is == Type::Void || !Change.Edited.Where.contains(Each.Where))
+      continue;
+    if (IsPlain &&
+        (Assigned.empty() ||
+         (&Each == &Source[3] && llvm::set_is_subset(Assigned, Dropped)))) {
+      const Expression Next = nextOfThread(Change.Edited, Counter, Step, D);
+      Change.replace(Each.Where, Next.Tree, Next.Text.Text);
+      return true;
+    }
+    if (Each.Is == Op::Block && Each.Kids.size() == 2 && Each[0].Where)
+      Pending = {&Each[0], &Each[1]};
+  }
+  return false;
 }
 
-bool replaceStart(KernelEdit &Change, const Loop &L, unsigned Counter,
-                  int64_t Step, unsigned D) {
+std::optional<Expression> startOf(const KernelEdit &Change, const Loop &L,
+                                  unsigned Variable) {
   // In the loop's own header, or else the one assignment outside the loop.
   std::vector<const Node *> Stores;
   auto Collect = [&](const Node &N) {
-    if (N.assigns(Counter))
+    if (N.assigns(Variable))
       Stores.push_back(&N);
   };
   forEachNode((*L.Source)[0], Collect);
-  if (Stores.empty()) {
+  if (Stores.empty() && Variable >= Change.Edited.ParameterCount) {
     forEachNode(Change.Traced->first.Body, Collect);
     llvm::erase_if(Stores, [&](const Node *Store) {
       return L.Source->Where.contains(Store->Where);
     });
   }
   if (Stores.size() != 1)
-    return false;
+    return std::nullopt;
   const Node *Start = &(*Stores[0])[1];
   while (Start->Is == Op::Convert && (*Start)[0].Where == Start->Where)
     Start = &(*Start)[0];
-  Type Ty = Change.Edited.Variables[Counter].Ty;
-  if (!Start->IsWritten || !Start->Ty.isInteger() ||
-      !Change.Edited.Where.contains(Start->Where))
-    return false;
+  if (!Start->IsWritten || !Change.Edited.Where.contains(Start->Where) ||
+      Start->Ty.Is != Change.Edited.Variables[Variable].Ty.Is)
+    return std::nullopt;
 
-  std::string Text = positionText(D, Ty);
-  if (Step != 1)
-    Text = times(std::abs(Step), "(" + Text + ")");
-  std::string Old = Change.Sources->text(Start->Where).str();
+  const std::string Text = Change.Sources->text(Start->Where).str();
   // The name of a macro that needs parentheses has them.
-  bool BindsTightly =
+  const bool BindsTightly =
       (isAccess(Start->Is) ||
        llvm::is_contained({Op::Convert, Op::Add, Op::Subtract, Op::Multiply,
                            Op::Divide, Op::Remainder},
                           Start->Is)) &&
       !Start->Text.starts_with("(");
-  if (Start->Is != Op::Constant || Start->Number != 0 || Step < 0)
-    Text = (BindsTightly ? Old : "(" + Old + ")") + (Step > 0 ? " + " : " - ") +
-           Text;
-  if (Change.Edited.Variables[Counter].NeedsExactType)
-    Text = Spelling{Text, {}, false}.castTo(Ty).Text;
-  Change.replace(Start->Where,
-                 Node::binary(Op::Add, Node::convert(*Start, Ty),
-                              times(Step, positionNode(D), Ty)),
-                 Text);
+  const bool IsZero = Start->Is == Op::Constant && Start->Number == 0;
+  return Expression{*Start,
+                    {IsZero         ? "0"
+                     : BindsTightly ? Text
+                                    : "(" + Text + ")",
+                     Start->Ty, false}};
+}
+
+bool replaceStart(KernelEdit &Change, const Loop &L, unsigned Counter,
+                  int64_t Step, unsigned D) {
+  const std::optional<Expression> First = startOf(Change, L, Counter);
+  if (!First)
+    return false;
+  const Variable &Own = Change.Edited.Variables[Counter];
+  const Expression Start = startOfThread(*First, Own.Ty, Step, D);
+  Change.replace(
+      First->Tree.Where, Start.Tree,
+      (Own.NeedsExactType ? Start.Text.castTo(Own.Ty) : Start.Text).Text);
+  return true;
+}
+
+bool orderTest(KernelEdit &Change, const Loop &L, unsigned Counter,
+               int64_t Step) {
+  const Node &Test = (*L.Source)[1];
+  if (Test.Is != Op::Not || Test[0].Is != Op::Equal)
+    return Test.Is != Op::Convert;
+  const Node &Left = Test[0][0], &Right = Test[0][1];
+  // The trace has an order only where that is the same as `!=`.
+  if (!atomOf(L.Condition, Kind::Less) || !Test.IsWritten ||
+      !Change.Edited.Where.contains(Test.Where) ||
+      !Test.Where.contains(Left.Where))
+    return false;
+  const std::vector<Token> Tokens = tokensFrom(Change, Left.Where.End);
+  const auto Operator =
+      llvm::find_if(Tokens, [](const Token &T) { return T != ")"; });
+  if (*Operator != "!=")
+    return false;
+  const bool IsLess = mentionsOf(Left, Counter).empty() == (Step < 0);
+  Change.replace(Test.Where,
+                 IsLess ? Node::binary(Op::Less, Left, Right)
+                        : Node::binary(Op::Less, Right, Left),
+                 IsLess ? "<" : ">");
+  Change.Replacements.back().Range = {Test.Where.File, Operator->Offset,
+                                      Operator->end()};
   return true;
 }
 

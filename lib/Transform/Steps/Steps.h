@@ -31,6 +31,10 @@ bool useSecondAxis(KernelEdit &Change);
 /// Spreads the serial loops at each of Depths over threads, the last along x.
 bool spreadLoops(KernelEdit &Change, llvm::ArrayRef<unsigned> Depths);
 
+/// Turns loops over a run of neighbouring items into grid-stride loops. Unlike
+/// the other steps, this gives the items to other threads.
+bool dealChunks(KernelEdit &Change);
+
 /// Stops the threads beyond the old launch's, in the unguarded dimensions.
 bool addGuards(KernelEdit &Change, const Mapping &Shape, bool AfterOwnIndex);
 

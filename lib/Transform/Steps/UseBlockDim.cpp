@@ -8,12 +8,20 @@ namespace launchfix {
 static constexpr Type Unsigned = Type::integer(4, false);
 
 /// The value of a number, or of a name for one.
-static std::optional<Sym> constantValue(const Node &N) {
+static std::optional<Sym> constantValue(const KernelEdit &Change,
+                                        const Node &N) {
+  if (N.Is == Op::Load && N[0].Is == Op::Local &&
+      Change.Edited.Variables[N[0].Number].IsFixed) {
+    const std::map<unsigned, Sym> &Values = Change.Original.Device->FirstValues;
+    auto First = Values.find(N[0].Number);
+    if (First != Values.end() && known(First->second))
+      return First->second;
+  }
   if (N.Is == Op::Constant)
     return N.Number;
   if (N.Is != Op::Named && N.Is != Op::Setting)
     return std::nullopt;
-  std::optional<Sym> Value = constantValue(ignoreConversions(N[0]));
+  std::optional<Sym> Value = constantValue(Change, ignoreConversions(N[0]));
   if (!Value || N.Is == Op::Named)
     return Value;
   return internAtom({Kind::Setting, false, N.Ty.code(), N.Text, {*Value}});
@@ -34,7 +42,7 @@ bool useBlockDim(KernelEdit &Change) {
     for (unsigned Side : {0, 1})
       for (unsigned D : Dimensions) {
         const Node &Factor = ignoreConversions(Product[Side]);
-        std::optional<Sym> Value = constantValue(Factor);
+        std::optional<Sym> Value = constantValue(Change, Factor);
         Sym Size = geometry(Builtin::BlockDim, D);
         if (!Value || !Factor.IsWritten || !Factor.Ty.isInteger() ||
             !IsBlockIndex(ignoreConversions(Product[1 - Side]), D) ||

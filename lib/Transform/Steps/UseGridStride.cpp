@@ -12,10 +12,15 @@ bool useGridStride(KernelEdit &Change) {
   for (const Loop &L : Launch.Device->Loops)
     for (const LoopVariable &V : L.Variables)
       for (unsigned D : Dimensions) {
+        if (!V.Variable)
+          continue;
+        const Variable &Own = Change.Edited.Variables[*V.Variable];
         Sym Step = V.step().resolved();
+        if (Own.Ty.isPointer())
+          Step = Step.dividedBy(int64_t(Own.ElementSize)).value_or(0);
         bool IsUniform =
             !Step.find([](Atom A) { return A->Is == Kind::Unknown; });
-        if (V.Variable && V.Ty.isInteger() && IsUniform &&
+        if ((V.Ty.isInteger() || V.Ty.isPointer()) && IsUniform &&
             Step != threadTotal(D) &&
             V.Start.mentions(geometry(Builtin::ThreadIdx, D)) &&
             V.Start.mentions(geometry(Builtin::BlockIdx, D)) &&

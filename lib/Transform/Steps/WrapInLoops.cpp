@@ -5,19 +5,12 @@
 #include "Legality/Guards.h"
 #include "Source/Tokens.h"
 #include "Transform/Speller.h"
+#include "Transform/Steps/Statements.h"
 #include "Transform/Steps/Steps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace launchfix {
-
-static bool isDeclaration(const Node &Statement) {
-  return Statement.Is == Op::Block &&
-         llvm::all_of(Statement.Kids, [](const Node &Each) {
-           return Each.Is == Op::Block &&
-                  (Each.Kids.empty() || Each[0].Is == Op::Declare);
-         });
-}
 
 static bool readsGeometry(const Function &In, const Node &Root,
                           const FindCallee &Find,
@@ -211,23 +204,6 @@ static std::optional<std::string> loopHeader(KernelEdit &Change,
          totalText(D, Counter.Ty) + ")";
 }
 
-/// The condition of an `if` with no `else`, where testing it has no effect.
-static std::optional<Sym> plainTest(const KernelEdit &Change,
-                                    const Node &Guard) {
-  if (Guard.Is != Op::Choose || !Guard.IsWritten || !Guard[2].Kids.empty() ||
-      Guard[2].Where || !Guard[0].Where ||
-      !Change.Sources->text(Guard.Where).starts_with("if"))
-    return std::nullopt;
-  bool IsPlain = true;
-  forEachNode(Guard[0], [&](const Node &N) {
-    IsPlain &= isAccess(N.Is) || isOperator(N.Is);
-  });
-  for (const Effect &E : Change.Traced->second.Effects)
-    if (IsPlain && E.Is == Effect::Branch && E.Where == Guard.Where)
-      return E.Operands[0];
-  return std::nullopt;
-}
-
 /// Takes an operand that only repeats a loop's test out of a chain of `||` that
 /// skips the item, or of `&&`.
 static void dropOperand(KernelEdit &Change, const Node &Chain,
@@ -299,6 +275,40 @@ static bool dropGuards(KernelEdit &Change, const Mapping &Shape,
     }
   }
   return false;
+}
+
+/// Takes out of Rest the declarations that only the guards that went had used.
+static void dropUnused(KernelEdit &Change, size_t Position, const Span &Rest) {
+  const std::vector<Token> Tokens = tokensFrom(Change, Rest.Begin);
+  for (const Node &Each : llvm::reverse(
+           llvm::ArrayRef(Change.Edited.Body.Kids).drop_front(Position))) {
+    std::set<unsigned> Declared;
+    if (!isDeclaration(Each) || !Each.IsWritten || !Rest.contains(Each.Where) ||
+        !onlyComputes(Change.Edited, Each, Declared) || Declared.size() != 1 ||
+        Each.Kids.size() != 1)
+      continue;
+    std::set<Span> Uses = mentionsOf(Change.Edited.Body, *Declared.begin());
+    for (const Token &T : Tokens)
+      if (T == Change.Edited.Variables[*Declared.begin()].Name)
+        Uses.insert({Rest.File, T.Offset, T.end()});
+    auto IsGone = [&](const Span &Use) {
+      return Each.Where.contains(Use) ||
+             llvm::any_of(Change.Replacements, [&](const Edit &E) {
+               return E.Text.empty() && E.Range.contains(Use);
+             });
+    };
+    if (Uses.size() < 2 || !llvm::all_of(Uses, IsGone))
+      continue;
+    const llvm::StringRef Before =
+        Change.Sources->text({Rest.File, Rest.Begin, Each.Where.Begin});
+    Span Whole = Each.Where;
+    if (!Before.contains("//"))
+      Whole.Begin = Rest.Begin + Before.rtrim().size();
+    llvm::erase_if(Change.Replacements, [&](const Edit &Inner) {
+      return Whole.contains(Inner.Range);
+    });
+    Change.Replacements.push_back({Whole, ""});
+  }
 }
 
 static std::string loopText(KernelEdit &Change,
@@ -402,6 +412,7 @@ bool wrapInLoops(KernelEdit &Change, Mapping &Shape) {
   bool IsWholeBody = dropGuards(
       Worded, Shape, llvm::to_vector(llvm::make_second_range(Headers)),
       Last + 1, Rest);
+  dropUnused(Worded, Last + 1, Rest);
   Change.Wrapped = {{{Body.File, Declarations.Begin, Rest.End},
                      loopText(Worded, Headers, Rest, IsWholeBody, IsOwn)}};
   Shape = Looped;

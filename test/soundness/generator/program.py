@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 from . import (
     builds,
+    chunks,
     empty,
     host,
     host_values,
     integers,
     layout,
+    loop_forms,
     names,
     one_item,
     other_uses,
@@ -36,6 +38,8 @@ OF_SURROUNDINGS = [
     names,
     other_uses,
     side_effects,
+    loop_forms,
+    chunks,
 ]
 FAMILIES = [each.__name__.split(".")[-1] for each in OF_KERNELS + OF_SURROUNDINGS]
 SIZES = ["n", "m", "depth"]
