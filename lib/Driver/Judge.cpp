@@ -125,7 +125,7 @@ private:
       return leave(Status::Ok, "its shape is sound");
     if (!Meant && Launch.cooperates()) {
       llvm::erase_if(Slow, [&](const Finding &F) {
-        return F.Id != Rule::FixedGrid &&
+        return F.Id != Rule::FixedGrid && F.Id != Rule::SingleBlock &&
                !(F.Id == Rule::UnderfilledGrid && Shape.strides());
       });
       Meant = Slow.empty() && Found.empty() ? TiedBlock : nullptr;

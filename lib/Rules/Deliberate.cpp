@@ -1,6 +1,7 @@
 #include "Rules/Deliberate.h"
 #include "Legality/Leaks.h"
 #include "Rules/Amounts.h"
+#include "Rules/LongReduction.h"
 
 namespace launchfix {
 
@@ -22,7 +23,7 @@ static bool loopsOverItems(const Instance &Launch) {
 const char *whyDeliberate(const Instance &Launch, const Mapping &Shape) {
   if (Launch.cooperates()) {
     if (known(Launch.blocks()) == 1)
-      return "its one block cooperates";
+      return isLongReduction(Launch) ? nullptr : "its one block cooperates";
     return Shape.strides() ? nullptr : TiedBlock;
   }
   if (!Launch.Device->Obstacle && !any(Launch, std::mem_fn(&Effect::writes)))
@@ -62,6 +63,9 @@ static bool readsGeometry(const Instance &Launch) {
 }
 
 const char *whyDeliberate(const Instance &Launch, const Proof &Found) {
+  if (isLongReduction(Launch) &&
+      (Launch.isOneThread() || readsGeometry(Launch)))
+    return nullptr;
   const Instance &Read = Found.Launch;
   bool IsOneThread = known(Launch.blocks() * Launch.threadsPerBlock()) == 1;
   bool IsSerial = Found.Flaw && !Found.OnlyMayOverlap;

@@ -1,0 +1,69 @@
+#include "Rules/LongReduction.h"
+#include "Rules/Amounts.h"
+
+namespace launchfix {
+
+/// With fewer items for each thread, a second stage would cost more than it
+/// saves.
+static constexpr int64_t ManyTurns = 16;
+
+/// Whether a loop reads an array by its counter, and adds up what it reads in a
+/// variable or in places that the counter does not choose.
+static bool reduces(const Trace &Device, LoopId Id) {
+  const Loop &L = Device.Loops[Id];
+  std::set<Atom> Items;
+  std::vector<Sym> Totals;
+  for (const Effect &E : Device.Effects) {
+    if (!E.accessesMemory() || !Device.isWithin(E.Loop, Id))
+      continue;
+    const bool IsByItem = E.Address.mentions(L.Counter);
+    if (E.writes() && llvm::any_of(L.Variables, [&](const LoopVariable &V) {
+          return E.Address.mentions(V.Head);
+        }))
+      return false;
+    if (E.writes())
+      llvm::append_range(Totals, E.Operands);
+    else if (IsByItem && !E.IsShared)
+      Items.insert(E.Result.atom());
+  }
+  for (const LoopVariable &V : L.Variables)
+    Totals.push_back(V.Next);
+  return llvm::any_of(Totals, [&](Sym Total) {
+    return Device.findSource(Total, [&](Atom A) { return Items.count(A); });
+  });
+}
+
+static bool isLong(const Instance &Launch, const Loop &L) {
+  const std::optional<Inequality> Order = asInequality(L.Condition);
+  if (!Order)
+    return false;
+  std::map<Atom, Sym> AtStart;
+  for (const LoopVariable &V : L.Variables)
+    AtStart[V.Head] = V.Start;
+  const Sym Count =
+      Launch.bind((Order->Larger - Order->Smaller).substitute(AtStart))
+          .rewrite([](Atom A) {
+            return A->Is == Kind::Geometry ? std::optional<Sym>(0)
+                                           : std::nullopt;
+          });
+  const int64_t Few = std::max(
+      MuchWork, ManyTurns * known(Launch.threadsPerBlock()).value_or(1));
+  // A count such as (n + 255) / 256 is that of a first stage's blocks.
+  return !provesNow(Launch, Few, Count) &&
+         (known(Count) || !findDivision(Count, [](Sym, Sym Divisor) {
+            return known(Divisor).value_or(WarpSize) >= WarpSize;
+          }));
+}
+
+bool isLongReduction(const Instance &Launch) {
+  const Trace &Device = *Launch.Device;
+  return known(Launch.blocks()) == 1 &&
+         llvm::any_of(Device.Effects, std::mem_fn(&Effect::writes)) &&
+         llvm::any_of(llvm::enumerate(Device.Loops), [&](const auto &Each) {
+           const Loop &L = Each.value();
+           return L.Counter && L.Parent == NoLoop &&
+                  reduces(Device, Each.index()) && isLong(Launch, L);
+         });
+}
+
+} // namespace launchfix
