@@ -18,15 +18,19 @@ namespace {
 
 /// Writes the fixes, or prints them, or neither.
 Expected<Written> rewrite(Inspection &Found, const ProjectLayout &Project,
-                          std::vector<Patch> Patches, const LintOptions &Given,
+                          std::vector<Patch> &Patches, const LintOptions &Given,
                           sys::TimePoint<> Started) {
-  std::set<size_t> Chosen =
-      chooseFixes(Found.Result, Given.Asked.Planning.UnsafeFixes);
-  Chosen.insert(Patches.size());
-  Patches.push_back(restoreHelpers(Found.Files, Project, Found.Sources));
-  if (Given.Diff || !Given.Check)
-    if (Error Failed = Found.verify(Patches, Chosen))
+  std::set<size_t> Chosen;
+  for (bool IsFinal = false; !IsFinal;) {
+    Patches = preparePatches(Found.Result, Project, Found.Sources);
+    Chosen = chooseFixes(Found.Result, Given.Asked.Planning.UnsafeFixes);
+    Chosen.insert(Patches.size());
+    Patches.push_back(restoreHelpers(Found.Files, Project, Found.Sources));
+    if (Given.Check && !Given.Diff)
+      break;
+    if (Error Failed = Found.verify(Patches, Chosen).moveInto(IsFinal))
       return Failed;
+  }
   if (Given.Diff) {
     auto Changes = mergePatches(Patches, Chosen, Found.Sources);
     if (!Changes)
@@ -105,11 +109,12 @@ int lint(FileSystem &FS, const LintOptions &Given) {
   }
 
   ProjectLayout Project = Found.layout();
-  std::vector<Patch> Patches =
-      preparePatches(Found.Result, Project, Found.Sources);
+  std::vector<Patch> Patches;
   Expected<Written> Done = rewrite(Found, Project, Patches, Given, Started);
   if (!Done)
     return fail(Done.takeError());
+  // The last only restores the helper, and is no fix.
+  Patches.pop_back();
 
   Locator Now(Found.Sources, Done->Changes);
   report({Found.Result, Patches, Done->Changes, Found.Sources, Now, Found.Root,

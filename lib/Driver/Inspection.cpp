@@ -1,12 +1,10 @@
 #include "Driver/Inspection.h"
 #include "Driver/Verify.h"
 #include "Program/LoadProgram.h"
-#include "Project/ChangedLines.h"
 #include "Project/FindSources.h"
 #include "Project/ProjectFlags.h"
 #include "Project/ReadSource.h"
 #include "Runtime/Helper.h"
-#include "Settings/NoLint.h"
 #include "Source/Printable.h"
 #include "Source/RelativePaths.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,6 +74,14 @@ Error Inspection::planWithResources() {
   return Error::success();
 }
 
+/// Silencing every rule is how --strict is told to let a launch pass.
+void Inspection::suppressUnanalysed() {
+  for (Verdict &Each : Result.Verdicts)
+    if (Each.State == Status::NotAnalysed &&
+        Silenced.at(Each.Launch).size() == allRules().size())
+      Each.State = Status::Suppressed;
+}
+
 Error Inspection::run() {
   if (Error Wrong = findFiles())
     return Wrong;
@@ -85,12 +91,10 @@ Error Inspection::run() {
   };
   if (Error Wrong = checkOptions(FS, Asked.Parse))
     return Wrong;
-  std::optional<ChangedLines> Changed;
   if (!Asked.Since.empty())
     if (Error Wrong = ChangedLines::since(Asked.Since, Root).moveInto(Changed))
       return Wrong;
 
-  Suppressions Silenced(Sources);
   Asked.Planning.MayEdit = [&](StringRef File) { return isOurs(File); };
   Asked.Planning.SettingsFor = [&](const Span &Launch, const Span &Kernel) {
     LaunchSettings Rules;
@@ -100,7 +104,8 @@ Error Inspection::run() {
     if (Rules.IsWanted) {
       Settings Chosen = settingsFor(Launch.File);
       Rules.Enabled = Chosen.enabledRules();
-      Rules.Form = Chosen.Form.value_or(Rules.Form);
+      if (!WithoutLoop.count(Launch))
+        Rules.Form = Chosen.Form.value_or(Rules.Form);
       Rules.Suppressed = Silenced.at(Launch);
     }
     return Rules;
@@ -116,17 +121,29 @@ Error Inspection::run() {
   if (Asked.Gpu)
     if (Error Wrong = planWithResources())
       return Wrong;
-
-  // Silencing every rule is how --strict is told to let a launch pass.
-  for (Verdict &Each : Result.Verdicts)
-    if (Each.State == Status::NotAnalysed &&
-        Silenced.at(Each.Launch).size() == allRules().size())
-      Each.State = Status::Suppressed;
+  suppressUnanalysed();
   return joinErrors(Configured.takeError(), Silenced.takeError());
 }
 
-Error Inspection::verify(ArrayRef<Patch> Patches, std::set<size_t> &Chosen) {
-  return verifyFixes(Result, Patches, Chosen, *Code, Asked.Parse, Sources);
+Expected<bool> Inspection::verify(ArrayRef<Patch> Patches,
+                                  std::set<size_t> &Chosen) {
+  std::vector<const Verdict *> Fixed;
+  for (const Verdict &Each : Result.Verdicts)
+    if (Each.FixIndex)
+      Fixed.push_back(&Each);
+  if (Error Failed =
+          verifyFixes(Result, Patches, Chosen, *Code, Asked.Parse, Sources))
+    return Failed;
+  const size_t Before = WithoutLoop.size();
+  for (const Verdict *Each : Fixed)
+    if (!Each->FixIndex &&
+        settingsFor(Each->Launch.File).Form == Strategy::GridStride)
+      WithoutLoop.insert(Each->Launch);
+  if (WithoutLoop.size() == Before)
+    return true;
+  Result = planLaunches(*Code, Asked.Planning, Sources);
+  suppressUnanalysed();
+  return false;
 }
 
 static bool usesHelperInHeader(const Fix &Offered) {

@@ -9,7 +9,9 @@
 #include "Driver/InspectionOptions.h"
 #include "Driver/KernelResources.h"
 #include "Driver/MeasuredLaunches.h"
+#include "Project/ChangedLines.h"
 #include "Rewrite/Patch.h"
+#include "Settings/NoLint.h"
 #include "Symbolic/Sym.h"
 
 namespace launchfix {
@@ -17,13 +19,17 @@ namespace launchfix {
 class Inspection {
 public:
   Inspection(FileSystem &FS, InspectionOptions Asked)
-      : Sources(&FS), FS(FS), Asked(std::move(Asked)), Configured(FS) {}
+      : Sources(&FS), FS(FS), Asked(std::move(Asked)), Configured(FS),
+        Silenced(Sources) {}
 
   /// Fills the members below. An error is a wrong call or configuration.
   llvm::Error run();
 
-  /// Withdraws the fixes among Chosen whose text is not proved right.
-  llvm::Error verify(llvm::ArrayRef<Patch> Patches, std::set<size_t> &Chosen);
+  /// Withdraws the fixes among Chosen whose text is not proved right. False if
+  /// one was a grid-stride loop: Result is then planned anew, with the usual
+  /// fix in its place, and needs new patches.
+  llvm::Expected<bool> verify(llvm::ArrayRef<Patch> Patches,
+                              std::set<size_t> &Chosen);
 
   /// Refers to this inspection.
   ProjectLayout layout();
@@ -43,12 +49,17 @@ public:
 private:
   llvm::Error findFiles();
   llvm::Error planWithResources();
+  void suppressUnanalysed();
   Settings settingsFor(llvm::StringRef File);
   bool isOurs(llvm::StringRef File);
 
   FileSystem &FS;
   InspectionOptions Asked;
   Configurations Configured;
+  Suppressions Silenced;
+  std::optional<ChangedLines> Changed;
+  /// The launches that are to have the usual fix, whatever their settings say.
+  std::set<Span> WithoutLoop;
   SymContext Symbols;
   std::shared_ptr<Program> Code;
 };
