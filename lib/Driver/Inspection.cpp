@@ -104,6 +104,7 @@ Error Inspection::run() {
     if (Rules.IsWanted) {
       Settings Chosen = settingsFor(Launch.File);
       Rules.Enabled = Chosen.enabledRules();
+      Rules.Selected = Chosen.Select;
       if (!WithoutLoop.count(Launch))
         Rules.Form = Chosen.Form.value_or(Rules.Form);
       Rules.Suppressed = Silenced.at(Launch);

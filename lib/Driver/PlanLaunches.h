@@ -17,6 +17,8 @@ class Program;
 /// What the options, the configuration and NOLINT comments say of one launch.
 struct LaunchSettings {
   RuleSet Enabled = defaultRules();
+  /// Those of Enabled that the user has asked for by name.
+  RuleSet Selected;
   /// A launch whose findings are all among these is Suppressed.
   RuleSet Suppressed;
   Strategy Form = Strategy::Occupancy;

@@ -149,7 +149,7 @@ static bool isObserver(const CXXMethodDecl *Method) {
     return false;
   if (Name == "get")
     return Class.ends_with("_ptr");
-  return (Name == "size" || Name == "length" || Name == "data") &&
+  return llvm::is_contained({"size", "length", "empty", "data"}, Name) &&
          Containers.match(Class);
 }
 

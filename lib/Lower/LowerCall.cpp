@@ -278,6 +278,10 @@ Node FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   for (const Expr *Value : Configuration)
     Launch.Kids.push_back(expression(Value));
   llvm::append_range(Launch.Kids, arguments(E));
+  if (!E->getDirectCallee()) {
+    Launch.Text = "through a pointer";
+    Launch.Kids.push_back(expression(E->getCallee()));
+  }
   return Launch;
 }
 

@@ -1,6 +1,7 @@
 // Expressions other than constants, calls and the making of objects.
 
 #include "Lower/Lowering.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
 
 using namespace clang;
@@ -182,8 +183,10 @@ Node FunctionLowering::reference(const DeclRefExpr *E) {
     Node Address = temporary(Constant->Ty);
     return Node::store(std::move(Address), std::move(*Constant));
   }
-  if (isa<FunctionDecl>(E->getDecl()))
-    return Node::make(Op::Global, Type::pointer(), {}, 0, "a function");
+  if (const auto *Named = dyn_cast<FunctionDecl>(E->getDecl()))
+    return Node::make(Op::Global, Type::pointer(), {}, 0,
+                      Named->hasAttr<CUDAGlobalAttr>() ? Outer.require(Named)
+                                                       : "a function");
   if (const auto *Binding = dyn_cast<BindingDecl>(E->getDecl());
       Binding && Binding->getBinding() && !Binding->getHoldingVar())
     return expression(Binding->getBinding());

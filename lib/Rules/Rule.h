@@ -26,6 +26,16 @@ enum class Rule {
   TruncatedGrid,
   UncoveredWork,
   StaleHelperCall,
+  CrossedAxes,
+  UnguardedTail,
+  SharedSize,
+  ReductionBlock,
+  DefaultStream,
+  NarrowIndex,
+  GridLimit,
+  BlockLimit,
+  EmptyGrid,
+  UncheckedLaunch,
 };
 
 using RuleSet = std::set<Rule>;
@@ -35,9 +45,11 @@ struct RuleInfo {
   llvm::StringRef Name;
   llvm::StringRef Summary;
   /// A bug gives wrong results, where the other findings give slow ones. Its
-  /// severity is "error", and a fix for it is never safe.
+  /// severity is "error".
   bool IsBug = false;
   bool IsDefault = true;
+  /// Whether the name `limits` stands for it.
+  bool IsLimit = false;
 };
 
 llvm::ArrayRef<RuleInfo> allRules();

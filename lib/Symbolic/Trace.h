@@ -10,6 +10,8 @@
 
 namespace launchfix {
 
+struct Function;
+
 /// An index into Trace::Loops.
 using LoopId = int;
 constexpr LoopId NoLoop = -1;
@@ -143,6 +145,39 @@ struct LaunchValues {
   std::vector<Sym> Path;
   /// Whether it is in a callee of the traced function.
   bool IsInCallee = false;
+  /// The functions from the traced one to the one that holds it.
+  std::vector<const Function *> Stack;
+  /// The traced function's call that leads to it, if it is in a callee.
+  Span Call;
+  /// The kernel, for a launch through a pointer.
+  Sym Target;
+  /// The values of the `switch` statements around it, which Path leaves out.
+  std::vector<Sym> Switched;
+  LoopId Loop = NoLoop;
+  /// How many of Trace::Calls come before it.
+  size_t CallsBefore = 0;
+};
+
+/// A call from host code to CUDA or its libraries, or one that is not followed.
+/// Its values are only likely.
+struct HostCall {
+  /// Empty if it is not followed.
+  llvm::StringRef Name;
+  std::vector<Sym> Arguments;
+  std::vector<Sym> Path;
+  LoopId Loop = NoLoop;
+  Span Where;
+  /// The memory that it allocates, if any.
+  Atom Memory = nullptr;
+};
+
+/// A result of at most 32 bits that a kernel computes from an index.
+struct NarrowValue {
+  Sym Value;
+  std::vector<Sym> Path;
+  LoopId Loop;
+  const Node *Source;
+  Span Where;
 };
 
 struct Trace {
@@ -162,7 +197,12 @@ struct Trace {
   /// Whether that is an error, so that some of the code may be missing.
   bool IsBroken = false;
 
+  std::vector<NarrowValue> NarrowValues;
+
   std::vector<LaunchValues> Launches;
+  std::vector<HostCall> Calls;
+  /// The host expression that first gave each integer or pointer.
+  std::map<Atom, const Node *> Readings;
   /// The text of each call to launchfix.cuh.
   std::map<Atom, Span> HelperCalls;
   /// The `a` of each `a % b` and `a & b` in host code.

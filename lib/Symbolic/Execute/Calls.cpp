@@ -77,7 +77,7 @@ Sym Executor::call(const Node &N) {
   std::vector<Sym> Arguments = evaluateKids(N);
   const Function &Callee = Find(*Frames.back().Code, N.Text);
   if (Frames.size() == 1)
-    StepsBeforeCall = Steps;
+    std::tie(StepsBeforeCall, RootCall) = std::tie(Steps, Here);
   bool IsRecursive =
       llvm::any_of(Frames, [&](const Frame &F) { return F.Code == &Callee; });
   bool IsWorthIt =
@@ -98,6 +98,8 @@ Sym Executor::unknown(const Node &N, std::vector<Sym> Arguments) {
   // What it is given still counts as used, for telling what a kernel is like.
   if (Side != Host)
     record(Effect::Branch, {opaque(Arguments, {})});
+  else
+    Result.Calls.push_back({"", Arguments, Now.Path, CurrentLoop, Here});
   Atom Value = opaque(std::move(Arguments), N.Ty);
   clobber();
   if (IsBroken) {
@@ -159,12 +161,15 @@ bool Executor::hasChangedVariable(const Node &N, const State &Entry) {
 
 void Executor::launch(const Node &N) {
   assert(N.Kids.size() >= 4 && "all four values between the chevrons");
+  // A launch through a pointer has a Text, and that pointer as its last kid.
+  const Sym Target = N.Text.empty() ? 0 : evaluate(N.Kids.back()).believed();
+  const auto Kids = llvm::ArrayRef(N.Kids).drop_back(!N.Text.empty());
   const State Entry = Now;
   const Sym Start = moment();
   const size_t EarlierWrites = PlacesWritten.size();
   std::vector<Sym> Values;
   std::vector<std::vector<Sym>> Reads;
-  for (const Node &Kid : N.Kids) {
+  for (const Node &Kid : Kids) {
     size_t EarlierReads = PlacesRead.size();
     Values.push_back(evaluate(Kid));
     Reads.emplace_back(PlacesRead.begin() + EarlierReads, PlacesRead.end());
@@ -180,7 +185,7 @@ void Executor::launch(const Node &N) {
                               Place.believed());
   };
   std::vector<bool> IsStable, IsOverwritten;
-  for (auto [Kid, Read, Value] : llvm::zip(N.Kids, Reads, Values)) {
+  for (auto [Kid, Read, Value] : llvm::zip(Kids, Reads, Values)) {
     IsOverwritten.push_back(hasChangedVariable(Kid, Entry) ||
                             llvm::any_of(Read, IsWritten));
     IsStable.push_back(!IsOverwritten.back() &&
@@ -193,6 +198,7 @@ void Executor::launch(const Node &N) {
   }
   LaunchValues &Launch = Result.Launches.emplace_back();
   Launch.Site = N.Number;
+  Launch.Target = Target;
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
     Launch.Grid[Dimension] = part(Values[0], Dimension * int64_t(4), 4);
     Launch.Block[Dimension] = part(Values[1], Dimension * int64_t(4), 4);
@@ -206,6 +212,15 @@ void Executor::launch(const Node &N) {
   Launch.Arguments.assign(Values.begin() + 4, Values.end());
   Launch.Path = Now.Path;
   Launch.IsInCallee = Frames.size() > 1;
+  Launch.Call = Launch.IsInCallee ? RootCall : Span();
+  Launch.Loop = CurrentLoop;
+  Launch.CallsBefore = Result.Calls.size();
+  for (const Frame &Each : Frames) {
+    Launch.Stack.push_back(Each.Code);
+    for (const Breakable &Around : Each.Enclosing)
+      if (Around.SwitchEntry)
+        Launch.Switched.push_back(Around.Switched);
+  }
   // The kernel may write to managed memory that the host reads.
   passTime();
   for (Sym Argument : Launch.Arguments)

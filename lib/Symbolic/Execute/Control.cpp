@@ -145,7 +145,7 @@ void Executor::runSwitch(const Node &N) {
     record(Effect::Branch, {Value}).Operation = "switch";
   if (Side == OneThread && CurrentLoop == NoLoop)
     obstruct("which threads take this case is not known");
-  Frames.back().Enclosing.push_back({NoLoop, Now, {Now}});
+  Frames.back().Enclosing.push_back({NoLoop, Now, {Now}, {}, Value});
   Now.IsReached = false;
   evaluate(N[1]);
   Breakable Done = std::move(Frames.back().Enclosing.back());

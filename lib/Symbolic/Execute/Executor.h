@@ -44,6 +44,7 @@ private:
     LoopId Loop;
     std::optional<State> SwitchEntry;
     std::vector<State> Breaks, Continues;
+    Sym Switched;
   };
   struct Frame {
     const Function *Code;
@@ -67,6 +68,7 @@ private:
   Sym computed(std::vector<Sym> Inputs, Type Ty);
   Sym abridge(Sym Value, Type Ty);
   void obstruct(const llvm::Twine &Why);
+  void noteForRules(const Node &N, Sym Value);
   Effect &record(Effect::Kind Is, std::vector<Sym> Operands = {});
 
   // Integers.cpp
@@ -161,7 +163,8 @@ private:
   State Now;
   std::vector<Frame> Frames;
   LoopId CurrentLoop = NoLoop;
-  Span Here;
+  /// The text that is running, and the root's last call.
+  Span Here, RootCall;
   const Node *Running = nullptr;
   /// Nodes run so far, and the count at which the root's last call began.
   size_t Steps = 0, StepsBeforeCall = 0;

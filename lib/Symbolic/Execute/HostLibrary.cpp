@@ -10,15 +10,18 @@ Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
     return roundToReal(convert(Arguments[0], N[0].Ty, N.Ty), Is);
   if (Is == Role::Observer) {
     // An array and its first element have one address, but not one size.
-    Sym Asked = apply("of", {launchfix::apply(N.Text, Arguments), N[0].Number});
+    const bool AsksIfEmpty = N.Text == "empty";
+    const llvm::StringRef Name = AsksIfEmpty ? "size" : N.Text;
+    Sym Asked = apply("of", {launchfix::apply(Name, Arguments), N[0].Number});
     Arguments[0] = Arguments[0].believed();
     Atom Base = Arguments[0].base();
     Sym Object = Base && Base->Is == Kind::Local
                      ? apply("in", {content(Now, Base), Arguments[0] - Base})
                      : apply("load", {Arguments[0], Now.Objects[Heap]});
     Arguments[0] = Object;
-    return likely(launchfix::apply(N.Text, Arguments, N.Ty.isPointer()), Asked,
-                  N.Ty);
+    Sym Answer = likely(launchfix::apply(Name, Arguments, N.Ty.isPointer()),
+                        Asked, N.Ty);
+    return AsksIfEmpty ? equal(Answer, 0) : Answer;
   }
   if (llvm::is_contained({Role::Pure, Role::Minimum, Role::Maximum}, Is) &&
       llvm::none_of(N.Kids, [](const Node &Kid) { return Kid.Is == Op::Pass; }))
@@ -31,10 +34,14 @@ Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
   // A std::function may hold any code at all.
   if (Is == Role::Collective || Is == Role::Atomic || N.Text == "operator()")
     return unknown(N, std::move(Arguments));
+  if (N.Text.starts_with("cu"))
+    Result.Calls.push_back({N.Text, Arguments, Now.Path, CurrentLoop, Here});
   if (Is == Role::Allocate) {
     Atom Memory = opaque({}, Type::pointer(), Origin::Allocated);
     if (N.Ty.isPointer())
       return Memory;
+    if (N.Text.starts_with("cu"))
+      Result.Calls.back().Memory = Memory;
     store(Arguments[0], Memory, Type::pointer());
     Arguments[0] = 0;
   }

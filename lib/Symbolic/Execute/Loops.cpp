@@ -92,7 +92,8 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
   const Frame EntryFrame = {
       nullptr, {}, Frames.back().Enclosing, Frames.back().Returns};
   const size_t Effects = Result.Effects.size(), Escapes = countEscaped(),
-               Launches = Result.Launches.size();
+               Launches = Result.Launches.size(), Calls = Result.Calls.size(),
+               NarrowValues = Result.NarrowValues.size();
   const LoopId Id = Result.Loops.size();
   Result.Loops.push_back({std::exchange(CurrentLoop, Id), 1, {}, {}, {}, &N});
 
@@ -160,6 +161,8 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
     Result.Effects.erase(Result.Effects.begin() + Effects,
                          Result.Effects.end());
     Result.Launches.resize(Launches);
+    Result.Calls.resize(Calls);
+    Result.NarrowValues.resize(NarrowValues);
     Result.Loops.resize(Id);
     return false;
   }

@@ -84,6 +84,17 @@ std::vector<Sym> Executor::evaluateKids(const Node &N) {
   return Values;
 }
 
+void Executor::noteForRules(const Node &N, Sym Value) {
+  if (Side == Host &&
+      (N.Is == Op::Load || N.Is == Op::Call || N.Is == Op::Library))
+    if (Atom Lone = Value.believed().atom())
+      Result.Readings.try_emplace(Lone, &N);
+  bool MayOverflow = N.Is == Op::Add || N.Is == Op::Multiply ||
+                     N.Is == Op::ShiftLeft || N.Is == Op::Convert;
+  if (Side == Kernel && MayOverflow && N.Ty.Size == 4 && isIndex(Value))
+    Result.NarrowValues.push_back({Value, Now.Path, CurrentLoop, &N, Here});
+}
+
 Sym Executor::evaluate(const Node &N) {
   if (++Steps > MaxKernelSteps && Side != Host) {
     obstruct("the kernel is too large to analyse");
@@ -103,6 +114,8 @@ Sym Executor::evaluate(const Node &N) {
     Value = abridge(Value, N.Ty);
   if (Side == Kernel && isOperator(N.Is) && N.Ty.isInteger() && N.Ty.Size <= 4)
     NarrowValues.insert(Value);
+  if (N.Ty.isInteger() || N.Ty.isPointer())
+    noteForRules(N, Value);
   Here = Outside;
   Running = Parent;
   return Value;
