@@ -31,6 +31,12 @@ public:
       }
   }
 
+  /// Whether a fix has taken or rewritten this text, as a kernel edit may.
+  bool isReplaced(const Span &Text) const {
+    auto After = Replaced.upper_bound({Text.File, Text.Begin, UINT_MAX});
+    return After != Replaced.begin() && std::prev(After)->first.contains(Text);
+  }
+
   /// Finds the names of Statement that are dead. Returns whether any is new, as
   /// its text may have held the last use of another.
   bool mark(const PlainDeclaration &Statement) {
@@ -78,12 +84,8 @@ public:
   }
 
   std::vector<Removal> finish() {
-    // A kernel edit may have taken a statement already.
     llvm::erase_if(Statements, [&](const DeadStatement &Each) {
-      auto After =
-          Replaced.upper_bound({Each.Where.File, Each.Where.Begin, UINT_MAX});
-      return After != Replaced.begin() &&
-             std::prev(After)->first.contains(Each.Where);
+      return isReplaced(Each.Where);
     });
     // Nothing is edited within a function or a branch that goes itself.
     llvm::erase_if(Removals, [&](const Removal &Each) {
@@ -268,6 +270,9 @@ removeDeadVariables(llvm::ArrayRef<const PlainDeclaration *> Declarations,
       It->second = nullptr;
   }
   Sweeper Sweep(Fixes, IsIncluded, Sources);
+  for (auto &[Where, Statement] : InOrder)
+    if (Sweep.isReplaced(Where))
+      Statement = nullptr;
   for (bool Grew = true; std::exchange(Grew, false);)
     for (auto [Where, Statement] : llvm::reverse(InOrder))
       Grew |= Statement && Sweep.mark(*Statement);
