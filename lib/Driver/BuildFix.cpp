@@ -55,7 +55,7 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
     return Plain;
   }
 
-  Resizing Found = Given && !Given->isLoop() && Given->preserves(One)
+  Resizing Found = Given && !Given->needsNewShape() && Given->preserves(One)
                        ? resize(Given->under(One), Allowed)
                        : findResizing(One, Allowed, Sources);
   if (Found.Flaw && !Launch.IsBuggy &&
@@ -85,6 +85,8 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
           One.Kernel->Where};
   if (Form == Strategy::GridStride)
     useStrideLoops(Found, Sources);
+  if (Form == Strategy::Exchange)
+    useAxesExchanged(Found, Sources);
   if (Given && !(Found.Edit && areSame(*Found.Edit, *Given)))
     return Refusal{"this launch needs the kernel as it is", Site.Where};
 
@@ -214,7 +216,7 @@ FixBuilder::keepInStep(const Judgement &Launch, const KernelEdit &Given) {
       "the fix would change the kernel, and with it what this other "
       "launch does",
       Launch.Result.Launch};
-  if (!Launch.IsComplete || Launch.Instances.empty() || Given.isLoop())
+  if (!Launch.IsComplete || Launch.Instances.empty() || Given.needsNewShape())
     return Differs;
   std::optional<std::vector<Edit>> Agreed;
   OrRefusal<Judgement> All = inAllBuilds(Launch);
@@ -256,7 +258,7 @@ static bool turnsPoor(const Judgement &Launch, const KernelEdit &Change) {
   };
   return !Launch.IsBuggy &&
          llvm::any_of(Launch.Instances, [&](const Instance &One) {
-           if (Change.isLoop() || !Change.preserves(One))
+           if (Change.needsNewShape() || !Change.preserves(One))
              return false;
            Resizing Later =
                resize(Change.under(One.believed()), Coverage::Same);
@@ -293,7 +295,8 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
         {Each.NextParameter, Parameters.substr(Kernel.ParameterCount ? 0 : 2)});
   }
 
-  Strategy Form = Change.isLoop() ? Strategy::GridStride : Strategy::Occupancy;
+  Strategy Form = Change.isLoop() ? Strategy::GridStride
+ : Change.ExchangesAxes ? Strategy::Exchange : Strategy::Occupancy;
   // Looking for uses may have found more instances of this launch too.
   if (OrRefusal<Proposal> Own =
           proposeForAllBuilds(judgement(Place), Form, &Change);
@@ -301,8 +304,8 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
     return Own.refusal();
   for (const Span &Other : Uses->Launches) {
     for (const AddedParameter &Each : Change.parameters())
-      Built.Change.EditedKernels[Other].push_back(Each.Dimension);
-    Built.Change.EditedKernels.try_emplace(Other);
+      Built.Change.EditedKernels[Other].Bounds.push_back(Each.Dimension);
+    Built.Change.EditedKernels[Other].ExchangesAxes = Change.ExchangesAxes;
     if (Other == Place || !enforces(Condition::LocalEdit))
       continue;
     const Judgement &Launch = judgement(Other);
@@ -371,6 +374,9 @@ OrRefusal<BuiltFix> FixBuilder::build(const Span &Place) {
                    Launch.Result.Chevrons};
   if (Objection Unseen = Code.checkOtherFiles(Place))
     return *Unseen;
+  if (Launch.has(Rule::UncoalescedIndex) && !Launch.IsBuggy)
+    if (OrRefusal<BuiltFix> Exchanged = build(Place, Strategy::Exchange))
+      return Exchanged;
   if (Launch.Asked.Form == Strategy::GridStride)
     if (OrRefusal<BuiltFix> Looped = build(Place, Strategy::GridStride))
       return Looped;

@@ -7,6 +7,7 @@
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include <climits>
+#include "Legality/Exchanged.h"
 
 namespace launchfix {
 
@@ -191,15 +192,16 @@ private:
   }
 
   static Objection checkKernel(const Instance &Before, const Instance &After,
-                               llvm::ArrayRef<unsigned> Bounds) {
+                               const EditedKernel &Change) {
     Instance Edited = Before;
     Edited.takeKernel(After);
-    for (unsigned D : Bounds)
+    for (unsigned D : Change.Bounds)
       Edited.Arguments.push_back(Before.total(D));
     if (Edited.Arguments.size() != After.Arguments.size())
       return Refusal{"its launch would reach another kernel",
                      Before.site().Where};
-    return checkSameWork(Before, Edited);
+    return Change.ExchangesAxes ? checkExchanged(Before, Edited)
+ : checkSameWork(Before, Edited);
   }
 
   Program &Old, &New;

@@ -9,6 +9,12 @@
 
 namespace launchfix {
 
+struct EditedKernel {
+  /// The dimensions whose old number of threads the added parameters receive.
+  std::vector<unsigned> Bounds;
+  bool ExchangesAxes = false;
+};
+
 /// Applied whole or not at all. One fix may serve several launches.
 struct Fix {
   std::vector<Edit> Edits;
@@ -18,9 +24,8 @@ struct Fix {
   std::string Caveat;
   /// The launches whose block the helper will choose, with what it is told.
   std::map<Span, Hints> NewBlocks;
-  /// The launches whose kernel it edits, each with the dimensions whose old
-  /// number of threads the added parameters receive.
-  std::map<Span, std::vector<unsigned>> EditedKernels;
+  /// The launches whose kernel it edits.
+  std::map<Span, EditedKernel> EditedKernels;
 
   bool isSafe() const { return Caveat.empty(); }
 };

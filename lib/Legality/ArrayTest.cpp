@@ -39,7 +39,7 @@ bool ArrayTest::measure(const Access &A) {
   auto [It, IsNew] = Measured.try_emplace(&A, false);
   if (!IsNew)
     return It->second;
-  std::optional<Reach> Far = reachOf(Launch, A);
+  std::optional<Footprint> Far = reachOf(Launch, A);
   std::optional<Sym> Count =
       Far ? inElements(Far->Bytes, parameterOf(Launch, A)->ElementSize)
           : std::nullopt;

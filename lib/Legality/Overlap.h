@@ -33,7 +33,7 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
                  const Access &B);
 
 /// How far past its base an access reaches, over all items.
-struct Reach {
+struct Footprint {
   /// Known at the launch.
   Sym Bytes;
   /// It holds if none of these is negative.
@@ -41,7 +41,7 @@ struct Reach {
 };
 
 /// Nothing, if A has no bound, or may lie before its base.
-std::optional<Reach> reachOf(const Instance &Launch, const Access &A);
+std::optional<Footprint> reachOf(const Instance &Launch, const Access &A);
 
 /// Whether A is proved to lie within the first Bytes bytes after its base.
 bool staysWithin(const Access &A, Sym Bytes);

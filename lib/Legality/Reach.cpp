@@ -14,13 +14,13 @@ public:
       : Launch(Launch), Offset(A.Address - A.Address.base()),
         Naturals(A.Naturals) {}
 
-  std::optional<Reach> run(int64_t Size) {
+  std::optional<Footprint> run(int64_t Size) {
     if (!nameQuotients())
       return std::nullopt;
     std::optional<Sym> Least = bound(Offset, -1), Most = bound(Offset, 1);
     if (!Least || !Most || !isNatural(*Least))
       return std::nullopt;
-    return Reach{*Most + Size, Sizes};
+    return Footprint{*Most + Size, Sizes};
   }
 
 private:
@@ -153,7 +153,7 @@ private:
 
 } // namespace
 
-std::optional<Reach> reachOf(const Instance &Launch, const Access &A) {
+std::optional<Footprint> reachOf(const Instance &Launch, const Access &A) {
   return Bounder(Launch, A).run(A.Source->Ty.Size);
 }
 

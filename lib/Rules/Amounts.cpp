@@ -21,6 +21,14 @@ std::optional<int64_t> missedItems(const Instance &Launch,
   return known(Launch.bind(Along.Items->count() - Along.Total));
 }
 
+std::optional<int64_t> capOf(Sym Value) {
+  if (Atom Choice = atomOf(Value.current(), Kind::Select))
+    for (Sym Cap : llvm::drop_begin(Choice->Operands))
+      if (Cap.constant() && Facts().provesAtLeast(Cap, Choice))
+        return Cap.constant();
+  return std::nullopt;
+}
+
 bool provesNow(const Instance &Launch, Sym A, Sym B) {
   Facts Known;
   for (Sym Condition : Launch.Conditions)

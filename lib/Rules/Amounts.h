@@ -18,6 +18,9 @@ std::optional<int64_t> knownWork(const Instance &Launch, const Mapping &Shape);
 std::optional<int64_t> missedItems(const Instance &Launch,
                                    const ItemAxis &Along);
 
+/// The constant, if Value is the lesser of one and of something else.
+std::optional<int64_t> capOf(Sym Value);
+
 /// Whether A >= B follows from what the host knows.
 bool provesNow(const Instance &Launch, Sym A, Sym B);
 

@@ -29,6 +29,7 @@ Complaint checkExcessThreads(const Instance &Launch, const Mapping &Shape);
 Complaint checkSingleThreadBlock(const Instance &Launch, const Mapping &Shape);
 Complaint checkPartialWarp(const Instance &Launch, const Mapping &Shape);
 Complaint checkSmallBlock(const Instance &Launch, const Mapping &Shape);
+Complaint checkUncoalescedIndex(const Instance &Launch, const Mapping &Shape);
 Complaint checkHardCodedBlock(const Instance &Launch, const Mapping &Shape);
 
 } // namespace launchfix

@@ -1,8 +1,9 @@
 // k<<<60, 256>>>, over a grid-stride loop
 
+#include "Rules/Amounts.h"
 #include "Rules/Checks.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace launchfix {
 
@@ -24,20 +25,16 @@ hardCodedBlocks(const Instance &Launch, const ItemAxis *Along, unsigned D) {
     return Covers || (IsFromWork && *Count > MaxGuessedGrid) ? std::nullopt
                                                              : Count;
   }
-  if (Atom Choice = atomOf(Blocks.current(), Kind::Select))
-    for (Sym Cap : llvm::drop_begin(Choice->Operands))
-      if (Cap.constant().value_or(INT64_MAX) <= MaxGuessedGrid &&
-          Facts().provesAtLeast(Cap, Choice))
-        return Cap.constant();
-  return std::nullopt;
+  std::optional<int64_t> Cap = capOf(Blocks);
+  return Cap <= MaxGuessedGrid ? Cap : std::nullopt;
 }
 
 static bool isNamedBatch(const Instance &Launch) {
   for (auto [Value, Parameter] :
        llvm::zip(Launch.Arguments, Launch.Kernel->Variables)) {
     std::string Name = llvm::StringRef(Parameter.Name).lower();
-    if (Value == Launch.Grid[0] &&
-        (Name == "b" || Name == "bs" || llvm::StringRef(Name).contains("batch")))
+    if (Value == Launch.Grid[0] && (Name == "b" || Name == "bs" ||
+                                    llvm::StringRef(Name).contains("batch")))
       return true;
   }
   return false;

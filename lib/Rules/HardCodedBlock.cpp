@@ -1,5 +1,6 @@
 // k<<<(n + 255) / 256, 256>>>
 
+#include "Rules/Amounts.h"
 #include "Rules/Checks.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -7,6 +8,11 @@ namespace launchfix {
 
 Complaint checkHardCodedBlock(const Instance &Launch, const Mapping &Shape) {
   std::optional<int64_t> Threads = known(Launch.threadsPerBlock());
+  if (std::optional<int64_t> Cap = capOf(Launch.threadsPerBlock()))
+    return llvm::formatv("the block size is capped at {0}, which may not suit "
+                         "another device or build; size the block from the "
+                         "kernel's occupancy",
+                         *Cap);
   if (!Threads || *Threads % WarpSize != 0 || checkSmallBlock(Launch, Shape))
     return std::nullopt;
   return llvm::formatv(

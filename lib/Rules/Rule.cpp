@@ -19,6 +19,8 @@ llvm::ArrayRef<RuleInfo> allRules() {
        "Heavy items in too few blocks to reach every multiprocessor"},
       {Rule::ExcessThreads, "excess-threads",
        "Many times more threads than items"},
+      {Rule::UncoalescedIndex, "uncoalesced-index",
+       "Warps that lie across the rows of memory"},
       {Rule::HardCodedBlock, "hard-coded-block",
        "Any other constant block size", Slow, Off},
       {Rule::LowOccupancy, "low-occupancy",

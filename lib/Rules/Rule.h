@@ -19,6 +19,7 @@ enum class Rule {
   FixedGrid,
   UnderfilledGrid,
   ExcessThreads,
+  UncoalescedIndex,
   HardCodedBlock,
   LowOccupancy,
   InvalidLaunch,

@@ -70,6 +70,7 @@ std::vector<Finding> findSlowShapes(const Instance &Launch,
   note(Found, Rule::SingleThreadBlock, checkSingleThreadBlock(Launch, Shape));
   note(Found, Rule::PartialWarp, checkPartialWarp(Launch, Shape));
   note(Found, Rule::SmallBlock, checkSmallBlock(Launch, Shape));
+  note(Found, Rule::UncoalescedIndex, checkUncoalescedIndex(Launch, Shape));
   note(Found, Rule::HardCodedBlock, checkHardCodedBlock(Launch, Shape));
   return Found;
 }

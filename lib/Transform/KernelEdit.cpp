@@ -45,6 +45,10 @@ Instance KernelEdit::apply() {
   Instance Result = Original;
   Result.Kernel = &Traced->first;
   Result.Device = &Traced->second;
+  if (ExchangesAxes) {
+    std::swap(Result.Grid[0], Result.Grid[1]);
+    std::swap(Result.Block[0], Result.Block[1]);
+  }
   for (const AddedParameter &Added : Parameters)
     Result.Arguments.push_back(Original.total(Added.Dimension));
   return Result;

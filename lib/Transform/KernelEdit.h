@@ -41,6 +41,8 @@ public:
   llvm::ArrayRef<AddedParameter> parameters() const { return Parameters; }
   /// Whether it makes stride loops that only the helper should size.
   bool isLoop() const { return !Wrapped.empty() || DealsAnew; }
+  /// Whether no launch of the kernel can keep its shape.
+  bool needsNewShape() const { return isLoop() || ExchangesAxes; }
   /// Whether the edit changes nothing under another launch of the kernel too.
   bool preserves(const Instance &Other) const;
   /// This edit, for a launch that it preserves.
@@ -78,6 +80,7 @@ public:
   bool HasInlineIndex = false;
   /// Whether a thread gets other items than it had, even under the old launch.
   bool DealsAnew = false;
+  bool ExchangesAxes = false;
   std::vector<Edit> Replacements;
   std::vector<AddedParameter> Parameters;
   /// By dimension, the variables added at the top of the body.

@@ -1,6 +1,7 @@
 #include "Transform/Resizing.h"
 #include "Legality/Leaks.h"
 #include "Transform/Steps/Steps.h"
+#include "Cost/Accesses.h"
 
 namespace launchfix {
 
@@ -171,6 +172,28 @@ std::optional<Resizing> findGridResizing(const Instance &Launch,
       return Resizing{std::move(*Spread), std::move(Edit)};
   }
   return Plain ? std::optional(Resizing{std::move(*Plain)}) : std::nullopt;
+}
+
+void useAxesExchanged(Resizing &Found, SourceFiles &Sources) {
+  // The grid has far less room in y than in x.
+  constexpr int64_t SureToFit = 65535 * WarpSize;
+  const ItemAxis *Rows = Found.Shape.along(0);
+  // An old shape to fall back on would no longer suit the kernel.
+  if (Found.Flaw || Found.Edit || !Found.Predicates.empty() ||
+      Found.KeepsBlock || Found.KeepsWarps || !Rows || !Rows->Items ||
+      !isEditable(*Found.Launch.Kernel) ||
+      !isDenseAlongY(Found.Launch.believed(), Found.Shape) ||
+      (!Rows->strides() &&
+       !Found.Launch.facts().provesAtLeast(
+           SureToFit, Found.Launch.bind(Rows->Items->count()))))
+    return;
+  KernelEdit Edit(Found.Launch, Sources);
+  if (!exchangeAxes(Edit))
+    return;
+  Resizing Exchanged = resize(std::move(Edit), Coverage::Same);
+  if (Exchanged.isSafe() && Exchanged.Predicates.empty() &&
+      !Exchanged.KeepsWarps)
+    Found = std::move(Exchanged);
 }
 
 void useStrideLoops(Resizing &Found, SourceFiles &Sources) {

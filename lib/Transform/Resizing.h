@@ -30,6 +30,9 @@ Resizing findResizing(const Instance &Launch, Coverage Allowed,
 std::optional<Resizing> findGridResizing(const Instance &Launch,
                                          SourceFiles &Sources);
 
+/// Exchanges x and y, if memory runs along y and that is possible.
+void useAxesExchanged(Resizing &Found, SourceFiles &Sources);
+
 /// Turns the kernel of a resizing into grid-stride loops, where that is
 /// possible.
 void useStrideLoops(Resizing &Found, SourceFiles &Sources);

@@ -10,6 +10,8 @@ enum class Strategy {
   Occupancy,
   /// Turns it into grid-stride loops.
   GridStride,
+  /// Exchanges its x and y. No user asks for this: a finding does.
+  Exchange,
 };
 
 } // namespace launchfix

@@ -28,6 +28,9 @@ bool splitIndex(KernelEdit &Change);
 /// Makes the loops that stride over one block stride over the grid's y too.
 bool useSecondAxis(KernelEdit &Change);
 
+/// Puts y for x and x for y. Unlike the other steps, it changes the launch too.
+bool exchangeAxes(KernelEdit &Change);
+
 /// Spreads the serial loops at each of Depths over threads, the last along x.
 bool spreadLoops(KernelEdit &Change, llvm::ArrayRef<unsigned> Depths);
 
