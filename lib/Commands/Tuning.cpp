@@ -30,6 +30,8 @@ uint64_t number(StringRef Digits) {
 
 /// The parts of a stored threads/across/waves that matter for this launch.
 std::string describeShape(StringRef Launch, ArrayRef<StringRef> Shape) {
+  if (Shape[0] == "0")
+    return "the shape as it was written";
   SmallVector<std::string> Parts;
   if (!Launch.starts_with("grid")) {
     Parts.push_back((Shape[0] + " threads").str());
@@ -62,7 +64,7 @@ std::optional<Result> parseLine(StringRef Line) {
     return std::nullopt;
   R.Best = number(Won[4]) / 1e3;
   R.Default = number(Won[5]) / 1e3;
-  if (Won[1] == "0")
+  if (Won[1] == "0" && Won[3] == "0")
     R.Outcome = formatv("the default, {0:F2} us", R.Best);
   else
     R.Outcome = formatv("{0}, {1:F2} us against {2:F2} us, {3:F2}x",

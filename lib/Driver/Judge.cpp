@@ -61,7 +61,8 @@ private:
       return {};
     auto [Terms, Fault] = checkStaleHelperCall(Launch);
     if (Terms && !Terms->Block)
-      Out.Result.HelperBlock = Hints{Terms->IsUneven};
+      Out.Result.HelperBlock =
+          Hints{Terms->IsLight ? Hints::Light : Hints::Usual};
     if (!Fault)
       leave(Status::Ok, "launchfix.cuh sizes it");
     else if (Fault->IsEstablished)

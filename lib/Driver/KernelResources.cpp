@@ -51,7 +51,8 @@ Expected<std::vector<Job>> jobsFor(FileSystem &FS, const Plan &Launches,
 }
 
 BlockSource sourceOfBlock(const Hints &Told) {
-  return Told.IsUneven ? BlockSource::HelperUneven : BlockSource::Helper;
+  return Told.Items == Hints::Light ? BlockSource::HelperLight
+                                    : BlockSource::Helper;
 }
 
 void noteFindings(LaunchFigures &Figures, const Verdict &Launch,

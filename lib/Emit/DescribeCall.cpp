@@ -127,11 +127,7 @@ private:
       Call.Options.push_back({"fixed_block", {text(Site.Block)}});
     Repeat("shared", Site.Shared);
     Repeat("on", Site.Stream);
-    Hints Known = findHints(Found);
-    if (Known.IsUneven)
-      Call.Options.push_back({"uneven"});
-    if (Known.Contiguous)
-      Call.Options.push_back({Known.Contiguous == 1 ? "along_y" : "along_z"});
+    llvm::append_range(Call.Options, findHints(Found).options());
   }
 
   static std::string chainOfArrays(llvm::ArrayRef<Spelling> Pairs,

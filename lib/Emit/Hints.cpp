@@ -1,13 +1,17 @@
 #include "Emit/Hints.h"
+#include "Cost/Accesses.h"
+#include "Cost/Steps.h"
 #include "Legality/Proof.h"
 
 namespace launchfix {
+
+using Accesses = llvm::ArrayRef<Traffic>;
 
 static bool isUneven(const Proof &Found) {
   const Trace &Device = *Found.Launch.Device;
   return llvm::any_of(Device.Effects, [&](const Effect &E) {
     bool IsInner = E.Loop != NoLoop && !Found.Shape.Loops.count(E.Loop);
-    if (Found.KeepsBlock || !IsInner || !E.isControl())
+    if (!IsInner || !E.isControl())
       return false;
     bool MayEndLoop = E.Is == Effect::Repeat || Device.Loops[E.Loop].Exit;
     return MayEndLoop && Device.findSource(E.Operands[0], [](Atom A) {
@@ -16,26 +20,120 @@ static bool isUneven(const Proof &Found) {
   });
 }
 
-static unsigned contiguousDimension(const Proof &Found) {
-  for (const Effect &E : Found.Launch.Device->Effects) {
-    if (!E.writes())
-      continue;
-    Sym Address = Found.Shape.normal(E.Address).resolved();
-    for (unsigned D : Dimensions) {
-      Atom Item = globalIndex(D);
-      for (const auto &[Id, Stride] : Found.Shape.Loops)
-        if (Stride.Dimension == D && Found.Launch.Device->isWithin(E.Loop, Id))
-          Item = Stride.Counter;
-      auto Line = Address.linearIn(Item);
-      if (Line && Line->first == int64_t(E.Ty.Size))
-        return D;
-    }
+/// Whether an item makes many accesses that no neighbour shares a line with.
+/// Lookups count, except in a search, where each waits for the one before.
+static bool isScattered(const Proof &Found, Accesses All, bool IsUneven) {
+  constexpr double ManyAccesses = 32;
+  if (Found.Shape.axes().size() != 1)
+    return false;
+  double Times = 0;
+  for (const Traffic &Each : All)
+    if (!Each.isDenseAlong(Found.Shape.axes().front().Dimension) &&
+        (Each.isRegular() || !IsUneven))
+      Times += Each.Times;
+  return Times >= ManyAccesses;
+}
+
+/// The warps of a block stay in step, and so share the small cache of constant
+/// memory. More and smaller blocks drift apart in such a table, and evict it.
+static bool walksTable(Accesses All) {
+  return llvm::any_of(All, [](const Traffic &Each) {
+    Atom Base = Each.Is->Address.base();
+    return Each.Times > 1 && Base && Base->Is == Kind::Global;
+  });
+}
+
+static bool onlyWrites(Accesses All) {
+  return llvm::all_of(All, [](const Traffic &Each) {
+    return Each.Is->Is == Effect::Write && Each.Times == 1;
+  });
+}
+
+/// Whether the launch has so many items that every multiprocessor gets the same
+/// share of them, whatever the block.
+static bool isKnownToBeLarge(const Proof &Found) {
+  constexpr int64_t ManyItems = 1 << 20;
+  const Instance Launch = Found.Launch.believed();
+  return !Found.Shape.strides() &&
+         known(Launch.blocks() * Launch.threadsPerBlock()) >= ManyItems;
+}
+
+static Hints::Weight weigh(const Proof &Found, Accesses All) {
+  const bool IsUneven = isUneven(Found);
+  const bool IsHeavy = hasHeavyItems(Found.Launch.believed(), Found.Shape);
+  if (!IsUneven && !IsHeavy && onlyWrites(All) && !Found.Shape.strides())
+    return Hints::Light;
+  if (isKnownToBeLarge(Found))
+    return Hints::Usual;
+  if (isScattered(Found, All, IsUneven))
+    return Hints::Scattered;
+  if (IsUneven)
+    return Hints::Uneven;
+  return IsHeavy && !walksTable(All) ? Hints::Heavy : Hints::Usual;
+}
+
+/// The turns that one item's accesses take a warp of these sides. Those that
+/// follow no line are taken to run as Model does.
+static double turnsFor(Sides Warp, Accesses All, const Traffic &Model) {
+  double Turns = 0;
+  // A write goes through to the next cache, which reads are often spared.
+  for (const Traffic &Each : All)
+    Turns += Each.Times * (Each.Is->writes() ? 2 : 1) *
+             double((Each.isRegular() ? Each : Model).linesFor(Warp));
+  return Turns;
+}
+
+/// Lays the warp where it touches the fewest lines.
+static void chooseWarp(const Proof &Found, Accesses All, Hints &Result) {
+  auto IsPossible = [&](Sides Warp) {
+    return llvm::all_of(Dimensions, [&](unsigned D) {
+      const ItemAxis *Along = Found.Shape.along(D);
+      return Warp[D] == 1 || (Along && Along->isResized());
+    });
+  };
+  const Traffic *Model = llvm::find_if(All, [](const Traffic &Each) {
+    return Each.Is->writes() && Each.isRegular();
+  });
+  // With nothing to go by, a square is never far from the best.
+  if (Model == All.end()) {
+    Result.TileWidth = IsPossible({16, 2, 1}) ? 16 : 0;
+    return;
   }
-  return 0;
+  // The estimate is rough, so a later warp has to be clearly better.
+  constexpr double Margin = 0.95;
+  Sides Best{32, 1, 1};
+  for (Sides Warp : {Sides{8, 4, 1}, {4, 8, 1}, {1, 32, 1}, {1, 1, 32}})
+    if (IsPossible(Warp) &&
+        turnsFor(Warp, All, *Model) < Margin * turnsFor(Best, All, *Model))
+      Best = Warp;
+  if (Best[0] == 1)
+    Result.Contiguous = Best[1] == 1 ? 2 : 1;
+  else if (Best[1] > 1)
+    Result.TileWidth = Best[0];
 }
 
 Hints findHints(const Proof &Found) {
-  return {isUneven(Found), contiguousDimension(Found)};
+  Hints Result;
+  if (Found.KeepsBlock)
+    return Result;
+  const std::vector<Traffic> All =
+      findAccesses(Found.Launch.believed(), Found.Shape);
+  Result.Items = weigh(Found, All);
+  chooseWarp(Found, All, Result);
+  return Result;
+}
+
+std::vector<HelperCall::Option> Hints::options() const {
+  static constexpr const char *Weights[] = {"", "light", "heavy", "uneven",
+                                            "scattered"};
+  std::vector<HelperCall::Option> Options;
+  if (Items != Usual)
+    Options.push_back({Weights[Items]});
+  if (Contiguous)
+    Options.push_back({Contiguous == 1 ? "along_y" : "along_z"});
+  if (TileWidth)
+    Options.push_back({"tile_width", {std::to_string(TileWidth)}});
+  return Options;
 }
 
 } // namespace launchfix

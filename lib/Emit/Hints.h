@@ -1,17 +1,26 @@
-// What the helper should know of a kernel. Hints bear on speed alone.
+// What the helper should know of a kernel. Hints bear on speed alone, and most
+// kernels need none.
 
 #ifndef LAUNCHFIX_EMIT_HINTS_H
 #define LAUNCHFIX_EMIT_HINTS_H
+
+#include "Emit/HelperCall.h"
 
 namespace launchfix {
 
 struct Proof;
 
 struct Hints {
-  /// Whether some items take longer than others.
-  bool IsUneven = false;
-  /// The dimension in which neighbouring items write neighbouring memory.
+  /// What an item takes, by the options of the helper that docs/helper.md
+  /// describes.
+  enum Weight { Usual, Light, Heavy, Uneven, Scattered };
+  Weight Items = Usual;
+  /// The dimension in which neighbouring items reach neighbouring memory.
   unsigned Contiguous = 0;
+  /// The threads along x, where a warp should span y as well; else 0.
+  unsigned TileWidth = 0;
+
+  std::vector<HelperCall::Option> options() const;
 };
 
 Hints findHints(const Proof &Found);

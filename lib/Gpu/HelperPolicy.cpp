@@ -26,8 +26,7 @@ struct Fit_ {
 
 } // namespace offline
 
-HelperChoice helperChoice(const Architecture &Arch, const Demand &Kernel,
-                          bool IsUneven) {
+int helperBlock(const Architecture &Arch, const Demand &Kernel, bool IsLight) {
   // A kernel whose registers are not given is not thereby a very light one.
   constexpr unsigned Typical = 32;
   offline::Fit_ Gpu{Arch, Kernel, 1,
@@ -38,9 +37,14 @@ HelperChoice helperChoice(const Architecture &Arch, const Demand &Kernel,
 
   offline::Request_ Launch;
   Launch.take_(offline::Integer_(1 << 24));
-  Launch.IsUneven_ = IsUneven;
-  const offline::Choice_ Wish = offline::defaultChoice_(Launch, Gpu);
-  return {int(std::min(Wish.Threads_, Gpu.MostThreads_)), int(Wish.Waves_)};
+  if (IsLight)
+    Launch.take_(offline::Light_);
+  return int(std::min(offline::defaultChoice_(Launch, Gpu).Threads_,
+                      Gpu.MostThreads_));
+}
+
+unsigned helperWaves(uint64_t Items, uint64_t AtOnce) {
+  return offline::waves_({}, Items, AtOnce);
 }
 
 } // namespace launchfix

@@ -8,17 +8,13 @@
 
 namespace launchfix {
 
-struct HelperChoice {
-  /// 0 if no block can launch.
-  int Threads;
-  /// The grid of a stride loop, in waves.
-  int Waves;
-};
+/// The block for one-dimensional work that is large enough to fill the GPU,
+/// without tuning; 0 if none can launch. IsLight is the option light().
+int helperBlock(const Architecture &Arch, const Demand &Kernel,
+                bool IsLight = false);
 
-/// For one-dimensional work that is large enough to fill the GPU, without
-/// tuning. IsUneven is the helper's option uneven().
-HelperChoice helperChoice(const Architecture &Arch, const Demand &Kernel,
-                          bool IsUneven = false);
+/// The grid of a stride loop, in waves of AtOnce threads.
+unsigned helperWaves(uint64_t Items, uint64_t AtOnce);
 
 } // namespace launchfix
 

@@ -60,8 +60,7 @@ std::optional<Demand> LaunchFigures::withBlock(BlockSource Source,
   if (Source == BlockSource::Written)
     return Threads ? kernel()->withThreads(*Threads) : std::optional<Demand>();
   return kernel()->withThreads(
-      helperChoice(Arch, *kernel(), Source == BlockSource::HelperUneven)
-          .Threads);
+      helperBlock(Arch, *kernel(), Source == BlockSource::HelperLight));
 }
 
 std::optional<Demand> LaunchFigures::afterFix(const Architecture &Arch) const {

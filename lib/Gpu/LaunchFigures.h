@@ -13,7 +13,7 @@ namespace launchfix {
 enum class FixKind { None, Safe, Unsafe };
 
 /// Where a launch's block comes from.
-enum class BlockSource { Written, Helper, HelperUneven, Unknown };
+enum class BlockSource { Written, Helper, HelperLight, Unknown };
 
 /// One launch of one instantiation of a kernel.
 struct LaunchFigures {

@@ -30,7 +30,7 @@ std::vector<int> blockSizesByPreference() {
 }
 
 int recommendedBlock(const Architecture &Arch, const Demand &Kernel) {
-  const int Usual = helperChoice(Arch, Kernel).Threads;
+  const int Usual = helperBlock(Arch, Kernel);
   const BestBlocks Best = bestBlocks(Arch, Kernel);
   if (Best.Fraction >=
       2 * calculateOccupancy(Arch, Kernel.withThreads(Usual)).Fraction)
@@ -46,8 +46,8 @@ GridAdvice recommendedGrid(const Target &Gpu, const Demand &Block,
   Grid.Covering = llvm::divideCeil(Items, uint64_t(Block.Threads));
   Grid.Wave = uint64_t(calculateOccupancy(*Gpu.Arch, Block).Blocks) *
               Gpu.Multiprocessors;
-  Grid.Striding =
-      std::min(Grid.Covering, helperChoice(*Gpu.Arch, Block).Waves * Grid.Wave);
+  Grid.Striding = std::min(
+      Grid.Covering, helperWaves(Items, Grid.Wave * Block.Threads) * Grid.Wave);
   return Grid;
 }
 

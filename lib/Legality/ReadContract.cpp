@@ -64,10 +64,10 @@ static void addPiece(Contract &Terms, llvm::StringRef Name,
     Terms.Stream = Values[0];
   else if (Name == "only_if")
     llvm::append_range(Terms.Conditions, conjuncts(Values));
-  Terms.IsUneven |= Name == "uneven";
   if (Name == "covered" && !Terms.Extents.empty())
     Terms.Extents.back().IsCovered = true;
   Terms.IsByBlock |= Name == "by_block";
+  Terms.IsLight |= Name == "light";
   Terms.HasOldShape |= Name == "instead_of";
   Terms.NeedsManyBlocks |= Name == "unless_one_block";
 }

@@ -22,7 +22,7 @@ struct Contract {
   bool IsStrided = false, IsByBlock = false;
   std::vector<Extent> Extents;
   std::optional<Sym> Block, Shared, Stream;
-  bool IsUneven = false;
+  bool IsLight = false;
   bool HasOldShape = false, NeedsManyBlocks = false;
   std::vector<Sym> Conditions;
   /// The text of `launchfix::each(...)`; nowhere in the inline form.

@@ -15,6 +15,9 @@ Complaint checkUnderfilledGrid(const Instance &Launch, const Mapping &Shape) {
                          Items = knownWork(Launch, Shape);
   if (!Blocks || !Items || *Blocks < 2 || *Blocks > FewBlocks)
     return std::nullopt;
+  // Such a kernel loops over items in a way that hides how many there are.
+  if (!Shape.strides() && Launch.Device->reads(Builtin::GridDim, 0))
+    return std::nullopt;
   // Smaller blocks have to reach at least twice as many.
   if (*Items <= (2 * *Blocks - 1) * WarpSize || checkFixedGrid(Launch, Shape) ||
       !hasHeavyItems(Launch, Shape))

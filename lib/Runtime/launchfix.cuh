@@ -136,11 +136,23 @@ public:
   LAUNCHFIX_HIDDEN Shape_ shared(detail_::Size_ Bytes_) const {
     return with_(detail_::Shared_{Bytes_});
   }
-  /// Some items take much longer than others.
-  LAUNCHFIX_HIDDEN Shape_ uneven() const { return with_(detail_::Uneven_{}); }
+  /// An item only writes, and waits for no memory.
+  LAUNCHFIX_HIDDEN Shape_ light() const { return with_(detail_::Light_); }
+  /// An item takes hundreds of steps.
+  LAUNCHFIX_HIDDEN Shape_ heavy() const { return with_(detail_::Heavy_); }
+  /// Heavy, and some items take much longer than others.
+  LAUNCHFIX_HIDDEN Shape_ uneven() const { return with_(detail_::Uneven_); }
+  /// Heavy, and each item walks through memory far from its neighbours.
+  LAUNCHFIX_HIDDEN Shape_ scattered() const {
+    return with_(detail_::Scattered_);
+  }
   /// Neighbours in y (or z), rather than in x, are neighbours in memory.
   LAUNCHFIX_HIDDEN Shape_ along_y() const { return with_(detail_::Along_{1}); }
   LAUNCHFIX_HIDDEN Shape_ along_z() const { return with_(detail_::Along_{2}); }
+  /// Neighbours in both x and y share memory, so keep a block this narrow in x.
+  LAUNCHFIX_HIDDEN Shape_ tile_width(unsigned Threads_) const {
+    return with_(detail_::TileWidth_{Threads_});
+  }
   /// The launch keeps a block of its own.
   LAUNCHFIX_HIDDEN Shape_ fixed_block(dim3 Block_) const {
     return with_(detail_::FixedBlock_{Block_});
@@ -293,7 +305,7 @@ detail_::Half_ stride_block(Kernel_ *Function_, Arguments_... Work_) {
 
 inline detail_::On_ on(detail_::StreamHandle_ Stream_) { return {Stream_}; }
 inline detail_::Shared_ shared(detail_::Size_ Bytes_) { return {Bytes_}; }
-inline detail_::Uneven_ uneven() { return {}; }
+inline detail_::Weight_ uneven() { return detail_::Uneven_; }
 inline detail_::Along_ along_y() { return {1}; }
 inline detail_::Along_ along_z() { return {2}; }
 inline detail_::FixedBlock_ fixed_block(dim3 Block_) { return {Block_}; }

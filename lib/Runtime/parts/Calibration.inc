@@ -57,9 +57,13 @@ inline unsigned bitLength_(Wide_ Value_) {
   return Value_ ? unsigned(64 - __builtin_clzll(Value_)) : 0;
 }
 
-/// Launches share a contest if each extent is within the same power of two.
+/// Launches share a contest if each extent is within the same power of two, and
+/// so is the size of any old shape, which may be the winner.
 inline Key_ contestKey_(const Request_ &Launch_, const Fit_ &Gpu_) {
-  Wide_ Class_ = Launch_.KeepsBlock_ ? Launch_.keptThreads_() : 0;
+  const unsigned *Grid_ = Launch_.OldGrid_;
+  Wide_ Class_ = bitLength_(Wide_(Grid_[0]) * Grid_[1] * Grid_[2]) << 4 |
+                 bitLength_(Launch_.oldThreads_());
+  Class_ = Class_ << 11 | (Launch_.KeepsBlock_ ? Launch_.keptThreads_() : 0);
   Class_ = Class_ << 3 | unsigned(Launch_.Contiguous_) << 1 | Launch_.Strided_;
   for (const Axis_ &Work_ : Launch_.Axes_)
     Class_ = Class_ << 8 | bitLength_(Work_.Items_) << 1 | Work_.Exact_;

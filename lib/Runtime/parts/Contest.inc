@@ -105,24 +105,28 @@ struct Contest_ {
     Items_ = Launch_.allItems_();
     Layout_ Seen_[MostEntrants_] = {realise_(Launch_, Gpu_, byDefault_())};
     Count_ = 1;
-    const unsigned Threads_[] = {256, 128, 512, 1024, 64, 192, 640, 768};
-    const unsigned Across_[] = {32, 1024, 128, 16},
-                   Waves_[] = {1, 4, 32, 16, 2};
+    const auto Enter_ = [&](Choice_ Wish_, const Layout_ &Gives_) {
+      for (unsigned Twin_ = 0; Twin_ < Count_; ++Twin_)
+        if (!__builtin_memcmp(&Seen_[Twin_], &Gives_, sizeof Gives_))
+          return;
+      Seen_[Count_] = Gives_;
+      Entrants_[Count_++].Is_ = Wish_;
+    };
+    if (Launch_.HasOld_)
+      Enter_(asWritten_(), oldShape_(Launch_));
+    const unsigned Threads_[] = {256, 128, 512, 64, 1024, 32, 192, 384, 768};
+    const unsigned Across_[] = {32, 1024, 8, 64, 16, 128},
+                   Waves_[] = {1, 8, 4096, 2, 4, 32};
     // Each further thing to vary leaves room for fewer values of the others.
-    const unsigned Blocks_ = Launch_.Strided_ ? 4 : 8;
-    const unsigned Tiles_ = Launch_.Named_ == 1 ? 1 : Launch_.Strided_ ? 2 : 4;
-    const unsigned Grids_ = !Launch_.Strided_ ? 1 : Launch_.Named_ == 1 ? 5 : 3;
+    const bool IsRow_ = Launch_.Named_ == 1, Strides_ = Launch_.Strided_;
+    const unsigned Blocks_ = IsRow_ ? Strides_ ? 6 : 9 : Strides_ ? 4 : 6;
+    const unsigned Tiles_ = IsRow_ ? 1 : Strides_ ? 3 : 6;
+    const unsigned Grids_ = !Strides_ ? 1 : IsRow_ ? 6 : 3;
     for (unsigned At_ = 0; At_ < Blocks_ * Tiles_ * Grids_; ++At_) {
       const Choice_ Wish_ = {Threads_[At_ % Blocks_],
                              Across_[At_ / Blocks_ % Tiles_],
                              Waves_[At_ / Blocks_ / Tiles_]};
-      Seen_[Count_] = realise_(Launch_, Gpu_, Wish_);
-      unsigned Twin_ = 0;
-      while (__builtin_memcmp(&Seen_[Twin_], &Seen_[Count_], sizeof(Layout_)) !=
-             0)
-        ++Twin_;
-      if (Twin_ == Count_)
-        Entrants_[Count_++].Is_ = Wish_;
+      Enter_(Wish_, realise_(Launch_, Gpu_, Wish_));
     }
   }
 };

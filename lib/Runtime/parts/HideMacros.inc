@@ -20,8 +20,16 @@
 #undef on
 #pragma push_macro("shared")
 #undef shared
+#pragma push_macro("light")
+#undef light
+#pragma push_macro("heavy")
+#undef heavy
 #pragma push_macro("uneven")
 #undef uneven
+#pragma push_macro("scattered")
+#undef scattered
+#pragma push_macro("tile_width")
+#undef tile_width
 #pragma push_macro("along_y")
 #undef along_y
 #pragma push_macro("along_z")

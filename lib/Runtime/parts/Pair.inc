@@ -5,7 +5,10 @@ inline Layout_ decide_(const Request_ &Launch_, Trial_ *&Timed_) {
   const Fit_ Gpu_ = fitOf_(Launch_);
   if (Launch_.HasOld_ && !mayReplace_(Launch_, Gpu_))
     return oldShape_(Launch_);
-  return realise_(Launch_, Gpu_, choose_(Launch_, Gpu_, Timed_));
+  const Choice_ Wish_ = choose_(Launch_, Gpu_, Timed_);
+  return Launch_.HasOld_ && Wish_.isOldShape_()
+             ? oldShape_(Launch_)
+             : realise_(Launch_, Gpu_, Wish_);
 }
 
 /// Whether a shape that is right for one is right for the other.

@@ -63,12 +63,15 @@ struct FixedBlock_ { dim3 Block_; };
 struct On_ { StreamHandle_ Stream_; };
 struct Shared_ { Size_ Bytes_; };
 struct Along_ { int Dim_; };
-struct Uneven_ {};
+struct TileWidth_ { unsigned Threads_; };
 struct InsteadOf_ { dim3 Grid_, Block_; };
 struct Flattened_ { int Dims_; };
 struct OnlyIf_ { bool Holds_; };
 struct UnlessOneBlock_ {};
 // clang-format on
+
+/// What an item takes. The last three are all heavy.
+enum Weight_ { Usual_, Light_, Heavy_, Uneven_, Scattered_ };
 
 struct Axis_ {
   Wide_ Items_;
@@ -107,7 +110,10 @@ struct Request_ {
   int Named_ = 0;
   /// The named axis whose neighbours are neighbours in memory.
   int Contiguous_ = 0;
-  bool Strided_ = false, IsUneven_ = false, KeepsBlock_ = false;
+  /// Zero if a warp is to lie along one axis.
+  unsigned Tile_ = 0;
+  Weight_ Weighs_ = Usual_;
+  bool Strided_ = false, KeepsBlock_ = false;
   /// There is an old shape; it must stay; it must stay if it has one block.
   bool HasOld_ = false, Doubted_ = false, NeedsBlocks_ = false;
   /// Whole blocks take the items, so the block has no part in any axis.
@@ -150,7 +156,8 @@ struct Request_ {
   void take_(Along_ Given_) {
     Contiguous_ = Given_.Dim_ < Named_ ? Given_.Dim_ : 0;
   }
-  void take_(Uneven_) { IsUneven_ = true; }
+  void take_(TileWidth_ Given_) { Tile_ = Given_.Threads_; }
+  void take_(Weight_ Given_) { Weighs_ = Given_; }
   void take_(const FixedBlock_ &Given_) {
     KeepsBlock_ = true;
     store_(Given_.Block_, KeptBlock_);
@@ -187,6 +194,10 @@ struct Request_ {
   }
   Wide_ keptThreads_() const {
     return Wide_(KeptBlock_[0]) * KeptBlock_[1] * KeptBlock_[2];
+  }
+  /// Zero if there is no old shape.
+  Wide_ oldThreads_() const {
+    return Wide_(OldBlock_[0]) * OldBlock_[1] * OldBlock_[2];
   }
   /// The axes in memory order: the contiguous one, then the others.
   int inMemoryOrder_(int Rank_) const {

@@ -8,11 +8,13 @@ void kernel() {}
 void another(int) {}
 
 constexpr int Many = 1 << 28;
+/// Enough to fill each of the GPUs, and few enough for one wave.
+constexpr int Some = 300000;
 
 /// Each number of bytes is a key that the cache has not seen.
 unsigned threads(size_t Bytes = 0) {
-  return stride_grid(kernel, Many, shared(Bytes)).x *
-         stride_block(kernel, Many, shared(Bytes)).x;
+  return stride_grid(kernel, Some, shared(Bytes)).x *
+         stride_block(kernel, Some, shared(Bytes)).x;
 }
 
 void askedOncePerKernelDeviceAndSharedSize() {

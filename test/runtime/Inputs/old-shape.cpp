@@ -94,11 +94,11 @@ void whatTheLaunchFixesMustMatch() {
 
 void conditions() {
   const auto Shape = strided(kernel, 5000).instead_of(1, 7);
-  EXPECT(gives(Shape.only_if(true).only_if(true), 20, 256));
+  EXPECT(gives(Shape.only_if(true).only_if(true), 40, 128));
   EXPECT(gives(Shape.only_if(false).only_if(true), 1, 7));
   EXPECT(gives(Shape.only_if(true).only_if(false), 1, 7));
   EXPECT(gives(Shape.unless_one_block(), 1, 7));
-  EXPECT(Shape.instead_of(2, 7).unless_one_block().block().x == 256);
+  EXPECT(Shape.instead_of(2, 7).unless_one_block().block().x == 128);
   EXPECT(strided(kernel, 9, 9)
              .instead_of({1, 2}, 7)
              .unless_one_block()
@@ -125,9 +125,9 @@ void aFailedQueryKeepsTheOldShape() {
 void aHalfPairsOnlyWithItsOwnShape() {
   const auto Work = each(kernel, 5000);
   const auto &Grid = Work.instead_of(50, 100).grid();
-  EXPECT(Grid.x == 20 && Work.instead_of(49, 100).block().x == 100);
+  EXPECT(Grid.x == 40 && Work.instead_of(49, 100).block().x == 100);
   const auto &Block = Work.instead_of(50, 100).only_if(false).block();
-  EXPECT(Block.x == 100 && Work.instead_of(50, 100).grid().x == 20);
+  EXPECT(Block.x == 100 && Work.instead_of(50, 100).grid().x == 40);
 }
 
 void aFlattenedShapeCountsAllItsThreads() {
@@ -141,7 +141,7 @@ void aFlattenedShapeCountsAllItsThreads() {
 void aCoveredAxisHasAThreadForEachItem() {
   const Shape_ Work = strided(kernel, covered(1 << 24), 5000);
   EXPECT(Work.grid().x * Work.block().x >= 1 << 24 && Work.grid().y == 1);
-  EXPECT(replaces(Work, {1 << 16, 2}, 256) && keeps(Work, {1 << 15, 2}, 256));
+  EXPECT(replaces(Work, {1 << 19, 2}, 32) && keeps(Work, {1 << 18, 2}, 32));
 }
 
 void wholeBlocksTakeTheItems() {

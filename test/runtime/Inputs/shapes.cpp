@@ -134,7 +134,7 @@ struct Launch {
     return KeepsBlock   ? Plain.fixed_block(Kept)
            : Along == 1 ? Plain.along_y()
            : Along == 2 ? Plain.along_z().uneven()
-                        : Plain.on(0);
+                        : oneOf({Plain.on(0), Plain.light(), Plain.heavy(), Plain.scattered(), Plain.tile_width(unsigned(someNumber()))});
   }
 
   bool canBeCovered(Big MostInX, int MostThreads) const {
