@@ -212,7 +212,8 @@ __global__ void triad(const float *p, const float *q, float *y, int n) {
 }
 void run_triad(WORK) { triad<<<14, 256, 0, stream>>>(a, b, out, nx); }
 
-__global__ void stencil(const float *x, float *y, int n) {
+__global__ void stencil(const float *__restrict__ x, float *__restrict__ y,
+                        int n) {
   EACH(i, n) {
     if (i > 1 && i < n - 2)
       y[i] = x[i - 2] + x[i - 1] + x[i] + x[i + 1] + x[i + 2];
@@ -273,3 +274,74 @@ __global__ void newton(const float *x, float *y, int n) {
   }
 }
 void run_newton(WORK) { newton<<<128, 128, 0, stream>>>(a, out, nx); }
+
+// Launches that look sound, on which a simpler policy lost time.
+
+// Few items, each of which walks along a row of its own.
+__global__ void long_rows(const float *x, float *y, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    float sum = 0;
+    for (int k = 0; k < 1000; ++k)
+      sum += x[i * 1000 + k];
+    y[i] = sum;
+  }
+}
+void run_long_rows(WORK) {
+  long_rows<<<(nx + 255) / 256, 256, 0, stream>>>(a, out, nx);
+}
+
+// The result runs along y, and so does one of the factors.
+__global__ void row_products(const float *p, const float *q, float *y, int rows,
+                             int columns) {
+  int r = blockIdx.x * blockDim.x + threadIdx.x;
+  int c = blockIdx.y * blockDim.y + threadIdx.y;
+  if (r < rows && c < columns) {
+    float sum = 0;
+    for (int k = 0; k < 64; ++k)
+      sum += p[r * 64 + k] * q[k * columns + c];
+    y[r * columns + c] = sum;
+  }
+}
+void run_row_products(WORK) {
+  dim3 block(16, 16), grid((nx + 15) / 16, (ny + 15) / 16);
+  row_products<<<grid, block, 0, stream>>>(a, b, out, nx, ny);
+}
+
+// The result runs along y, and both factors walk along rows of their own.
+__global__ void similarity(const float *p, const float *q, float *y, int rows,
+                           int columns) {
+  int r = blockIdx.x * blockDim.x + threadIdx.x;
+  int c = blockIdx.y * blockDim.y + threadIdx.y;
+  if (r < rows && c < columns) {
+    float sum = 0;
+    for (int k = 0; k < 40; ++k)
+      sum += p[r * 40 + k] * q[c * 40 + k];
+    y[r * columns + c] = sum;
+  }
+}
+void run_similarity(WORK) {
+  dim3 block(16, 16), grid((nx + 15) / 16, (ny + 15) / 16);
+  similarity<<<grid, block, 0, stream>>>(a, b, out, nx, ny);
+}
+
+// Few registers, and yet it waits for memory.
+__global__ void quantise(const float *x, unsigned char *y, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    y[i] = x[i] * 255;
+}
+void run_quantise(WORK) {
+  quantise<<<(nx + 255) / 256, 256, 0, stream>>>(a, (unsigned char *)out, nx);
+}
+
+// A stride loop that streams, under a grid that covers its items.
+__global__ void rotate(const float *p, const float *q, float *y, int n) {
+  EACH(i, n) {
+    y[2 * i] = p[2 * i] * q[2 * i] - p[2 * i + 1] * q[2 * i + 1];
+    y[2 * i + 1] = p[2 * i] * q[2 * i + 1] + p[2 * i + 1] * q[2 * i];
+  }
+}
+void run_rotate(WORK) {
+  rotate<<<(nx + 255) / 256, 256, 0, stream>>>(a, b, out, nx);
+}

@@ -28,43 +28,54 @@ namespace {
 /// Which shapes are correct for a kernel.
 enum Form { Covers, Strides, StridesWithItsBlock };
 
+struct Range {
+  int Dimensions;
+  dim3 Sizes[5];
+};
+const Range Line = {1, {640, 15000, 200000, 1 << 22, 1 << 25}};
+const Range Pairs = {1, {640, 15000, 200000, 1 << 22, 1 << 24}};
+const Range Few = {1, {640, 2000, 4000, 15000, 33000}};
+const Range Plane = {2, {{25, 25}, {120, 125}, {500, 400}, {2048, 2048}, {6000, 5000}}};
+const Range Cube = {3, {{9, 9, 9}, {25, 25, 24}, {64, 56, 56}, {160, 160, 160}, {320, 320, 300}}};
+
 struct Case {
   std::string Name;
   void (*Original)(WORK), (*Rewritten)(WORK);
-  int Dimensions;
+  Range Work;
   Form Is;
-  /// The helper's policy was chosen without looking at this kernel.
-  bool HeldOut;
+  /// The original has a textbook shape, rather than a poor one.
+  bool LooksSound = false;
 };
 
 #define CASE(Name, ...)                                                        \
   {#Name, original::run_##Name, rewritten::run_##Name, __VA_ARGS__}
-const Case Cases[] = {CASE(saxpy, 1, Covers, false),
-                      CASE(fill, 1, Covers, false),
-                      CASE(gather, 1, Covers, false),
-                      CASE(trig, 1, Covers, false),
-                      CASE(registers, 1, Covers, false),
-                      CASE(collatz, 1, Covers, false),
-                      CASE(blur, 2, Covers, false),
-                      CASE(add_by_rows, 2, Covers, false),
-                      CASE(laplace, 3, Covers, false),
-                      CASE(triad, 1, Strides, false),
-                      CASE(stencil, 1, Strides, false),
-                      CASE(histogram, 1, Strides, false),
-                      CASE(relax, 1, Strides, false),
-                      CASE(sum, 1, StridesWithItsBlock, false),
-                      CASE(black_scholes, 1, Covers, true),
-                      CASE(sparse_rows, 1, Covers, true),
-                      CASE(multiply, 2, Covers, true),
-                      CASE(mandelbrot, 2, Covers, true),
-                      CASE(damp, 3, Covers, true),
-                      CASE(count_rare, 1, Strides, true),
-                      CASE(newton, 1, Strides, true)};
+const Case Cases[] = {CASE(saxpy, Line, Covers),
+CASE(fill, Line, Covers),
+CASE(gather, Line, Covers),
+CASE(trig, Line, Covers),
+CASE(registers, Line, Covers),
+CASE(collatz, Line, Covers),
+CASE(blur, Plane, Covers),
+CASE(add_by_rows, Plane, Covers),
+CASE(laplace, Cube, Covers),
+CASE(triad, Line, Strides),
+CASE(stencil, Line, Strides),
+CASE(histogram, Line, Strides),
+CASE(relax, Line, Strides),
+CASE(sum, Line, StridesWithItsBlock),
+CASE(black_scholes, Line, Covers),
+CASE(sparse_rows, Line, Covers),
+CASE(multiply, Plane, Covers),
+CASE(mandelbrot, Plane, Covers),
+CASE(damp, Cube, Covers),
+CASE(count_rare, Line, Strides),
+CASE(newton, Line, Strides),
+CASE(long_rows, Few, Covers, true),
+CASE(row_products, Plane, Covers, true),
+CASE(similarity, Plane, Covers, true),
+CASE(quantise, Line, Covers, true),
+CASE(rotate, Pairs, Strides, true)};
 
-const dim3 Sizes[3][5] = {
-    {640, 15000, 200000, 1 << 22, 1 << 25},
-    {{25, 25}, {120, 125}, {500, 400}, {2048, 2048}, {6000, 5000}},
-    {{9, 9, 9}, {25, 25, 24}, {64, 56, 56}, {160, 160, 160}, {320, 320, 300}}};
 constexpr unsigned MostItems = 1 << 25, Bins = 1 << 16;
 
 unsigned volume(dim3 Of) { return Of.x * Of.y * Of.z; }
@@ -138,11 +149,11 @@ std::vector<dim3> blocksToSweep(const Case &Of, const Launch &Kernel) {
     return {32, 64, 96, 128, 192, 256, 384, 512, 640, 768, 1024};
   std::vector<dim3> Blocks;
   for (unsigned Threads = 32; Threads <= 1024; Threads += 32) {
-    if (Of.Dimensions == 1)
+    if (Of.Work.Dimensions == 1)
       Blocks.push_back(Threads);
     else if ((Threads & (Threads - 1)) == 0 || Threads % 384 == 0)
-      for (unsigned X = Of.Dimensions == 2 ? 1 : 8; Threads % X == 0; X *= 2)
-        for (unsigned Z = 1; Z <= (Of.Dimensions == 2 ? 1 : 8); Z *= 2)
+      for (unsigned X = Of.Work.Dimensions == 2 ? 1 : 8; Threads % X == 0; X *= 2)
+        for (unsigned Z = 1; Z <= (Of.Work.Dimensions == 2 ? 1 : 8); Z *= 2)
           if (Threads % (X * Z) == 0)
             Blocks.push_back({X, Threads / X / Z, Z});
   }
@@ -151,7 +162,7 @@ std::vector<dim3> blocksToSweep(const Case &Of, const Launch &Kernel) {
 
 void print(const Case &Of, dim3 Size, const std::string &Way, Shape With,
            double Microseconds) {
-  printf("%s,%d,%u,%s", Of.Name.c_str(), Of.HeldOut, volume(Size), Way.c_str());
+  printf("%s,%d,%u,%s", Of.Name.c_str(), Of.LooksSound, volume(Size), Way.c_str());
   for (unsigned Number : With.numbers())
     printf(",%u", Number);
   printf(",%.4f\n", Microseconds);
@@ -186,12 +197,12 @@ std::map<std::string, Shape> textbookShapes(const Case &Of, dim3 Size,
   int Blocks, Threads;
   CHECK(cudaOccupancyMaxPotentialBlockSize(&Blocks, &Threads, Kernel.kernel()));
   const dim3 Fixed[] = {256, {16, 16}, {8, 8, 4}};
-  dim3 Block = Of.Dimensions == 1 ? dim3(Threads) : dim3(32, Threads / 32);
+  dim3 Block = Of.Work.Dimensions == 1 ? dim3(Threads) : dim3(32, Threads / 32);
   if (Of.Is == StridesWithItsBlock)
     Block = Kernel.shape().Block, Blocks = wave(Kernel, Block);
   return {
       {"occupancy-api", covering(Size, Block, Of.Is == Covers ? ~0U : Blocks)},
-      {"fixed-256", covering(Size, Fixed[Of.Dimensions - 1])}};
+      {"fixed-256", covering(Size, Fixed[Of.Work.Dimensions - 1])}};
 }
 
 void readShape(const std::filesystem::path &File, const Case &Of, dim3 Size,
@@ -270,9 +281,9 @@ int main(int argc, char **argv) {
   reset<<<1024, 256, 0, Stream>>>(Data);
 
   if (Mode == "time")
-    puts("kernel,held_out,items,way,gx,gy,gz,bx,by,bz,microseconds");
+    puts("kernel,looks_sound,items,way,gx,gy,gz,bx,by,bz,microseconds");
   for (const Case &Of : Cases)
-    for (dim3 Size : Sizes[Of.Dimensions - 1])
+    for (dim3 Size : Of.Work.Sizes)
       if (Mode == "time")
         compare(Of, Size, {argv + 2, argv + argc});
       else

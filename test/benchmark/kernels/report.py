@@ -11,12 +11,12 @@ WAYS = ["original", "occupancy-api", "fixed-256", "launchfix", "calibrated"]
 
 folder = Path(sys.argv[1])
 times: dict[Case, dict[str, float]] = {}
-held_out: set[Case] = set()
+looks_sound: set[Case] = set()
 for line in csv.DictReader((folder / "times.csv").read_text().splitlines()):
     key = (line["kernel"], int(line["items"]))
     times.setdefault(key, {})[line["way"]] = float(line["microseconds"])
-    if line["held_out"] == "1":
-        held_out.add(key)
+    if line["looks_sound"] == "1":
+        looks_sound.add(key)
 
 
 def ratios(way: str, cases: list[Case], against: str = "best") -> list[float]:
@@ -40,14 +40,14 @@ def seconds(way: str) -> dict[Case, float]:
 
 
 def print_tables() -> None:
-    groups = [list(times), sorted(times.keys() - held_out), sorted(held_out)]
+    groups = [list(times), sorted(times.keys() - looks_sound), sorted(looks_sound)]
     table(
-        ["Shape", "All", "Tuned on", "Held out"],
+        ["Shape", "All", "Poor launches", "Textbook launches"],
         [[way, *(summary(way, cases) for cases in groups)] for way in WAYS],
     )
     kernels: dict[str, list[Case]] = {}
     for case in times:
-        kernels.setdefault(case[0] + " †" * (case in held_out), []).append(case)
+        kernels.setdefault(case[0] + " †" * (case in looks_sound), []).append(case)
     table(
         ["Kernel", *WAYS],
         [
