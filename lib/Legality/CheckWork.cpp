@@ -60,6 +60,27 @@ static Objection checkGuarded(const Instance &Launch, const Mapping &Shape,
   return std::nullopt;
 }
 
+/// In rounds, the loop's own test lets all threads in while the first has an
+/// item.
+static Objection checkRounds(const Trace &Device, const Mapping &Shape,
+                             LoopId Id) {
+  const StrideLoop &Stride = Shape.Loops.at(Id);
+  auto IsGuard = [&](Sym Condition) {
+    std::optional<Range> Bound =
+        upperBound(Shape.normal(Condition), Stride.Counter);
+    return Bound && Bound->Divisors.empty() &&
+           *Bound == Range{0, Stride.Items.End};
+  };
+  for (const Effect &E : Device.Effects)
+    if (Device.isWithin(E.Loop, Id) &&
+        (E.Is != Effect::Repeat || E.Loop != Id) &&
+        needsGuard(Device, E, Stride.Dimension) &&
+        llvm::none_of(conjuncts(E.Path), IsGuard))
+      return Refusal{"in the last round, threads with no item run this too",
+                     E.Where};
+  return std::nullopt;
+}
+
 Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
                           LoopId Id) {
   const Loop &L = Device.Loops[Id];
@@ -87,7 +108,7 @@ Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
       return Refusal{"this is part of the loop's test, which each thread runs "
                      "once more after its last item",
                      E.Where};
-  return std::nullopt;
+  return Stride.IsInRounds ? checkRounds(Device, Shape, Id) : std::nullopt;
 }
 
 static Objection checkStrided(const Trace &Device, const Mapping &Shape,

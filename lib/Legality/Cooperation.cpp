@@ -1,10 +1,12 @@
-// Condition 3 where whole blocks take the items. The block stays, so its threads
-// may work together as they like. But shared memory outlives an item, and must
-// not pass anything on to the next: each read has to be of a place that the same
-// item has surely written.
+// Condition 3 where whole blocks take the items. The block stays, so its
+// threads may work together as they like. But shared memory outlives an item,
+// and must not pass anything on to the next: each read has to be of a place
+// that the same item has surely written.
 
 #include "Legality/Conditions.h"
+#include "Legality/Convergence.h"
 #include "Legality/SharedFill.h"
+#include "Legality/SharedReuse.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace launchfix {
@@ -17,16 +19,6 @@ static LoopId strideLoopOf(const Trace &Device, const Mapping &Shape,
   while (Id != NoLoop && !(Shape.Loops.count(Id) && Test(Id)))
     Id = Device.Loops[Id].Parent;
   return Id;
-}
-
-/// Threads that start at different places leave the loop after different items.
-static bool mayDiverge(const Trace &Device, const Mapping &Shape, LoopId Id) {
-  return llvm::any_of(Device.Loops[Id].Variables, [&](const LoopVariable &V) {
-    return V.Head == Shape.Loops.at(Id).Counter && V.Start.find([](Atom A) {
-      return A->Is == Kind::Geometry &&
-             Geometry::fromCode(A->Number).Variable == Builtin::ThreadIdx;
-    });
-  });
 }
 
 static Objection checkRead(const Instance &Launch, const Mapping &Shape,
@@ -67,19 +59,18 @@ Objection checkCooperation(const Instance &Launch, const Mapping &Shape) {
     if (E.Operation.contains("threadfence") ||
         (E.Is == Effect::Collective && E.Operation.contains("atomic")))
       return Refusal{"blocks may signal each other here", E.Where};
-    if (!E.accessesMemory() &&
-        strideLoopOf(Device, Shape, E, [&](LoopId Id) {
-          return mayDiverge(Device, Shape, Id);
-        }) != NoLoop)
-      return Refusal{"threads cooperate here, in a loop that they leave at "
-                     "different times",
-                     E.Where};
   }
   for (const Effect &E : Device.Effects)
     if (E.IsShared && E.accessesMemory() && E.Is != Effect::Write)
       if (Objection Flaw = checkRead(Launch, Shape, E))
         return Flaw;
-  return std::nullopt;
+  for (const Effect &E : Device.Effects)
+    if (E.cooperates() && !E.accessesMemory() &&
+        !isConvergent(Launch, Shape, E))
+      return Refusal{"threads wait for each other here, and some may have gone "
+                     "on to another item",
+                     E.Where};
+  return checkSharedReuse(Launch, Shape);
 }
 
 } // namespace launchfix

@@ -19,8 +19,13 @@ public:
       : Device(*Launch.Device), Shape(Shape) {}
 
   void effect(const Effect &E) {
-    if (E.Is == Effect::Repeat && Shape.Loops.count(E.Loop))
-      Found.UsesIndex[Shape.Loops.at(E.Loop).Dimension] = true;
+    if (E.Is == Effect::Repeat && Shape.Loops.count(E.Loop)) {
+      const StrideLoop &Stride = Shape.Loops.at(E.Loop);
+      Found.UsesIndex[Stride.Dimension] = true;
+      // A round in which a thread has no item does nothing: checkStrideLoop.
+      if (Stride.IsInRounds)
+        return follow(Stride.Items.End, E.Loop, E.Where);
+    }
     follow(E.Address, E.Loop, E.Where);
     for (Sym Operand : E.Operands)
       follow(Operand, E.Loop, E.Where);

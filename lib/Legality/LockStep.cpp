@@ -212,6 +212,32 @@ std::vector<Place> placesOf(const Instance &Likely, const Mapping &Shape) {
   return Places;
 }
 
+/// Whether Value depends on the item other than through a quotient. What is
+/// loaded from `table[i / 24]` does not.
+bool dependsOnOwnItem(const Trace &Device, Sym Value, unsigned D) {
+  std::vector<Sym> Pending{Value};
+  llvm::SmallPtrSet<Atom, 16> Seen;
+  auto Coarse = [](Atom A) -> std::optional<Sym> {
+    return A->Is == Kind::Divide && !A->Operands[0].find([](Atom Part) {
+      return Part->Is == Kind::Unknown;
+    })
+               ? std::optional<Sym>(freshUnknown())
+               : std::nullopt;
+  };
+  auto IsOwn = [&](Atom A) {
+    if (const Origin *From = Device.originOf(A))
+      llvm::append_range(Pending, From->Inputs);
+    return A == globalIndex(D) || A == geometry(Builtin::ThreadIdx, D);
+  };
+  while (!Pending.empty()) {
+    Sym Next = Pending.back().rewrite(Coarse);
+    Pending.pop_back();
+    if (Next.find(IsOwn, Seen))
+      return true;
+  }
+  return false;
+}
+
 /// Whether neighbours along D visibly have the same Address, as with `i / 24`.
 bool isOfGroup(const Trace &Device, Sym Address, unsigned D) {
   Atom Item = globalIndex(D);
@@ -221,7 +247,7 @@ bool isOfGroup(const Trace &Device, Sym Address, unsigned D) {
       return 0;
     return std::nullopt;
   });
-  if (!dependsOnItem(Device, Fine, D))
+  if (!dependsOnOwnItem(Device, Fine, D))
     return true;
   if (Fine == Address || !Fine.mentions(Item))
     return false;
@@ -257,6 +283,39 @@ bool mayHandOver(const Place &Write, const Place &Other, const Mapping &Shape,
          (Second.writes() || &First < &Second);
 }
 
+/// The size of the block, if Address starts anew with each. Such a row may meet
+/// itself and no other, so that one warp does keep it in order.
+std::optional<Sym> widthOfRow(const Instance &Launch, Sym Address) {
+  Atom Row = Address.find([&](Atom A) {
+    return A->Is == Kind::Divide && (*A)[0] == globalIndex(0) &&
+           Launch.believed().provesEqual((*A)[1],
+                                         geometry(Builtin::BlockDim, 0));
+  });
+  return Row ? std::optional((*Row)[1]) : std::nullopt;
+}
+
+/// Whether a loop moves Address by less than the length of such a row.
+bool slidesInRow(const Instance &Launch, Sym Address) {
+  std::optional<Sym> Width = widthOfRow(Launch, Address);
+  if (!Width)
+    return false;
+  auto Slope = [&](Atom Variable) {
+    const auto *It = llvm::find_if(Address.terms(), [&](const Term &T) {
+      return llvm::equal(T.Factors, llvm::ArrayRef(Variable));
+    });
+    return It == Address.terms().end() ? 0 : It->Coefficient;
+  };
+  auto Size = [&](Sym Bytes) {
+    return std::abs(known(Launch.bind(Bytes)).value_or(0));
+  };
+  for (const Loop &L : Launch.Device->Loops)
+    for (const LoopVariable &V : L.Variables)
+      if (Slope(V.Head) != 0 &&
+          Size(V.step() * Slope(V.Head)) < Size(*Width * Slope(globalIndex(0))))
+        return true;
+  return false;
+}
+
 /// Whether B lies the same distance from A for every item. If such places met,
 /// they would do so between warps too, and no warp would have kept them in
 /// step.
@@ -267,6 +326,8 @@ bool isShifted(const Place &A, const Place &B, const Mapping &Shape,
   if (A.OwnBase && !dependsOnItem(Device, A.Use.Address) &&
       !dependsOnItem(Device, B.Use.Address))
     return true;
+  if (slidesInRow(Launch, A.Use.Address))
+    return false;
   if (std::optional<int64_t> Gap = Distance.constant()) {
     int64_t SizeA = A.Use.Source->Ty.Size, SizeB = B.Use.Source->Ty.Size;
     int64_t Element = 0;
@@ -283,6 +344,8 @@ bool isShifted(const Place &A, const Place &B, const Mapping &Shape,
     if (*Gap / Element > -WarpSize && *Gap / Element < WarpSize)
       return false;
   }
+  if (widthOfRow(Launch, A.Use.Address))
+    return false;
   // A row of an image may well lie within a warp, and so may all its rows.
   bool IsInLine =
       Shape.axes().size() == 1 ||

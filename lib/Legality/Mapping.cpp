@@ -68,6 +68,40 @@ void Mapping::set(const ItemAxis &Axis) {
   assert(!ToIndex[Thread].mentions(Thread) && "threadIdx counts once");
 }
 
+/// In rows of 128, `(blockIdx.x * blockDim.x + threadIdx.x) / 32` is
+/// `4 * blockIdx.x + threadIdx.x / 32`. The helper keeps such a sum in an int.
+static std::optional<Sym> splitQuotient(Atom A, int64_t Row) {
+  if (A->Is != Kind::Divide)
+    return std::nullopt;
+  const Atom Length = geometry(Builtin::BlockDim, 0);
+  const int64_t Width = (*A)[1].resolved().constant().value_or(0);
+  Sym Whole, Rest;
+  for (Term T : (*A)[0].resolved().substitute({{Length, Row}}).terms()) {
+    if (Width < 1 || T.Coefficient < 0 || T.Coefficient > Row ||
+        T.Factors.size() > 1 || Sym(T).find([](Atom Factor) {
+          return Factor->Is != Kind::Geometry && Factor->Is != Kind::Index;
+        }))
+      return std::nullopt;
+    if (T.Coefficient % Width == 0)
+      Whole = Whole + Sym(Term{T.Coefficient / Width, T.Factors});
+    else
+      Rest = Rest + Sym(T);
+  }
+  return Whole == 0 ? std::nullopt : std::optional(Whole + divide(Rest, Width));
+}
+
+Sym Mapping::normal(Sym Value) const {
+  Value = Value.substitute(ToIndex);
+  for (const auto &[Id, Stride] : Loops)
+    if (Stride.IsInRounds)
+      Value = Value.substitute(
+          {{Stride.Counter,
+            Sym(Stride.Counter) - globalIndex(Stride.Dimension)}});
+  if (!KeptRow)
+    return Value;
+  return Value.rewrite([&](Atom A) { return splitQuotient(A, *KeptRow); });
+}
+
 unsigned Mapping::flattened() const {
   unsigned Count = 1;
   if (const ItemAxis *Row = along(0))

@@ -58,7 +58,8 @@ struct ItemAxis {
 
   /// One item for each thread of the grid, with no bound.
   static ItemAxis global(unsigned Dimension) {
-    return {Global, Dimension, threadPosition(Dimension), threadTotal(Dimension)};
+    return {Global, Dimension, threadPosition(Dimension),
+            threadTotal(Dimension)};
   }
   /// One item for each block.
   static ItemAxis ofBlocks(Level On, unsigned Dimension) {
@@ -79,6 +80,9 @@ struct StrideLoop {
   Range Items;
   /// Where the first thread starts, if the counter cannot be negative.
   std::optional<Sym> UnsignedStart;
+  /// Whether all threads count alike, as with `base = 0`, and each adds its own
+  /// position. Mapping::normal then has Counter stand for that sum.
+  bool IsInRounds = false;
 };
 
 class Mapping {
@@ -96,8 +100,8 @@ public:
   void set(const ItemAxis &Axis);
   void remove(unsigned Dimension);
 
-  /// Whether the items go to whole blocks. What a thread does may then depend on
-  /// threadIdx and blockDim in any way.
+  /// Whether the items go to whole blocks. What a thread does may then depend
+  /// on threadIdx and blockDim in any way.
   bool keepsBlock() const { return KeepsBlock; }
   /// The number of dimensions that the position along x runs through.
   unsigned flattened() const;
@@ -112,9 +116,11 @@ public:
 
   /// Value in terms of the items' numbers. A built-in variable that is left is
   /// a use of the shape itself.
-  Sym normal(Sym Value) const { return Value.substitute(ToIndex); }
+  Sym normal(Sym Value) const;
 
   std::map<LoopId, StrideLoop> Loops;
+  /// blockDim.x, where the block is kept and that is a constant.
+  std::optional<int64_t> KeptRow;
 
 private:
   bool KeepsBlock;

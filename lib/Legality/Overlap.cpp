@@ -27,7 +27,9 @@ Access::Access(const Instance &Launch, const Mapping &Shape, const Effect &E)
   for (const auto &[Id, Stride] : Shape.Loops)
     for (const LoopVariable &V : Device.Loops[Id].Variables)
       if (V.Head == Stride.Counter)
-        Counters[V.Head] = Shape.normal(V.Start);
+        Counters[V.Head] =
+            Shape.normal(V.Start) +
+            (Stride.IsInRounds ? Sym(globalIndex(Stride.Dimension)) : 0);
   Address = inItems(E.Address);
 
   auto Learn = [&](Sym Natural) {
@@ -62,6 +64,12 @@ Access::Access(const Instance &Launch, const Mapping &Shape, const Effect &E)
           Address.mentions(Own) ||
           llvm::any_of(Naturals, [&](Sym N) { return N.mentions(Own); }))
         Learn(Sym(geometry(Size, D)) - 1 - Own);
+  // The prover would not see that there is a whole number of warps.
+  Address.forEachAtom([&](Atom A) {
+    if (A->Is == Kind::Divide && (*A)[0] == geometry(Builtin::ThreadIdx, 0) &&
+        (*A)[1].constant() > 0)
+      Learn(divide(Sym(geometry(Builtin::BlockDim, 0)) - 1, (*A)[1]) - A);
+  });
 }
 
 namespace {

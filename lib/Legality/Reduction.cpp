@@ -148,7 +148,8 @@ Objection checkOutline(const Instance &Launch, const Mapping &Shape) {
   const Trace &Device = *Launch.Device;
   if (Device.Obstacle)
     return Device.Obstacle;
-  if (Shape.Loops.size() != 1 || !Shape.stridesAlongXAlone())
+  if (Shape.Loops.size() != 1 || !Shape.stridesAlongXAlone() ||
+      Shape.Loops.begin()->second.IsInRounds)
     return Refusal{"the results may depend on the number of blocks",
                    Launch.Kernel->Where};
   LoopId Id = Shape.Loops.begin()->first;

@@ -1,9 +1,29 @@
 #include "Legality/SharedFill.h"
+#include "Legality/Convergence.h"
 #include "Legality/Overlap.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace launchfix {
+
+Atom blockCounter(const Instance &Launch, LoopId Id) {
+  for (const LoopVariable &V : Launch.Device->Loops[Id].Variables)
+    if (V.Ty.Size >= 4 &&
+        V.Start.resolved() == geometry(Builtin::ThreadIdx, 0) &&
+        Launch.provesEqual(V.step(), geometry(Builtin::BlockDim, 0)))
+      return V.Head;
+  return nullptr;
+}
+
+/// What is below `min(a, b)` is below each of them.
+static void assumeNatural(Facts &Known, Sym Value) {
+  Known.assumeAtLeast(Value, 0);
+  if (Atom Choice = Value.find([](Atom A) { return A->Is == Kind::Select; }))
+    for (Sym Arm : llvm::drop_begin(Choice->Operands))
+      if (Sym Wider = Value.substitute({{Choice, Arm}});
+          Facts().provesAtLeast(Wider, Value))
+        Known.assumeAtLeast(Wider, 0);
+}
 
 namespace {
 
@@ -19,14 +39,12 @@ public:
   Filler(const Instance &Launch, const Mapping &Shape, const Effect &Read,
          LoopId Item)
       : Launch(Launch), Device(*Launch.Device), Shape(Shape), Read(Read),
-        Array(Read.Address.base()), Holding(conjuncts(Read.Path)) {
-    for (const Effect &E : Device.Effects) {
-      // Past these, a path no longer tells which threads come.
-      if (&E == &Read || E.Operation == "switch" ||
-          (E.isControl() && Device.mayLeaveLoop(E) &&
-           !Device.isWithin(E.Loop, Item)) ||
-          (E.isControl() && (Device.Forgotten.count(E.Operands[0]) ||
-                             Device.Forgotten.count(negation(E.Operands[0])))))
+        Array(Read.Address.base()), Holding(conjuncts(Read.Path)),
+        Use(Launch, Shape, Read), Known(Launch.factsInBlock()) {
+    for (Sym Natural : Use.Naturals)
+      assumeNatural(Known, Launch.bind(Natural));
+    for (const Effect &E : effectsWithWholePaths(Device, Item)) {
+      if (&E == &Read)
         break;
       if (E.Is == Effect::Write && E.Address.base() == Array &&
           Device.isWithin(E.Loop, Item) && !Device.mayLeaveLoop(E))
@@ -77,14 +95,7 @@ private:
 
   /// Whether all threads of the block have the Value that the reader has.
   bool isCommon(Sym Value) const {
-    return !Device.findSource(Value, [&](Atom A) {
-      if (const Origin *From = Device.originOf(A))
-        return From->Is == Origin::Merged || From->Is == Origin::Exchanged ||
-               (From->Is == Origin::LoopHead &&
-                !Device.isWithin(Read.Loop, From->Loop));
-      return A->Is == Kind::Geometry &&
-             Geometry::fromCode(A->Number).Variable == Builtin::ThreadIdx;
-    });
+    return launchfix::isCommon(Launch, Shape, Value, Read.Loop, Group::Block);
   }
 
   std::vector<Sym> openConditions(const Fill &Each) const {
@@ -103,35 +114,39 @@ private:
     return It->second != 0 ? It->second : Launch.Source->Values->Shared;
   }
 
-  /// Whether the read is within the bytes from Begin to End.
-  bool isWithin(Sym Begin, Sym End) const {
-    const Access Use(Launch, Shape, Read);
-    auto Bound = [&](Sym Value) { return Launch.bind(Use.inItems(Value)); };
-    Facts Known = Launch.factsInBlock();
-    for (Sym Natural : Use.Naturals)
-      Known.assumeAtLeast(Launch.bind(Natural), 0);
-    Sym Offset = Bound(Read.Address - Array);
-    std::optional<Sym> Size = arraySize();
-    return (Begin == 0 || Known.provesAtLeast(Offset, Bound(Begin))) &&
-           ((Size && Known.provesAtLeast(Bound(End), *Size)) ||
-            Known.provesAtLeast(Bound(End), Offset + int64_t(Read.Ty.Size)));
+  /// Whether A is at least B wherever the read happens.
+  bool provesAtLeast(Sym A, Sym B) const {
+    return Known.provesAtLeast(Launch.bind(Use.inItems(A)),
+                               Launch.bind(Use.inItems(B)));
   }
 
-  /// The counter that takes the block's threads through 0, 1, 2 and so on.
-  Atom blockCounter(LoopId Id) const {
-    const Loop &L = Device.Loops[Id];
-    for (const LoopVariable &V : L.Variables)
-      if (Device.isWithin(Read.Loop, L.Parent) && V.Ty.Size >= 4 &&
-          V.Start.resolved() == geometry(Builtin::ThreadIdx, 0) &&
-          Launch.provesEqual(V.step(), geometry(Builtin::BlockDim, 0)))
-        return V.Head;
-    return nullptr;
+  /// Whether the read is within the bytes from Begin to End.
+  bool isWithin(Sym Begin, Sym End) const {
+    Sym Offset = Read.Address - Array;
+    std::optional<Sym> Size = arraySize();
+    return (Begin == 0 || provesAtLeast(Offset, Begin)) &&
+           ((Size &&
+             Known.provesAtLeast(Launch.bind(Use.inItems(End)), *Size)) ||
+            provesAtLeast(End, Offset + int64_t(Read.Ty.Size)));
+  }
+
+  /// An unsigned `first + lane < n` holds where its polynomials say so, unless
+  /// its left side is negative.
+  Sym withoutWrapping(Sym Condition, Atom Lane) const {
+    Atom Test = atomOf(Condition, Kind::Less);
+    auto Left = Test ? (*Test)[0].linearIn(Lane) : std::nullopt;
+    return Left && Left->first == 1 && provesAtLeast(Left->second, 0)
+               ? less((*Test)[0], (*Test)[1])
+               : Condition;
   }
 
   /// `tile[threadIdx.x] = ...`, or the same in a loop over the block.
   bool isInRow(const Fill &Each) const {
     const bool HasLoop = !Device.isWithin(Read.Loop, Each.Source->Loop);
-    Atom Lane = HasLoop ? blockCounter(Each.Source->Loop)
+    if (HasLoop &&
+        !Device.isWithin(Read.Loop, Device.Loops[Each.Source->Loop].Parent))
+      return false;
+    Atom Lane = HasLoop ? blockCounter(Launch, Each.Source->Loop)
                         : geometry(Builtin::ThreadIdx, 0);
     const Sym Size = int64_t(Each.Source->Ty.Size);
     auto Line = Lane ? Each.Offset.resolved().linearIn(Lane) : std::nullopt;
@@ -141,7 +156,8 @@ private:
     if (!HasLoop)
       Ends.emplace_back(geometry(Builtin::BlockDim, 0));
     for (Sym Condition : openConditions(Each)) {
-      std::optional<Range> Bound = upperBound(Condition.resolved(), Lane);
+      Condition = withoutWrapping(Condition.resolved(), Lane);
+      std::optional<Range> Bound = upperBound(Condition, Lane);
       if (!Bound || Bound->Step != 1 || !Bound->Divisors.empty() ||
           !isCommon(Bound->End) || !isCommon(Bound->First) ||
           ((Bound->Comparison & AsUnsigned) && mayWrap(Condition)))
@@ -222,6 +238,8 @@ private:
   const Effect &Read;
   const Atom Array;
   const std::vector<Sym> Holding;
+  const Access Use;
+  Facts Known;
   std::vector<Fill> Fills;
 };
 

@@ -12,6 +12,10 @@ namespace launchfix {
 bool isFilled(const Instance &Launch, const Mapping &Shape, const Effect &Read,
               LoopId Item);
 
+/// The counter of a loop that takes the block's threads through 0, 1, 2 and so
+/// on; else null.
+Atom blockCounter(const Instance &Launch, LoopId Id);
+
 } // namespace launchfix
 
 #endif

@@ -52,6 +52,7 @@ Mapping findMapping(const Instance &Launch) {
 
 std::optional<Mapping> findBlockMapping(const Instance &Launch) {
   Mapping Shape(/*KeepsBlock=*/true);
+  Shape.KeptRow = Launch.Block[0].resolved().constant();
   for (unsigned D : Dimensions)
     if (Launch.Grid[D].resolved() != 1)
       Shape.set(ItemAxis::ofBlocks(ItemAxis::Batch, D));

@@ -1,4 +1,5 @@
 // for (i = index; i < n; i += blockDim.x * gridDim.x)
+// for (base = 0; base < n; base += blockDim.x * gridDim.x)
 // for (row = blockIdx.x; row < rows; row += gridDim.x)
 
 #include "Legality/Recognise/Recognisers.h"
@@ -55,6 +56,13 @@ static std::optional<StrideLoop> strideOf(const Instance &Launch,
   if (!Counter.Ty.isInteger() || Counter.Ty.Size < 4 || !Start)
     return std::nullopt;
   auto [Step, Own] = *Start;
+  // The helper leaves room in the type of the counter. An int made from a wider
+  // one could wrap in a thread that has no item.
+  const bool IsInRounds = Step == 0 && !Shape.keepsBlock() &&
+                          Counter.Ty.Size == 4 &&
+                          Own.resolved().constant() >= 0;
+  if (IsInRounds)
+    Step = 1;
   std::optional<Sym> First = Own;
   if (Shape.keepsBlock())
     First = startOfBlock(Launch, Own, Step);
@@ -75,12 +83,16 @@ static std::optional<StrideLoop> strideOf(const Instance &Launch,
     }
     std::optional<Range> Bound = upperBound(Condition, Counter.Head);
     if (Bound && Bound->Step.resolved() == 1 && Bound->Divisors.empty() &&
-        !(Bound->First + Bound->End).find(isOfThread))
+        !(Bound->First + Bound->End).find(isOfThread) &&
+        (!IsInRounds ||
+         (Bound->First == 0 &&
+          (Counter.Ty.IsSigned || (Bound->Comparison & AsUnsigned)))))
       return StrideLoop{
           D,
           Counter.Head,
           {*First + Bound->First, Bound->End, Step, Bound->Comparison},
-          Counter.Ty.IsSigned ? std::nullopt : First};
+          Counter.Ty.IsSigned ? std::nullopt : First,
+          IsInRounds};
   }
   return std::nullopt;
 }

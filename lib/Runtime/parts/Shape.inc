@@ -106,6 +106,8 @@ inline void layGrid_(const Request_ &Launch_, Wide_ MostBlocks_,
       continue;
     Count_ = lesser_(lesser_(Count_, MostBlocks_),
                      Work_.Room_ / itemsInBlock_(Launch_, Result_, Dim_));
+    if (Launch_.ByBlocks_) // The kernel may still count its threads in an int.
+      Count_ = lesser_(Count_, ~0U / 2 / greater_(Result_.Block_[Dim_], 1));
     Count_ =
         greater_(lesser_(Count_, Dim_ == 0 ? Wide_(Mul24Blocks_) : 65535), 1);
     MostBlocks_ /= Count_;

@@ -21,6 +21,16 @@ Sym Executor::choose(Sym Condition, llvm::function_ref<Sym()> Then,
   return Now.Value;
 }
 
+/// Whether Condition was tested in a loop after which more has happened.
+/// Threads that returned from within it took no part in that.
+static bool skippedEffects(const Trace &Run, Sym Condition) {
+  for (const Effect &E : llvm::reverse(Run.Effects))
+    if (E.isControl() &&
+        (E.Operands[0] == Condition || E.Operands[0] == negation(Condition)))
+      return !Run.isWithin(Run.Effects.back().Loop, E.Loop);
+  return false;
+}
+
 void Executor::join(State Other) {
   if (!Other.IsReached)
     return;
@@ -38,7 +48,10 @@ void Executor::join(State Other) {
   bool IsWhole =
       Mine == Now.Path.end() || Theirs == Other.Path.end() ||
       (IsMine && Mine + 1 == Now.Path.end() && Theirs + 1 == Other.Path.end());
-  if (Side == Kernel && !IsWhole) {
+  auto Skipped = [&](Sym Test) { return skippedEffects(Result, Test); };
+  if (Side == Kernel &&
+      (!IsWhole || std::any_of(Mine, Now.Path.end(), Skipped) ||
+       std::any_of(Theirs, Other.Path.end(), Skipped))) {
     Result.Forgotten.insert(Mine, Now.Path.end());
     Result.Forgotten.insert(Theirs, Other.Path.end());
   }

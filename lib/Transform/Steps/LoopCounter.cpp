@@ -43,7 +43,7 @@ Expression nextOfThread(const Function &Kernel, unsigned Counter, int64_t Step,
 /// The step must be a statement, or an operand of a comma in one, that does
 /// nothing but add to the counter.
 bool replaceStep(KernelEdit &Change, const Loop &L, unsigned Counter,
-                 int64_t Step, unsigned D, const std::set<unsigned> &Dropped) {
+                 const Expression &Next, const std::set<unsigned> &Dropped) {
   const Node &Source = *L.Source;
   unsigned Stores = 0;
   for (const Node &Part : llvm::drop_begin(Source.Kids))
@@ -62,7 +62,6 @@ bool replaceStep(KernelEdit &Change, const Loop &L, unsigned Counter,
     if (IsPlain &&
         (Assigned.empty() ||
          (&Each == &Source[3] && llvm::set_is_subset(Assigned, Dropped)))) {
-      const Expression Next = nextOfThread(Change.Edited, Counter, Step, D);
       Change.replace(Each.Where, Next.Tree, Next.Text.Text);
       return true;
     }
@@ -70,6 +69,12 @@ bool replaceStep(KernelEdit &Change, const Loop &L, unsigned Counter,
       Pending = {&Each[0], &Each[1]};
   }
   return false;
+}
+
+bool replaceStep(KernelEdit &Change, const Loop &L, unsigned Counter,
+                 int64_t Step, unsigned D, const std::set<unsigned> &Dropped) {
+  return replaceStep(Change, L, Counter,
+                     nextOfThread(Change.Edited, Counter, Step, D), Dropped);
 }
 
 std::optional<Expression> startOf(const KernelEdit &Change, const Loop &L,

@@ -24,6 +24,10 @@ std::optional<Expression> startOf(const KernelEdit &Change, const Loop &L,
 bool replaceStep(KernelEdit &Change, const Loop &L, unsigned Counter,
                  int64_t Step, unsigned Dimension,
                  const std::set<unsigned> &Dropped = {});
+/// The same, with Next for the step.
+bool replaceStep(KernelEdit &Change, const Loop &L, unsigned Counter,
+                 const Expression &Next,
+                 const std::set<unsigned> &Dropped = {});
 
 /// Makes each thread start Step later than the one before it.
 bool replaceStart(KernelEdit &Change, const Loop &L, unsigned Counter,

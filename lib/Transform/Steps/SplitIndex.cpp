@@ -54,17 +54,21 @@ static std::optional<Width> findWidth(const KernelEdit &Change) {
 /// Whether the kernel has rows and columns, and no index of its own making.
 static bool isTable(const Instance &Launch) {
   const Atom Column = geometry(Builtin::ThreadIdx, 0);
-  return llvm::none_of(Launch.Device->Effects, [&](const Effect &E) {
-    return E.isControl() && E.Operands[0].find([&](Atom A) {
-      return A->Is == Kind::Less && Sym(A).mentions(Column) &&
-             Sym(A).mentions(geometry(Builtin::BlockIdx, 0));
-    });
-  }) && llvm::none_of(Launch.Device->Loops, [&](const Loop &L) {
-    return llvm::any_of(L.Variables, [&](const LoopVariable &V) {
-      return V.Start.resolved() == Column &&
-             Launch.provesEqual(V.step(), geometry(Builtin::BlockDim, 0));
-    });
-  });
+  return llvm::none_of(
+             Launch.Device->Effects,
+             [&](const Effect &E) {
+               return E.isControl() && E.Operands[0].find([&](Atom A) {
+                 return A->Is == Kind::Less && Sym(A).mentions(Column) &&
+                        Sym(A).mentions(geometry(Builtin::BlockIdx, 0));
+               });
+             }) &&
+         llvm::none_of(Launch.Device->Loops, [&](const Loop &L) {
+           return llvm::any_of(L.Variables, [&](const LoopVariable &V) {
+             return V.Start.resolved() == Column &&
+                    Launch.provesEqual(V.step(),
+                                       geometry(Builtin::BlockDim, 0));
+           });
+         });
 }
 
 bool splitIndex(KernelEdit &Change) {
@@ -87,8 +91,10 @@ bool splitIndex(KernelEdit &Change) {
     Op Part = Use.Of.Variable == Builtin::BlockIdx ? Op::Divide : Op::Remainder;
     Spelling Text{Index + " " + spellingOf(Part).str() + " " + Row->Text.Text,
                   Wide, false};
-    bool IsWhole = Use.User == Op::Offset ||
+    // An unsigned variable may be an `auto`, which takes the type that it gets.
+    bool IsWhole = (Use.User == Op::Offset && Use.As.Size >= 4) ||
                    (Use.User == Op::Store && Use.As.isInteger() &&
+                    Use.As.code() != Type::integer(4, false).code() &&
                     Change.fit(Where, "", true).empty());
     Change.replace(Where,
                    Node::binary(Part, Node::load(Node::local(Local), Wide),

@@ -2,6 +2,7 @@
 // j += blockDim.x  ->  j += blockDim.x * gridDim.y
 
 #include "Transform/Steps/BuiltinUses.h"
+#include "Transform/Steps/LoopCounter.h"
 #include "Transform/Steps/Steps.h"
 
 namespace launchfix {
@@ -9,10 +10,12 @@ namespace launchfix {
 bool useSecondAxis(KernelEdit &Change) {
   const Instance &Launch = Change.Original;
   const Atom Thread = geometry(Builtin::ThreadIdx, 0);
+  const Atom Length = geometry(Builtin::BlockDim, 0);
+  const std::string Stride = "blockDim.x * gridDim.y";
   auto StridesOverBlock = [&](const LoopVariable &V) {
     return V.Start.mentions(Thread) &&
            !V.Start.mentions(geometry(Builtin::BlockIdx, 0)) &&
-           V.step().resolved() == geometry(Builtin::BlockDim, 0);
+           Launch.provesEqual(V.step(), Length);
   };
   const auto Uses = findBuiltinUses(Change, 0);
   if (!Uses || Launch.Grid[1].resolved() != 1 ||
@@ -36,7 +39,21 @@ bool useSecondAxis(KernelEdit &Change) {
                          "blockIdx.y * blockDim.x + threadIdx.x", true));
     else if (Use.Of.Variable == Builtin::BlockDim)
       Change.replace(Where, Scaled(Builtin::GridDim),
-                     fit(Change, Where, Use, "blockDim.x * gridDim.y", false));
+                     fit(Change, Where, Use, Stride, false));
+
+  // A step may also be a number that is the size of the block.
+  for (const Loop &L : Launch.Device->Loops)
+    for (const LoopVariable &V : L.Variables)
+      if (V.Variable && V.Ty.isInteger() && isUniform(V.step().resolved()) &&
+          StridesOverBlock(V)) {
+        const Expression Own = variableOf(Change.Edited, *V.Variable);
+        Node Sum = Node::binary(Op::Add, Own.Tree,
+                                Node::convert(Scaled(Builtin::GridDim), V.Ty));
+        if (replaceStep(Change, L, *V.Variable,
+                        {Node::store(Node::local(*V.Variable), std::move(Sum)),
+                         {Own.Text.Text + " += " + Stride, V.Ty, false}}))
+          Change.Equalities.emplace_back(V.step().resolved(), Length);
+      }
   return true;
 }
 
