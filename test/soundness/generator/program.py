@@ -8,6 +8,8 @@ from . import (
     builds,
     chunks,
     empty,
+    extents,
+    flattened,
     host,
     host_values,
     integers,
@@ -17,19 +19,22 @@ from . import (
     one_item,
     other_uses,
     reductions,
+    rows,
     serial,
     several_axes,
     shared_memory,
     side_effects,
     stride,
+    stride_and_guard,
+    whole_blocks,
     work,
 )
 from .draft import Draft, braced
 
 # The first kind draws hazards in the kernel and its shape, from FIXABLE or from
-# NEAR_MISSES. The second draws them around those, and has TWINS that serve as both.
+# NEAR_MISSES. The second has TWINS that serve as both.
 OF_KERNELS = [one_item, stride, serial, several_axes, reductions]
-OF_SURROUNDINGS = [
+IN_TWINS = [
     host_values,
     builds,
     integers,
@@ -40,8 +45,13 @@ OF_SURROUNDINGS = [
     side_effects,
     loop_forms,
     chunks,
+    whole_blocks,
+    flattened,
+    stride_and_guard,
+    extents,
+    rows,
 ]
-FAMILIES = [each.__name__.split(".")[-1] for each in OF_KERNELS + OF_SURROUNDINGS]
+FAMILIES = [each.__name__.split(".")[-1] for each in OF_KERNELS + IN_TWINS]
 SIZES = ["n", "m", "depth"]
 
 # Name: type, and for a buffer its length. S is the size type.
@@ -87,7 +97,7 @@ def choose_family(draft):
     weights = {}
     for family in OF_KERNELS:
         weights |= family.NEAR_MISSES if draft.near_miss else family.FIXABLE
-    twins = {draw: n for each in OF_SURROUNDINGS for draw, n in each.TWINS.items()}
+    twins = {draw: n for each in IN_TWINS for draw, n in each.TWINS.items()}
     weights |= twins
     (draw,) = draft.random.choices(list(weights), list(weights.values()))
     draft.launches_once = draw in twins

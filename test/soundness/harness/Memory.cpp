@@ -129,6 +129,7 @@ void fill(unsigned *Data, long Count) { fillWith(Data, Count, 1U); }
 void fill(float *Data, long Count) { fillWith(Data, Count, 0.997F); }
 
 void *disguised(void *Pointer) { return Pointer; }
+void *latestAllocation() { return Allocations[Allocated - 1].Words; }
 
 int atomicAdd(int *Address, int Value) {
   return exchange(Address, *Address + Value);

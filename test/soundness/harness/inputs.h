@@ -28,6 +28,9 @@ template <class T> T *filled(long Count) {
 /// Returns its argument.
 void *disguised(void *Pointer);
 
+/// What allocate last returned.
+void *latestAllocation();
+
 /// Ends a case: prints the error state and a hash of each allocation, and frees
 /// them. Without work, even a launch that used to fail must change nothing.
 void report(long Size, bool HasWork);

@@ -1,0 +1,51 @@
+"""One block for each row: short rows are joined, and long ones are spread along y."""
+
+from .draft import Kernel
+
+# `@` is the place of the thread's element.
+SHORT = {
+    "length of a row": "a[@] += «WIDTH|blockDim.x * gridDim.x»;",
+    "deduced column": "auto own = threadIdx.x; a[@] += «own|(own - 1) / 2 % 1000»;",
+    "column in a helper": "a[@] += «threadIdx.x|lane()»;",
+    "row in a byte": "a[@] += «(int)|(unsigned char)»blockIdx.x;",
+    "below zero": "a[@] += «threadIdx.x + 1|(threadIdx.x - 1) % 7»;",
+    "barrier": "c[@] += 1; «|__syncthreads();» a[@] += c[«@|blockIdx.x * WIDTH»];",
+}
+LONG = {
+    "thread's number": "a[@] += «j|threadIdx.x»;",
+    "thread's number in a helper": "a[@] += «b[@]|lane()»;",
+    "thread's slot": "a[blockIdx.x * n + «j|threadIdx.x»] += b[@];",
+    "thread's last item": "if (j >= WIDTH) a[@] += «b|a»[@ - WIDTH];",
+    "running value": "a[@] = seen «=|+=» key[@];",
+}
+LANE = "__device__ inline int lane() { return threadIdx.x; }"
+
+
+def spelled(draft, work, place, width):
+    draft.use_int()
+    if "lane()" in work:
+        draft.declare("lane", LANE)
+    return work.replace("@", place).replace("WIDTH", str(width))
+
+
+def short_rows(draft):
+    width = draft.pick(3, 5, 20)
+    draft.room = f"n * {width}"
+    draft.size_limit = 600
+    place = "blockIdx.x * WIDTH + threadIdx.x"
+    return Kernel([spelled(draft, draft.twin(2, SHORT), place, width)], ["n"], [width])
+
+
+def long_rows(draft):
+    width = draft.pick(64, 128)
+    draft.room = "n * 3"
+    step = draft.choose("row's step", {"built-in": "blockDim.x", "constant": width})
+    work = spelled(draft, draft.twin(7, LONG), "blockIdx.x * n + j", width)
+    body = [
+        *(["int seen = 0;"] if "seen" in work else []),
+        f"for (int j = threadIdx.x; j < n; j += {step}) {{ {work} }}",
+    ]
+    return Kernel(body, ["3"], [width])
+
+
+TWINS = {short_rows: 3, long_rows: 3}
