@@ -39,11 +39,11 @@ int helperBlock(const Architecture &Arch, const Demand &Kernel, bool IsLight) {
   Launch.take_(offline::Integer_(1 << 24));
   if (IsLight)
     Launch.take_(offline::Light_);
-  return int(std::min(offline::defaultChoice_(Launch, Gpu).Threads_,
-                      Gpu.MostThreads_));
+  return int(std::min<uint64_t>(offline::defaultChoice_(Launch, Gpu).Threads_,
+                                Gpu.MostThreads_));
 }
 
-unsigned helperWaves(uint64_t Items, uint64_t AtOnce) {
+uint64_t helperWaves(uint64_t Items, uint64_t AtOnce) {
   return offline::waves_({}, Items, AtOnce);
 }
 

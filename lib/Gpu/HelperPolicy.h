@@ -14,7 +14,7 @@ int helperBlock(const Architecture &Arch, const Demand &Kernel,
                 bool IsLight = false);
 
 /// The grid of a stride loop, in waves of AtOnce threads.
-unsigned helperWaves(uint64_t Items, uint64_t AtOnce);
+uint64_t helperWaves(uint64_t Items, uint64_t AtOnce);
 
 } // namespace launchfix
 

@@ -38,7 +38,7 @@ struct Waiting_ {
   Trial_ *Timed_;
   Side_ Missing_;
   Request_ Launch_;
-  unsigned Decided_[3];
+  Wide_ Decided_[3];
 };
 
 inline Waiting_ &waiting_() {
@@ -81,8 +81,7 @@ public:
       Pair_.Missing_ = IsGrid_ ? BlockHalf_ : GridHalf_;
       Pair_.Launch_ = Launch_;
       for (int Dim_ = 0; Dim_ < 3; ++Dim_)
-        Pair_.Decided_[Dim_] =
-            unsigned((IsGrid_ ? Both_.Block_ : Both_.Grid_)[Dim_]);
+        Pair_.Decided_[Dim_] = (IsGrid_ ? Both_.Block_ : Both_.Grid_)[Dim_];
     }
     if (!Pair_.First_ && Pair_.Timed_)
       Pair_.Timed_->start_();

@@ -1,12 +1,13 @@
 //===--- The policy: what is fastest, short of measuring ------------------===//
 
-/// What a policy would like. Any values at all give a correct shape.
+/// What a policy would like. Any values at all give a correct shape. They are
+/// wide because a processor stalls on reading two narrow stores as one.
 struct Choice_ {
-  unsigned Threads_;
+  Wide_ Threads_;
   /// How many of them lie along the contiguous axis, if there are other axes.
-  unsigned Across_;
+  Wide_ Across_;
   /// For a stride loop: the grid, in multiples of what the GPU holds at once.
-  unsigned Waves_;
+  Wide_ Waves_;
 
   bool isOldShape_() const { return !Threads_ && Waves_; }
 };
@@ -82,15 +83,15 @@ inline unsigned across_(const Request_ &Launch_, unsigned Threads_) {
   return Old_ && Old_ % WarpThreads_ == 0 ? Old_ : unsigned(WarpThreads_);
 }
 
-inline unsigned waves_(const Request_ &Launch_, Wide_ Items_, Wide_ AtOnce_) {
+inline Wide_ waves_(const Request_ &Launch_, Wide_ Items_, Wide_ AtOnce_) {
   // A reduction pays for each block again, in its last steps.
   if (Launch_.KeepsBlock_ && Launch_.Weighs_ != Uneven_)
     return 1;
   // One wave is the cheapest to start. But in a long loop its blocks drift
   // apart, and only spare ones can fill the gaps. These get four items a thread.
   const Wide_ Turns_ = AtOnce_ ? Items_ / AtOnce_ : 0;
-  return unsigned(greater_(Turns_ > FewTurns_ ? lesser_(Turns_ / 4, 32) : 1,
-                           Launch_.Weighs_ >= Heavy_ ? 8 : 1));
+  return greater_(Turns_ > FewTurns_ ? lesser_(Turns_ / 4, 32) : 1,
+                           Launch_.Weighs_ >= Heavy_ ? 8 : 1);
 }
 
 inline Choice_ defaultChoice_(const Request_ &Launch_, const Fit_ &Gpu_) {

@@ -153,7 +153,7 @@ inline Layout_ realise_(const Request_ &Launch_, const Fit_ &Gpu_,
     growBlock_(Launch_, Launch_.Named_ > 1 ? Launch_.Contiguous_ : 0, Threads_,
                Threads_, Result_);
   }
-  const Wide_ Wave_ = Gpu_.Multiprocessors_ * Gpu_.resident_(Result_.volume_());
+  const Wide_ Wave_ = Launch_.Strided_ ? Gpu_.Multiprocessors_ * Gpu_.resident_(Result_.volume_()) : 0;
   layGrid_(Launch_, Wave_ ? Wave_ * Wish_.Waves_ : 65535, Result_);
   return Result_;
 }

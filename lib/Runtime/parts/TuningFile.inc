@@ -12,7 +12,7 @@ inline bool parseEntrants_(const char *Text_, Contest_ &Result_) {
        ++Result_.Count_) {
     Entrant_ &Runner_ = Result_.Entrants_[Result_.Count_];
     int Used_ = 0;
-    if (sscanf_(Text_, " %4u/%4u/%4u:%n", &Runner_.Is_.Threads_,
+    if (sscanf_(Text_, " %4llu/%4llu/%4llu:%n", &Runner_.Is_.Threads_,
                 &Runner_.Is_.Across_, &Runner_.Is_.Waves_, &Used_) != 3 ||
         !Used_)
       return false;
@@ -35,7 +35,7 @@ inline bool parse_(const char *Text_, Contest_ &Result_) {
     return parseEntrants_(Text_ + Used_, Result_);
   Result_.Settled_ = true;
   return sscanf_(Text_,
-                 "settled items=%19llu shape=%4u/%4u/%4u best=%19lluns "
+                 "settled items=%19llu shape=%4llu/%4llu/%4llu best=%19lluns "
                  "default=%19lluns%n",
                  &Result_.Items_, &Won_.Threads_, &Won_.Across_, &Won_.Waves_,
                  &Result_.BestTime_, &Result_.DefaultTime_, &Used_) == 6 &&
@@ -46,7 +46,7 @@ inline void print_(File_ *Out_, const Contest_ &State_) {
   if (State_.Settled_) {
     const Choice_ &Won_ = State_.Winner_;
     fprintf_(Out_,
-             "settled items=%llu shape=%u/%u/%u best=%lluns default=%lluns\n",
+             "settled items=%llu shape=%llu/%llu/%llu best=%lluns default=%lluns\n",
              State_.Items_, Won_.Threads_, Won_.Across_, Won_.Waves_,
              State_.BestTime_, State_.DefaultTime_);
     return;
@@ -54,7 +54,7 @@ inline void print_(File_ *Out_, const Contest_ &State_) {
   fprintf_(Out_, "trying items=%llu", State_.Items_);
   for (unsigned At_ = 0; At_ < State_.Count_; ++At_) {
     const Entrant_ &Runner_ = State_.Entrants_[At_];
-    fprintf_(Out_, " %u/%u/%u:", Runner_.Is_.Threads_, Runner_.Is_.Across_,
+    fprintf_(Out_, " %llu/%llu/%llu:", Runner_.Is_.Threads_, Runner_.Is_.Across_,
              Runner_.Is_.Waves_);
     for (unsigned Try_ = 0; Try_ < Runner_.Tries_; ++Try_)
       fprintf_(Out_, Try_ ? ",%llu" : "%llu", Runner_.Times_[Try_]);
