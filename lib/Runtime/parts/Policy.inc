@@ -66,7 +66,8 @@ inline unsigned spread_(const Request_ &Launch_, const Fit_ &Gpu_, Wide_ Items_,
           ? unsigned(WarpThreads_)
           : SideBySide_;
   // Heavy items are worth a few blocks for each, so that none gets far more.
-  const Wide_ FewBlocks_ = Launch_.Weighs_ >= Heavy_ ? 2 * Places_ : Places_ / 4;
+  const Wide_ FewBlocks_ =
+      Launch_.Weighs_ >= Heavy_ ? 2 * Places_ : Places_ / 4;
   while (Threads_ / 2 >= Least_ && Threads_ / 2 % WarpThreads_ == 0 &&
          Items_ <= FewBlocks_ * Threads_)
     Threads_ /= 2;
@@ -88,10 +89,11 @@ inline Wide_ waves_(const Request_ &Launch_, Wide_ Items_, Wide_ AtOnce_) {
   if (Launch_.KeepsBlock_ && Launch_.Weighs_ != Uneven_)
     return 1;
   // One wave is the cheapest to start. But in a long loop its blocks drift
-  // apart, and only spare ones can fill the gaps. These get four items a thread.
+  // apart, and only spare ones can fill the gaps. These get four items a
+  // thread.
   const Wide_ Turns_ = AtOnce_ ? Items_ / AtOnce_ : 0;
   return greater_(Turns_ > FewTurns_ ? lesser_(Turns_ / 4, 32) : 1,
-                           Launch_.Weighs_ >= Heavy_ ? 8 : 1);
+                  Launch_.Weighs_ >= Heavy_ ? 8 : 1);
 }
 
 inline Choice_ defaultChoice_(const Request_ &Launch_, const Fit_ &Gpu_) {

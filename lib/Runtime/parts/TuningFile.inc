@@ -45,17 +45,18 @@ inline bool parse_(const char *Text_, Contest_ &Result_) {
 inline void print_(File_ *Out_, const Contest_ &State_) {
   if (State_.Settled_) {
     const Choice_ &Won_ = State_.Winner_;
-    fprintf_(Out_,
-             "settled items=%llu shape=%llu/%llu/%llu best=%lluns default=%lluns\n",
-             State_.Items_, Won_.Threads_, Won_.Across_, Won_.Waves_,
-             State_.BestTime_, State_.DefaultTime_);
+    fprintf_(
+        Out_,
+        "settled items=%llu shape=%llu/%llu/%llu best=%lluns default=%lluns\n",
+        State_.Items_, Won_.Threads_, Won_.Across_, Won_.Waves_,
+        State_.BestTime_, State_.DefaultTime_);
     return;
   }
   fprintf_(Out_, "trying items=%llu", State_.Items_);
   for (unsigned At_ = 0; At_ < State_.Count_; ++At_) {
     const Entrant_ &Runner_ = State_.Entrants_[At_];
-    fprintf_(Out_, " %llu/%llu/%llu:", Runner_.Is_.Threads_, Runner_.Is_.Across_,
-             Runner_.Is_.Waves_);
+    fprintf_(Out_, " %llu/%llu/%llu:", Runner_.Is_.Threads_,
+             Runner_.Is_.Across_, Runner_.Is_.Waves_);
     for (unsigned Try_ = 0; Try_ < Runner_.Tries_; ++Try_)
       fprintf_(Out_, Try_ ? ",%llu" : "%llu", Runner_.Times_[Try_]);
   }

@@ -35,8 +35,11 @@ struct Range {
 const Range Line = {1, {640, 15000, 200000, 1 << 22, 1 << 25}};
 const Range Pairs = {1, {640, 15000, 200000, 1 << 22, 1 << 24}};
 const Range Few = {1, {640, 2000, 4000, 15000, 33000}};
-const Range Plane = {2, {{25, 25}, {120, 125}, {500, 400}, {2048, 2048}, {6000, 5000}}};
-const Range Cube = {3, {{9, 9, 9}, {25, 25, 24}, {64, 56, 56}, {160, 160, 160}, {320, 320, 300}}};
+const Range Plane = {
+    2, {{25, 25}, {120, 125}, {500, 400}, {2048, 2048}, {6000, 5000}}};
+const Range Cube = {
+    3,
+    {{9, 9, 9}, {25, 25, 24}, {64, 56, 56}, {160, 160, 160}, {320, 320, 300}}};
 
 struct Case {
   std::string Name;
@@ -50,31 +53,31 @@ struct Case {
 #define CASE(Name, ...)                                                        \
   {#Name, original::run_##Name, rewritten::run_##Name, __VA_ARGS__}
 const Case Cases[] = {CASE(saxpy, Line, Covers),
-CASE(fill, Line, Covers),
-CASE(gather, Line, Covers),
-CASE(trig, Line, Covers),
-CASE(registers, Line, Covers),
-CASE(collatz, Line, Covers),
-CASE(blur, Plane, Covers),
-CASE(add_by_rows, Plane, Covers),
-CASE(laplace, Cube, Covers),
-CASE(triad, Line, Strides),
-CASE(stencil, Line, Strides),
-CASE(histogram, Line, Strides),
-CASE(relax, Line, Strides),
-CASE(sum, Line, StridesWithItsBlock),
-CASE(black_scholes, Line, Covers),
-CASE(sparse_rows, Line, Covers),
-CASE(multiply, Plane, Covers),
-CASE(mandelbrot, Plane, Covers),
-CASE(damp, Cube, Covers),
-CASE(count_rare, Line, Strides),
-CASE(newton, Line, Strides),
-CASE(long_rows, Few, Covers, true),
-CASE(row_products, Plane, Covers, true),
-CASE(similarity, Plane, Covers, true),
-CASE(quantise, Line, Covers, true),
-CASE(rotate, Pairs, Strides, true)};
+                      CASE(fill, Line, Covers),
+                      CASE(gather, Line, Covers),
+                      CASE(trig, Line, Covers),
+                      CASE(registers, Line, Covers),
+                      CASE(collatz, Line, Covers),
+                      CASE(blur, Plane, Covers),
+                      CASE(add_by_rows, Plane, Covers),
+                      CASE(laplace, Cube, Covers),
+                      CASE(triad, Line, Strides),
+                      CASE(stencil, Line, Strides),
+                      CASE(histogram, Line, Strides),
+                      CASE(relax, Line, Strides),
+                      CASE(sum, Line, StridesWithItsBlock),
+                      CASE(black_scholes, Line, Covers),
+                      CASE(sparse_rows, Line, Covers),
+                      CASE(multiply, Plane, Covers),
+                      CASE(mandelbrot, Plane, Covers),
+                      CASE(damp, Cube, Covers),
+                      CASE(count_rare, Line, Strides),
+                      CASE(newton, Line, Strides),
+                      CASE(long_rows, Few, Covers, true),
+                      CASE(row_products, Plane, Covers, true),
+                      CASE(similarity, Plane, Covers, true),
+                      CASE(quantise, Line, Covers, true),
+                      CASE(rotate, Pairs, Strides, true)};
 
 constexpr unsigned MostItems = 1 << 25, Bins = 1 << 16;
 
@@ -152,7 +155,8 @@ std::vector<dim3> blocksToSweep(const Case &Of, const Launch &Kernel) {
     if (Of.Work.Dimensions == 1)
       Blocks.push_back(Threads);
     else if ((Threads & (Threads - 1)) == 0 || Threads % 384 == 0)
-      for (unsigned X = Of.Work.Dimensions == 2 ? 1 : 8; Threads % X == 0; X *= 2)
+      for (unsigned X = Of.Work.Dimensions == 2 ? 1 : 8; Threads % X == 0;
+           X *= 2)
         for (unsigned Z = 1; Z <= (Of.Work.Dimensions == 2 ? 1 : 8); Z *= 2)
           if (Threads % (X * Z) == 0)
             Blocks.push_back({X, Threads / X / Z, Z});
@@ -162,7 +166,8 @@ std::vector<dim3> blocksToSweep(const Case &Of, const Launch &Kernel) {
 
 void print(const Case &Of, dim3 Size, const std::string &Way, Shape With,
            double Microseconds) {
-  printf("%s,%d,%u,%s", Of.Name.c_str(), Of.LooksSound, volume(Size), Way.c_str());
+  printf("%s,%d,%u,%s", Of.Name.c_str(), Of.LooksSound, volume(Size),
+         Way.c_str());
   for (unsigned Number : With.numbers())
     printf(",%u", Number);
   printf(",%.4f\n", Microseconds);
