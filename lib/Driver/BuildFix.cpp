@@ -72,6 +72,11 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
     }
   if (Found.Flaw)
     return *Found.Flaw;
+  // The same threads in other blocks would hide the finding, and not mend it.
+  if (Launch.has(Rule::FixedGrid) && Launch.Result.Findings.size() == 1 &&
+      !Found.Shape.strides() && !Given)
+    return Refusal{"its loop is not of a form that is known to suit any grid",
+                   One.Kernel->Where};
   if (Launch.IsBuggy && !Found.addedParameters().empty() &&
       known(One.blocks() * One.threadsPerBlock()) == 0)
     return Refusal{"the launch does not tell how many items there are",

@@ -167,7 +167,7 @@ Objection checkWork(const Instance &Launch, const Mapping &Shape) {
   if (Found.Carried && enforces(Condition::RealStrideLoop))
     return Found.Carried;
   if (!Shape.isResized())
-    return Refusal{"the kernel has no work for a second thread",
+    return Refusal{"no loop was found that threads could share",
                    Launch.Kernel->Where};
   for (const ItemAxis &Along : Shape.axes()) {
     unsigned D = Along.Dimension;

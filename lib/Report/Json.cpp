@@ -39,6 +39,7 @@ static void writeLaunch(const Verdict &Launch, const Report &Run,
   writePlace(Launch.Launch, Run, Json);
   Json.attribute("kernel", validUTF8(Launch.Kernel));
   Json.attribute("status", nameOf(Launch.State));
+  Json.attribute("judged", Launch.IsJudged);
   Json.attribute("reason", validUTF8(Launch.Reason));
   if (const MeasuredLaunch *Ran = Run.measured(Launch))
     Json.attribute("measured", json::Object{{"calls", Ran->Calls},

@@ -106,9 +106,10 @@ private:
   }
 
   void printLeftAlone(const Verdict &Launch) {
+    bool IsNamed = Launch.IsJudged || Launch.State == Status::Suppressed;
     printHeading(Launch.Launch, RemarkLabel,
                  "launch of '" + Launch.Kernel + "' is " +
-                     nameOf(Launch.State) +
+                     (IsNamed ? nameOf(Launch.State) : "not judged") +
                      (Launch.Reason.empty() ? "" : ": ") + Launch.Reason);
     if (std::string Idleness = idlenessOf(Launch); !Idleness.empty())
       printNote(Launch, Launch.Launch, Idleness);

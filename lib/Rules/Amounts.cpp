@@ -48,6 +48,12 @@ Atom findDivision(Sym Value, llvm::function_ref<bool(Sym, Sym)> Test) {
   });
 }
 
+bool mayCountBlocks(Sym Count) {
+  return !known(Count) && findDivision(Count, [](Sym, Sym Divisor) {
+    return known(Divisor).value_or(WarpSize) >= WarpSize;
+  });
+}
+
 bool roundsDown(const Instance &Launch, const ItemAxis &Along) {
   const unsigned D = Along.Dimension;
   const Range &Items = *Along.Items;
@@ -60,8 +66,8 @@ bool roundsDown(const Instance &Launch, const ItemAxis &Along) {
          (atomOf(Launch.Grid[D].current(), Kind::Divide) ||
           missedItems(Launch, Along)) &&
          provesNow(Launch,
-                   Launch.bind(Items.at(Along.Total +
-                                        geometry(Builtin::BlockDim, D))),
+                   Launch.bind(
+                       Items.at(Along.Total + geometry(Builtin::BlockDim, D))),
                    End);
 }
 

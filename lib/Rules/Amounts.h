@@ -26,6 +26,9 @@ bool provesNow(const Instance &Launch, Sym A, Sym B);
 
 /// A division that Value is made from, whose operands pass Test; else null.
 Atom findDivision(Sym Value, llvm::function_ref<bool(Sym, Sym)> Test);
+/// Whether a count that is not known looks like the number of an earlier
+/// launch's blocks, as (n + 255) / 256 does.
+bool mayCountBlocks(Sym Count);
 /// Whether the grid is the number of items divided by something, rounded down.
 bool roundsDown(const Instance &Launch, const ItemAxis &Along);
 

@@ -24,6 +24,7 @@ Complaint checkUncoveredWork(const Instance &Launch, const ItemAxis &Along);
 // Of a launch that works.
 Complaint checkSingleBlock(const Instance &Launch, const Mapping &Shape);
 Complaint checkFixedGrid(const Instance &Launch, const Mapping &Shape);
+Complaint checkSmallGrid(const Instance &Launch);
 Complaint checkUnderfilledGrid(const Instance &Launch, const Mapping &Shape);
 Complaint checkExcessThreads(const Instance &Launch, const Mapping &Shape);
 Complaint checkSingleThreadBlock(const Instance &Launch, const Mapping &Shape);

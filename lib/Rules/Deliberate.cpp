@@ -1,7 +1,9 @@
 #include "Rules/Deliberate.h"
+#include "Cost/Steps.h"
 #include "Legality/Leaks.h"
 #include "Rules/Amounts.h"
 #include "Rules/LongReduction.h"
+#include "Rules/SlowLoops.h"
 
 namespace launchfix {
 
@@ -12,45 +14,54 @@ static bool any(const Instance &Launch,
   return llvm::any_of(Launch.Device->Effects, Test);
 }
 
-/// Whether a thread may go through several items in a loop.
-static bool loopsOverItems(const Instance &Launch) {
-  return any(Launch, [&](const Effect &E) {
-    return E.Is == Effect::Repeat &&
-           Launch.Device->findSource(E.Operands[0], isGeometry);
-  });
+Reason whyBlockMayBeTied(const Instance &Launch) {
+  return Reason::notJudged("its kernel uses " + meansOfCooperation(Launch) +
+                           ", and may rely on the size of the block");
 }
 
-const char *whyDeliberate(const Instance &Launch, const Mapping &Shape) {
+/// Fact excuses a launch only if its threads have no work to share out.
+static Reason ifShort(const Instance &Launch, const Mapping &Shape,
+                      const std::string &Fact) {
+  if (Launch.Device->Obstacle)
+    return whyNotFollowed(Launch);
+  if (hasHeavyItems(Launch, Shape))
+    return Reason::notJudged(Fact + ", but it is not known whether more "
+                                    "threads could share their loops");
+  return Reason::established(Fact);
+}
+
+std::optional<Reason> whyDeliberate(const Instance &Launch,
+                                    const Mapping &Shape) {
   if (Launch.cooperates()) {
+    if (isLongReduction(Launch))
+      return std::nullopt;
     if (known(Launch.blocks()) == 1)
-      return isLongReduction(Launch) ? nullptr : "its one block cooperates";
-    return Shape.strides() ? nullptr : TiedBlock;
+      return ifShort(Launch, Mapping(),
+                     "the threads of its one block use " +
+                         meansOfCooperation(Launch));
+    if (!Shape.strides())
+      return whyBlockMayBeTied(Launch);
+  } else if (!Launch.Device->Obstacle &&
+             !any(Launch, std::mem_fn(&Effect::writes))) {
+    return Reason::established(
+        any(Launch, [](const Effect &E) { return E.Is == Effect::Print; })
+            ? "the kernel only prints"
+            : "the kernel writes nothing");
   }
-  if (!Launch.Device->Obstacle && !any(Launch, std::mem_fn(&Effect::writes)))
-    return any(Launch, [](const Effect &E) { return E.Is == Effect::Print; })
-               ? "the kernel only prints"
-               : "the kernel writes nothing";
-  return nullptr;
+  return std::nullopt;
 }
 
-/// Whether the kernel prints a built-in variable or compares one with a number.
-static bool showsGeometry(const Instance &Launch) {
-  return any(Launch, [&](const Effect &E) {
-    auto IsBare = [](Sym Value) { return atomOf(Value, Kind::Geometry); };
-    if (E.Is == Effect::Print || E.Is == Effect::Write)
-      return llvm::any_of(E.Operands, IsBare);
-    return E.Is == Effect::Branch && E.Operands[0].find([&](Atom A) {
-      return (A->Is == Kind::Equal || A->Is == Kind::Less) &&
-             ((IsBare((*A)[0]) && known((*A)[1])) ||
-              (IsBare((*A)[1]) && known((*A)[0])));
-    });
-  });
-}
-
-static bool isInKernel(const Launch &L) {
-  return llvm::any_of(L.In->Functions, [&](const Function &F) {
-    return F.IsKernel && F.Where.contains(L.Site->Where);
-  });
+static std::optional<Reason> whyOneThread(const Instance &Launch) {
+  if (walksLongArray(Launch))
+    return std::nullopt;
+  if (Launch.Device->Obstacle)
+    return whyNotFollowed(Launch);
+  if (Launch.Device->Loops.empty())
+    return Reason::established("it has one thread and no loop");
+  if (!hasHeavyItems(Launch, Mapping()))
+    return Reason::established("it has one thread, and its loops are short");
+  return Reason::notJudged(
+      "it has one thread, and each turn of its loop may need the one before");
 }
 
 static bool readsGeometry(const Instance &Launch) {
@@ -62,36 +73,105 @@ static bool readsGeometry(const Instance &Launch) {
   });
 }
 
-const char *whyDeliberate(const Instance &Launch, const Proof &Found) {
-  if (isLongReduction(Launch) &&
-      (Launch.isOneThread() || readsGeometry(Launch)))
-    return nullptr;
+/// Whether a thread may go through several items in a loop.
+static bool loopsOverItems(const Instance &Launch) {
+  return any(Launch, [&](const Effect &E) {
+    return E.Is == Effect::Repeat &&
+           Launch.Device->findSource(E.Operands[0], isGeometry);
+  });
+}
+
+static std::optional<Reason> whyFewItems(const Instance &Launch,
+                                         const Proof &Found, bool IsOneThread) {
   const Instance &Read = Found.Launch;
+  const std::optional<int64_t> Items = knownWork(Read, Found.Shape);
+  if (!Items || (!Found.Shape.strides() && loopsOverItems(Read)))
+    return std::nullopt;
+  if (*Items <= WarpSize)
+    return ifShort(Read, Found.Shape, "it has at most 32 items");
+  if (known(Launch.blocks()) == 1 && *Items <= SmallBlock && !IsOneThread)
+    return ifShort(Read, Found.Shape, "its one block has at most 256 items");
+  return std::nullopt;
+}
+
+static std::string quoted(Atom Variable) {
+  return "'" + Geometry::fromCode(Variable->Number).name() + "'";
+}
+
+/// A lesson or a test prints or stores a built-in variable as it is.
+static std::optional<Reason> whyShowsGeometry(const Trace &Device) {
+  for (const Effect &E : Device.Effects)
+    for (Sym Operand : E.Operands)
+      if (Atom Shown = atomOf(Operand, Kind::Geometry);
+          Shown && (E.Is == Effect::Print || E.Is == Effect::Write))
+        return Reason::established(
+            llvm::Twine("the kernel ") +
+            (E.Is == Effect::Print ? "prints " : "stores ") + quoted(Shown) +
+            " itself");
+  return std::nullopt;
+}
+
+/// The built-in variable that a test compares with a number; else null.
+static Atom comparedGeometry(Atom Test) {
+  if (Test->Is == Kind::Equal || Test->Is == Kind::Less)
+    for (unsigned Side : {0, 1})
+      if (Atom Variable = atomOf((*Test)[Side], Kind::Geometry);
+          Variable && known((*Test)[1 - Side]))
+        return Variable;
+  return nullptr;
+}
+
+static std::optional<Reason> whyTestsGeometry(const Trace &Device) {
+  for (const Effect &E : Device.Effects)
+    if (E.Is == Effect::Branch)
+      if (Atom Test = E.Operands[0].find(comparedGeometry))
+        return Reason::notJudged("the kernel compares " +
+                                 quoted(comparedGeometry(Test)) +
+                                 " with a number, and may rely on its shape");
+  return std::nullopt;
+}
+
+/// For a kernel that was not proved to work in other shapes.
+static std::optional<Reason> whyShapeMayMatter(const Instance &Launch,
+                                               const Proof &Found) {
+  const bool Leaks =
+      findLeaks(Found.Launch, Found.Shape).anyGeometry().has_value();
+  if (Leaks && !Launch.cooperates())
+    for (auto *Why : {whyShowsGeometry, whyTestsGeometry})
+      if (std::optional<Reason> Meant = Why(*Launch.Device))
+        return Meant;
+  if (known(Launch.threadsPerBlock()) == WarpSize && !Found.Shape.strides() &&
+      known(Launch.blocks()) != 1 && (Leaks || Launch.Device->Obstacle))
+    return Reason::notJudged(
+        "its blocks are one warp each, and the kernel may rely on that");
+  return std::nullopt;
+}
+
+static bool isInKernel(const Launch &L) {
+  return llvm::any_of(L.In->Functions, [&](const Function &F) {
+    return F.IsKernel && F.Where.contains(L.Site->Where);
+  });
+}
+
+std::optional<Reason> whyDeliberate(const Instance &Launch,
+                                    const Proof &Found) {
   bool IsOneThread = known(Launch.blocks() * Launch.threadsPerBlock()) == 1;
+  if (isLongReduction(Launch) && (IsOneThread || readsGeometry(Launch)))
+    return std::nullopt;
   bool IsSerial = Found.Flaw && !Found.OnlyMayOverlap;
   if (IsOneThread && IsSerial && !findMapping(Launch).strides())
-    return "it has no parallel work";
+    return whyOneThread(Launch);
   if (!IsOneThread && !readsGeometry(Launch))
-    return "all its threads do the same work";
-
-  bool IsCounted = Found.Shape.strides() || !loopsOverItems(Read);
-  int64_t Items =
-      IsCounted ? knownWork(Read, Found.Shape).value_or(INT64_MAX) : INT64_MAX;
-  if (Items <= WarpSize)
-    return "it has at most 32 items";
-  if (known(Launch.blocks()) == 1 && Items <= SmallBlock && !IsOneThread)
-    return "one small block is enough for its items";
-
+    return Launch.Device->Obstacle
+               ? whyNotFollowed(Launch)
+               : Reason::established("nothing in the kernel depends on which "
+                                     "thread or block runs it");
+  if (std::optional<Reason> Few = whyFewItems(Launch, Found, IsOneThread))
+    return Few;
   if (known(Launch.threadsPerBlock()) == WarpSize && isInKernel(*Launch.Source))
-    return "it is one of many small grids that a kernel starts";
-  if (Found.Flaw && !Launch.cooperates() && showsGeometry(Launch) &&
-      findLeaks(Read, Found.Shape).anyGeometry())
-    return "the kernel prints or tests its own geometry";
-  if (Found.Flaw && known(Launch.threadsPerBlock()) == WarpSize &&
-      !Found.Shape.strides() && known(Launch.blocks()) != 1 &&
-      (Launch.Device->Obstacle || findLeaks(Read, Found.Shape).anyGeometry()))
-    return "the kernel is written for one warp a block";
-  return nullptr;
+    return Reason::notJudged(
+        "a kernel launches it, so many such grids may run at once");
+  return Found.Flaw ? whyShapeMayMatter(Launch, Found) : std::nullopt;
 }
 
 } // namespace launchfix

@@ -5,16 +5,18 @@
 #define LAUNCHFIX_RULES_DELIBERATE_H
 
 #include "Legality/Proof.h"
+#include "Rules/Reasons.h"
 
 namespace launchfix {
 
-inline constexpr const char *TiedBlock =
-    "its block size is tied to shared memory or to a warp algorithm";
-
-/// Why the shape is meant as it is, whatever could be done about it; else null.
-const char *whyDeliberate(const Instance &Launch, const Mapping &Shape);
+/// Why the shape may be meant as it is, whatever could be done about it.
+std::optional<Reason> whyDeliberate(const Instance &Launch,
+                                    const Mapping &Shape);
 /// The same, once it is known what work there is and whether it can be moved.
-const char *whyDeliberate(const Instance &Launch, const Proof &Found);
+std::optional<Reason> whyDeliberate(const Instance &Launch, const Proof &Found);
+
+/// Why no fault is found with the block of a kernel that cooperates.
+Reason whyBlockMayBeTied(const Instance &Launch);
 
 } // namespace launchfix
 

@@ -2,6 +2,7 @@
 
 #include "Rules/Amounts.h"
 #include "Rules/Checks.h"
+#include "Rules/SlowLoops.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,6 +10,18 @@ namespace launchfix {
 
 /// A cap above this is a limit of the device rather than a guess at its size.
 static constexpr int64_t MaxGuessedGrid = 512;
+
+static std::optional<int64_t> smallCap(Sym Blocks) {
+  std::optional<int64_t> Cap = capOf(Blocks);
+  return Cap <= MaxGuessedGrid ? Cap : std::nullopt;
+}
+
+static std::string describeGrid(int64_t Blocks) {
+  return llvm::formatv(
+      "a grid of {0} blocks is hard-coded, whatever the device can hold; size "
+      "it from the number of multiprocessors",
+      Blocks);
+}
 
 /// The number of blocks along a stride loop, if the code fixes or caps it.
 static std::optional<int64_t>
@@ -25,8 +38,7 @@ hardCodedBlocks(const Instance &Launch, const ItemAxis *Along, unsigned D) {
     return Covers || (IsFromWork && *Count > MaxGuessedGrid) ? std::nullopt
                                                              : Count;
   }
-  std::optional<int64_t> Cap = capOf(Blocks);
-  return Cap <= MaxGuessedGrid ? Cap : std::nullopt;
+  return smallCap(Blocks);
 }
 
 static bool isNamedBatch(const Instance &Launch) {
@@ -74,10 +86,22 @@ Complaint checkFixedGrid(const Instance &Launch, const Mapping &Shape) {
   }
   if (!IsFixed || known(Launch.blocks()) == 1)
     return std::nullopt;
-  return llvm::formatv(
-      "a grid of {0} blocks is hard-coded, whatever the device can hold; size "
-      "it from the number of multiprocessors",
-      Blocks);
+  return describeGrid(Blocks);
+}
+
+Complaint checkSmallGrid(const Instance &Launch) {
+  int64_t Blocks = 1;
+  for (Sym Along : Launch.Grid) {
+    std::optional<int64_t> Count = known(Along) ? known(Along) : smallCap(Along);
+    if (!Count || *Count > MaxGuessedGrid)
+      return std::nullopt;
+    Blocks *= *Count;
+  }
+  if (Blocks < 2 || Blocks > MaxGuessedGrid ||
+      llvm::none_of(Dimensions,
+                    [&](unsigned D) { return loopsOverGrid(Launch, D); }))
+    return std::nullopt;
+  return describeGrid(Blocks);
 }
 
 } // namespace launchfix

@@ -48,11 +48,7 @@ static bool isLong(const Instance &Launch, const Loop &L) {
           });
   const int64_t Few = std::max(
       MuchWork, ManyTurns * known(Launch.threadsPerBlock()).value_or(1));
-  // A count such as (n + 255) / 256 is that of a first stage's blocks.
-  return !provesNow(Launch, Few, Count) &&
-         (known(Count) || !findDivision(Count, [](Sym, Sym Divisor) {
-            return known(Divisor).value_or(WarpSize) >= WarpSize;
-          }));
+  return !provesNow(Launch, Few, Count) && !mayCountBlocks(Count);
 }
 
 bool isLongReduction(const Instance &Launch) {

@@ -75,4 +75,10 @@ std::vector<Finding> findSlowShapes(const Instance &Launch,
   return Found;
 }
 
+std::optional<Finding> findSmallGrid(const Instance &Launch) {
+  Complaint Message = checkSmallGrid(Launch);
+  return Message ? std::optional(Finding{Rule::FixedGrid, *Message})
+                 : std::nullopt;
+}
+
 } // namespace launchfix

@@ -15,6 +15,9 @@ std::vector<Finding> findBugs(const Instance &Launch);
 std::vector<Finding> findSlowShapes(const Instance &Launch,
                                     const Mapping &Shape);
 
+/// A small hard-coded grid under a loop that no mapping need describe.
+std::optional<Finding> findSmallGrid(const Instance &Launch);
+
 } // namespace launchfix
 
 #endif
