@@ -112,7 +112,7 @@ otherValuesOf(llvm::StringRef Macro, const OuterMacro *Own, const Slice &Code) {
   // An older -std takes a feature of the library away.
   bool IsFeature = Macro.starts_with("__cpp_");
   bool IsAlwaysDefined = (Own && Own->IsFromLibrary && !IsFeature &&
-                          !Code.Map.HasOptionalLibrary) ||
+                          Code.Map.OptionalLibraries.empty()) ||
                          (isVersion(Macro) && Macro != Architecture);
   if (!IsAlwaysDefined && (!Own || Own->Value))
     Values.emplace_back();

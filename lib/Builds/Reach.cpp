@@ -18,7 +18,9 @@ static Lowered find(const Launch &L) {
       if (!Found.Holder && F.Where.contains(L.Site->Where) == IsAround &&
           llvm::is_contained(L.In->Launchers, F.Key))
         forEachNode(F.Body, [&](const Node &N) {
-          if (N.Is == Op::Launch && &L.In->Sites[N.Number] == L.Site)
+          if (N.Is == Op::Launch &&
+              (L.Values ? size_t(N.Number) == L.Values->Site
+                        : &L.In->Sites[N.Number] == L.Site))
             Found = {&F, &N};
         });
   return Found;
@@ -66,6 +68,12 @@ void Reach::addLaunch(Program &Code, const Launch &L) {
 }
 
 void Reach::addHost(Program &Code, const Launch &L) {
+  // The values of a launch in a wrapper come from the function that calls it.
+  if (L.Values && L.Values->IsInCallee) {
+    const Function *Caller = L.Values->Stack.front();
+    Functions.insert(Caller->Where);
+    addHostCallees(Code, *Caller, Caller->Where, /*InLaunch=*/false);
+  }
   auto [Holder, Launch] = find(L);
   if (!Holder)
     return;

@@ -162,10 +162,35 @@ void Slice::add(llvm::StringRef Word, Use How) {
     Pending.emplace_back(Word, How);
 }
 
+/// Whether a function is named as a library names its macros, or is declared in
+/// a way that such a macro would leave intact.
+static bool mayYieldToMacro(const TopLevel &Declaration, llvm::StringRef Name) {
+  const FileMap &File = *Declaration.File;
+  for (size_t At = Declaration.Begin; At + 2 < Declaration.End; ++At)
+    if (File.Tokens[At] == Name && !File.IsInBody[At] &&
+        (File.Tokens[At + 1] == ")"
+             ? File.Tokens[At + 2] == "("
+             : File.Tokens[At + 1] == "(" && Name.size() > 1 &&
+                   Name == Name.upper()))
+      return true;
+  return false;
+}
+
+/// A library's header may define a macro that takes the place of a function.
+void Slice::addOptionalLibraries() {
+  for (const Directive *Line : Map.OptionalLibraries) {
+    Text.insert(Line);
+    want(*Line);
+  }
+}
+
 void Slice::follow(llvm::StringRef Word, Use How) {
   if (How != Use::Tested) {
-    for (const TopLevel *Declaration : Map.declarationsOf(Word))
+    for (const TopLevel *Declaration : Map.declarationsOf(Word)) {
       addDeclaration(*Declaration);
+      if (mayYieldToMacro(*Declaration, Word))
+        addOptionalLibraries();
+    }
     for (const Span &Statement : Locals.lookup(Word)) {
       addCode(Statement);
       addStatementAt(Statement);

@@ -71,6 +71,7 @@ private:
   void follow(llvm::StringRef Word, Use How);
   void noteRivals(llvm::StringRef Word);
   void addPacking();
+  void addOptionalLibraries();
   void addPastedNames();
   void addFixedSettings();
   void want(const Directive &Line);

@@ -71,9 +71,9 @@ SourceMap::SourceMap(llvm::ArrayRef<const Unit *> Units, FileMaps &Known,
   }
   DeviceNames = findDeviceNames(*this);
   findPragmaWords();
-  HasOptionalLibrary = llvm::any_of(Libraries, [&](const Directive *Line) {
-    return isOptional(*Line, *this);
-  });
+  llvm::copy_if(
+      Libraries, std::back_inserter(OptionalLibraries),
+      [&](const Directive *Line) { return isOptional(*Line, *this); });
 }
 
 void SourceMap::findPragmaWords() {

@@ -48,8 +48,8 @@ public:
   /// The declarations of some builds that no word may lead to.
   std::vector<const TopLevel *> HiddenOptions;
   std::vector<PragmaWord> PragmaWords;
-  /// Whether some build leaves out an `#include` of a library's header.
-  bool HasOptionalLibrary = false;
+  /// Each `#include` of a library's header that some build leaves out.
+  std::vector<const Directive *> OptionalLibraries;
 
 private:
   void addNames(const TopLevel &Declaration);

@@ -98,7 +98,7 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   // The old shape is handed over also where its text may not be left out.
   if (!Launch.IsBuggy && (Site.Grid.MustRun || Site.Block.MustRun))
     Found.require(Predicate::SameItems);
-  OrRefusal<HelperCall> Call = describeCall(Found, Sources);
+  OrRefusal<HelperCall> Call = describeCall(Found, Allowed, Sources);
   if (!Call)
     return Call.refusal();
   if (Launch.IsBuggy && Call->HasSideEffects)
@@ -300,8 +300,9 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
         {Each.NextParameter, Parameters.substr(Kernel.ParameterCount ? 0 : 2)});
   }
 
-  Strategy Form = Change.isLoop() ? Strategy::GridStride
- : Change.ExchangesAxes ? Strategy::Exchange : Strategy::Occupancy;
+  Strategy Form = Change.isLoop()        ? Strategy::GridStride
+                  : Change.ExchangesAxes ? Strategy::Exchange
+                                         : Strategy::Occupancy;
   // Looking for uses may have found more instances of this launch too.
   if (OrRefusal<Proposal> Own =
           proposeForAllBuilds(judgement(Place), Form, &Change);

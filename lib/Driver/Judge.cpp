@@ -21,8 +21,8 @@ public:
     for (const Instance &Launch : Out.Instances)
       judgeInstance(Launch.believed());
     if (!Out.IsComplete && !Problem.empty())
-      leave(Status::Ok,
-            Reason::notJudged("not all its instances were analysed: " + Problem));
+      leave(Status::Ok, Reason::notJudged(
+                            "not all its instances were analysed: " + Problem));
     if (!Result.Findings.empty())
       report();
     return std::move(Out);
@@ -33,7 +33,12 @@ private:
   std::string collectInstances(Program &Code, const WrittenLaunch &Written) {
     std::string Problem;
     const LaunchSite *Site = Written.front()->Site;
+    auto IsUsed = [](const Launch *Each) { return !Each->Site->IsUnused; };
+    const bool IsAnyUsed = llvm::any_of(Written, IsUsed);
     for (const Launch *Each : Written) {
+      // What one file leaves unused is no gap in what another sees.
+      if (IsAnyUsed && !IsUsed(Each))
+        continue;
       std::string Own = Each->Site->Problem;
       if (Own.empty() && Each->Values) {
         Instance Launch(Code, *Each);
@@ -44,8 +49,7 @@ private:
         }
         Out.IsComplete &= Launch.Kernel != nullptr;
       }
-      // A template that one file leaves unused is no gap in what another sees.
-      Out.IsComplete &= (Own.empty() && Each->Values) || Each->Site->IsUnused;
+      Out.IsComplete &= Own.empty() && Each->Values;
       if (Problem.empty())
         Problem = Own;
     }
@@ -115,9 +119,8 @@ private:
   /// A launch is judged only if each of its instances is, so the reason of one
   /// that is not comes first.
   void leave(Status State, const Reason &Why) {
-    if (Result.Reason.empty() ||
-        std::pair(!Why.IsJudged, State) >
-            std::pair(!Result.IsJudged, Result.State))
+    if (Result.Reason.empty() || std::pair(!Why.IsJudged, State) >
+                                     std::pair(!Result.IsJudged, Result.State))
       Result.Reason = Why.Text;
     Result.State = std::max(Result.State, State);
     Result.IsJudged &= Why.IsJudged;

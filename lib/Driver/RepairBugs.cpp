@@ -62,7 +62,7 @@ OrRefusal<RenewedCall> renewCall(const Instance &Launch, SourceFiles &Sources) {
   if (Found.Flaw ||
       !llvm::all_of(Found.Shape.axes(), std::mem_fn(&ItemAxis::isResized)))
     return Found.Flaw.value_or(Unclear);
-  OrRefusal<HelperCall> Call = describeCall(Found, Sources);
+  OrRefusal<HelperCall> Call = describeCall(Found, Coverage::MayGrow, Sources);
   if (!Call)
     return Call.refusal();
   if (!Old || !Old->Head)

@@ -11,9 +11,10 @@ namespace {
 
 class Describer {
 public:
-  Describer(const Resizing &Found, SourceFiles &Sources)
-      : Found(Found), Launch(Found.Launch), Site(Launch.site()),
-        Sources(Sources), Names(Launch, Found.addedParameters(), Sources) {}
+  Describer(const Resizing &Found, Coverage Allowed, SourceFiles &Sources)
+      : Found(Found), Allowed(Allowed), Launch(Found.Launch),
+        Site(Launch.site()), Sources(Sources),
+        Names(Launch, Found.addedParameters(), Sources) {}
 
   OrRefusal<HelperCall> run() {
     Call.IsStrided = Found.Shape.strides();
@@ -166,6 +167,25 @@ private:
            " >= " + Operands[1].Text;
   }
 
+  bool spellTests(std::vector<std::string> &Tests) {
+    auto Add = [&](const Predicate &Test) {
+      std::optional<std::string> Text = condition(Test);
+      if (Text && !llvm::is_contained(Tests, *Text))
+        Tests.push_back(*Text);
+      return Text.has_value();
+    };
+    for (const Predicate &Each : Found.Predicates)
+      if (!Each.Operands.empty() && !Add(Each))
+        return false;
+    // A quotient that is copied is not the kernel's if its divisor is negative.
+    // The old shape of a launch with a bug is nothing to fall back on.
+    for (size_t At = 0; At < Names.Divisors.size(); ++At)
+      if (Allowed == Coverage::Same &&
+          !Add({Predicate::AtLeast, {Names.Divisors[At], 1}}))
+        return false;
+    return true;
+  }
+
   Objection addTests() {
     // The old values are handed over also to keep their side effects.
     Call.HasSideEffects =
@@ -176,33 +196,29 @@ private:
       return Refusal{"its block has a side effect, and would be computed "
                      "twice; compute it in a variable first",
                      Site.Block.Where};
+    std::vector<std::string> Tests;
+    if (!spellTests(Tests))
+      return refuse("the fix needs a check at run time that cannot be written "
+                    "with the launch's arguments",
+                    Site.Where);
     if (Found.FallsBackOnOneThread) {
       Call.Options.push_back({"instead_of", {"1", "1"}});
-    } else if (Call.HasSideEffects || !Found.Predicates.empty()) {
+    } else if (Call.HasSideEffects || !Found.Predicates.empty() ||
+               !Tests.empty()) {
       Call.Options.push_back(
           {"instead_of", {text(Site.Grid), text(Site.Block)}});
       if (unsigned Count = Found.Shape.flattened(); Count > 1)
         Call.Options.push_back({"flattened", {std::to_string(Count)}});
     }
-    std::vector<std::string> Tests;
-    for (const Predicate &Each : Found.Predicates) {
-      if (Each.Is == Predicate::ManyBlocks)
-        Call.Options.push_back({"unless_one_block"});
-      if (Each.Operands.empty())
-        continue;
-      std::optional<std::string> Text = condition(Each);
-      if (!Text)
-        return refuse("the fix needs a check at run time that cannot be "
-                      "written with the launch's arguments",
-                      Site.Where);
-      Tests.push_back(*Text);
-    }
+    if (llvm::is_contained(Found.Predicates, Predicate{Predicate::ManyBlocks}))
+      Call.Options.push_back({"unless_one_block"});
     if (!Tests.empty())
       Call.Options.push_back({"only_if", {llvm::join(Tests, " && ")}});
     return std::nullopt;
   }
 
   const Resizing &Found;
+  const Coverage Allowed;
   const Instance &Launch;
   const LaunchSite &Site;
   SourceFiles &Sources;
@@ -212,10 +228,10 @@ private:
 
 } // namespace
 
-OrRefusal<HelperCall> describeCall(const Resizing &Found,
+OrRefusal<HelperCall> describeCall(const Resizing &Found, Coverage Allowed,
                                    SourceFiles &Sources) {
   assert(!Found.Flaw && Found.Shape.isResized() && "only a proof is emitted");
-  return Describer(Found, Sources).run();
+  return Describer(Found, Allowed, Sources).run();
 }
 
 /// The parameter types by which a handle picks its kernel, each with a comma.

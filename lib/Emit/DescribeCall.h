@@ -9,7 +9,8 @@
 namespace launchfix {
 
 /// Found has no flaw.
-OrRefusal<HelperCall> describeCall(const Resizing &Found, SourceFiles &Sources);
+OrRefusal<HelperCall> describeCall(const Resizing &Found, Coverage Allowed,
+                                   SourceFiles &Sources);
 
 /// Where another build has a bound by another name, gives Other the name that
 /// Kept has, and a test that the two are equal.

@@ -91,9 +91,86 @@ const Argument *LaunchNames::templateArgument(Atom A) const {
              : &Deduced;
 }
 
-bool LaunchNames::mayBeZero(Sym Value) const {
-  return Value.resolved().constant().value_or(0) == 0 &&
-         !Launch.facts().provesAtLeast(Launch.bind(Value), 1);
+Speller::Trap LaunchNames::trapOf(const Formula &Division) {
+  const Sym Divisor = Division.Operands[1].Value;
+  const Facts Known = Launch.facts();
+  auto IsAtLeast = [&](Sym Value, int Least) {
+    return Known.provesAtLeast(Launch.bind(Value), Least);
+  };
+  if (Divisor.resolved().constant().value_or(0) != 0 || IsAtLeast(Divisor, 1))
+    return Speller::Trap::Never;
+  if (!Division.Ty.IsSigned || IsAtLeast(Divisor, 0) ||
+      IsAtLeast(Division.Operands[0].Value, 0))
+    return Speller::Trap::OnZero;
+  if (!llvm::is_contained(Divisors, Divisor))
+    Divisors.push_back(Divisor);
+  return Speller::Trap::OnZeroOrMinusOne;
+}
+
+/// The number in a struct argument that A is; else null.
+const Field *LaunchNames::fieldOf(Atom A) const {
+  Atom Whole = A->Is == Kind::Part ? atomOf((*A)[0], Kind::Parameter) : nullptr;
+  if (Whole && Whole->Number < Launch.Kernel->ParameterCount)
+    for (const Field &Each : Launch.Kernel->Variables[Whole->Number].Fields)
+      if ((Each.Ty.isInteger() || Each.Ty.Is == Type::Bool) &&
+          (*A)[1] == int64_t(Each.Offset) && (*A)[2] == int64_t(Each.Ty.Size))
+        return &Each;
+  return nullptr;
+}
+
+/// Of an operation of the kernel, a parameter or a field of one.
+std::optional<Type> LaunchNames::typeOf(Atom A) const {
+  if (A->Is == Kind::Written)
+    return Launch.Device->Formulas[A->Number].Ty;
+  if (A->Is == Kind::Parameter && A->Number < Launch.Kernel->ParameterCount)
+    return Launch.Kernel->Variables[A->Number].Ty;
+  const Field *Part = fieldOf(A);
+  return Part ? std::optional(Part->Ty) : std::nullopt;
+}
+
+/// Whether A is an argument with no text, a private field, or a field of a
+/// struct that is built at the launch.
+bool LaunchNames::lacksName(Atom A) const {
+  const Field *Part = fieldOf(A);
+  Atom Whole = Part ? (*A)[0].atom() : A;
+  if (Whole->Is != Kind::Parameter || !typeOf(Whole))
+    return false;
+  llvm::StringRef Text =
+      Sources.text(Launch.site().Arguments[Whole->Number].Where);
+  return Text.empty() || (Part && (Part->Path.empty() || Text.ends_with(")") ||
+                                   Text.ends_with("}")));
+}
+
+/// Value without the conversions that a cast to Ty would undo.
+static Sym lowBits(Sym Value, Type Ty) {
+  Atom Converted = atomOf(Value, Kind::Wrapped);
+  return Converted && Type::fromCode(Converted->Number).Size >= Ty.Size
+             ? lowBits((*Converted)[0], Ty)
+             : Value;
+}
+
+/// A part of the old grid that has the value of A, where the arguments give it
+/// no good name.
+std::optional<Spelling> LaunchNames::inGrid(Atom A, bool IsAlone) const {
+  const LaunchValues &Values = *Launch.Source->Values;
+  const std::optional<Type> Ty = typeOf(A);
+  auto IsUnstable = [&](Atom Used) {
+    return Used->Is == Kind::Parameter && typeOf(Used) &&
+           !Values.IsStable[Used->Number];
+  };
+  if (Values.Counts.empty() || !Ty || !Ty->isInteger() ||
+      !Copier.uses(A, [&](Atom Used) { return lacksName(Used); }) ||
+      Copier.uses(A, IsUnstable))
+    return std::nullopt;
+  const Sym Wanted = Launch.bind(A).resolved();
+  for (auto [Count, Value] : llvm::zip(Launch.site().Counts, Values.Counts)) {
+    const bool IsSame = Value.resolved() == Wanted;
+    if (lowBits(Value.resolved(), *Ty) != lowBits(Wanted, *Ty))
+      continue;
+    if (std::optional<Spelling> Text = written(Count))
+      return IsSame && IsAlone && Ty->holds(Text->Ty) ? *Text : Text->as(*Ty);
+  }
+  return std::nullopt;
 }
 
 bool LaunchNames::isVisible(Atom A) const {
@@ -179,6 +256,8 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
     return component(Variable == Builtin::GridDim ? Site.Grid : Site.Block, D);
   }
 
+  if (std::optional<Spelling> Text = inGrid(A, IsAlone))
+    return Text;
   Atom Whole = A->Is == Kind::Part ? atomOf((*A)[0], Kind::Parameter) : A;
   if (!Whole || Whole->Is != Kind::Parameter)
     return std::nullopt;
@@ -191,12 +270,10 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
     return std::nullopt;
   if (A != Whole) {
     // An argument that is converted to the struct has no such field.
-    for (const Field &Each : Launch.Kernel->Variables[Index].Fields)
-      if ((Each.Ty.isInteger() || Each.Ty.Is == Type::Bool) &&
-          (*A)[1] == int64_t(Each.Offset) && (*A)[2] == int64_t(Each.Ty.Size) &&
-          Text->Ty.Is == Type::Record)
-        return Spelling{Text->operand() + Each.Path, Each.Ty};
-    return std::nullopt;
+    const Field *Part = fieldOf(A);
+    if (!Part || Part->Path.empty() || Text->Ty.Is != Type::Record)
+      return std::nullopt;
+    return Spelling{Text->operand() + Part->Path, Part->Ty};
   }
   if (Ty.isPointer())
     return Text->Ty.isPointer() ? Text : std::nullopt;

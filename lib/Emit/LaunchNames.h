@@ -18,7 +18,7 @@ public:
         Copier(
             *Launch.Device,
             [this](Atom A, bool IsAlone) { return name(A, IsAlone); },
-            [this](Sym Divisor) { return mayBeZero(Divisor); }) {}
+            [this](const Formula &Division) { return trapOf(Division); }) {}
   LaunchNames(const LaunchNames &) = delete;
 
   /// Value may hold parameters, constants, gridDim and blockDim.
@@ -30,6 +30,8 @@ public:
   /// The arguments with side effects among what was spelled.
   std::vector<HelperCall::Hoisted> hoisted() const;
 
+  /// The divisors that what was spelled takes to be positive.
+  std::vector<Sym> Divisors;
   /// What stood in the way, where something could not be spelled; may be empty.
   std::string Obstacle;
 
@@ -38,7 +40,11 @@ private:
   std::optional<Spelling> argument(size_t Index);
   std::optional<Spelling> component(const Argument &Shape, unsigned Dimension);
   std::optional<Spelling> constant(Atom A);
-  bool mayBeZero(Sym Value) const;
+  const Field *fieldOf(Atom A) const;
+  std::optional<Type> typeOf(Atom A) const;
+  bool lacksName(Atom A) const;
+  std::optional<Spelling> inGrid(Atom A, bool IsAlone) const;
+  Speller::Trap trapOf(const Formula &Division);
   bool differsOnDevice(Atom A);
   bool isVisible(Atom A) const;
   const Argument *templateArgument(Atom A) const;

@@ -125,6 +125,8 @@ private:
       return call("unknown '" + N.Text + "'", N);
     case Op::Launch:
       return call("launch", N);
+    case Op::Aside:
+      return call("aside", N);
     case Op::Block:
       return call("steps", N);
     case Op::Declare:

@@ -95,6 +95,7 @@ enum class Op : uint8_t {
   Helper,  ///< [arguments] to the function or method Text of launchfix.cuh
   Pass,    ///< [pointer] to Number bytes, as a library's "in" or "out" (Text)
   Launch,  ///< [grid, block, shared, stream, arguments] of the site Number
+  Aside,   ///< [counts], after a launch's arguments; it does not run them
   Unknown, ///< Anything at all. Text describes it, or if Number is 1, an error
 
   Block,   ///< [steps], yielding the last

@@ -9,8 +9,9 @@
 
 namespace launchfix {
 
-/// A number or a pointer inside a struct, reached by a public Path like ".a.n".
+/// A number or a pointer inside a struct.
 struct Field {
+  /// Such as ".a.n" or ".size()"; empty if no public name leads to it.
   std::string Path;
   uint64_t Offset = 0;
   Type Ty;
@@ -79,6 +80,8 @@ struct Function {
   std::vector<std::string> TemplateParameters;
   /// An attribute of a kernel's that may tie it to the shape of its launch.
   Objection Tie;
+  /// Whether a prototype in another unit could name it.
+  bool IsVisible = false;
 };
 
 /// An expression of a launch, as text that could be repeated.
@@ -153,13 +156,18 @@ struct LaunchSite {
   bool IsInMacro = false;
   /// Whether it is in a template that this unit never instantiates.
   bool IsUnused = false;
-  /// The macro or template through which it has instances, if any.
+  /// The macro, template or wrapper through which it has instances, if any.
   std::string SharedThrough;
   /// Why its text must stay as it is.
   Objection Frozen;
   LaunchStatement Statement;
   /// The user's macros in lower case that some build has defined by here.
   std::vector<std::string> LowerCaseMacros;
+  /// The parts of the grid that may be the number of items.
+  std::vector<Argument> Counts;
+  /// If the function around it is handed the kernel or a pack of arguments:
+  /// how often the unit names that function, which is SharedThrough.
+  std::optional<unsigned> WrapperUses;
 
   /// For a message: the first call or assignment that may have a side effect.
   std::string sideEffect() const;

@@ -263,7 +263,7 @@ private:
   }
 
   /// Whether the launch tests that it is, or the two differ only in a wrap that
-  /// the kernel's own arithmetic makes too.
+  /// the kernel's own arithmetic makes too, or in a cast to the bound's type.
   bool isSameCount(const Range &Told, const Range &Items) const {
     const Sym Given = seen(Told.End), Bound = seen(Any.bind(Items.End));
     const Type Unsigned = Type::integer(4, false);
@@ -272,9 +272,15 @@ private:
       return Sides &&
              std::set{(*Sides)[0], (*Sides)[1]} == std::set{Given, Bound};
     };
-    return Told.isPlain() && (llvm::any_of(Terms.Conditions, Equates) ||
-                              (Items.Comparison == AsUnsigned &&
-                               Given == wrappedOnce(Bound, Unsigned)));
+    Atom Passed = atomOf(Items.End.resolved(), Kind::Parameter);
+    const bool IsCastBack =
+        Passed &&
+        Given ==
+            wrappedOnce(Bound, Launch.Kernel->Variables[Passed->Number].Ty);
+    return Told.isPlain() &&
+           (llvm::any_of(Terms.Conditions, Equates) || IsCastBack ||
+            (Items.Comparison == AsUnsigned &&
+             Given == wrappedOnce(Bound, Unsigned)));
   }
 
   /// The host's trace has unknowns for the `<` and the `?:` of large values.

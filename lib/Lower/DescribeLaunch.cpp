@@ -25,10 +25,41 @@ static SourceRange chevronTokens(const CUDAKernelCallExpr *Launch) {
               : Launch->getSourceRange();
 }
 
+SourceLocation chevronLevel(const SourceManager &Sources,
+                            const CUDAKernelCallExpr *Launch) {
+  SourceLocation Chevron = chevronTokens(Launch).getBegin();
+  while (Sources.isMacroArgExpansion(Chevron))
+    Chevron = Sources.getImmediateSpellingLoc(Chevron);
+  return Chevron;
+}
+
 Span chevronsOf(Spans &Places, const CUDAKernelCallExpr *Launch) {
   SourceRange Tokens = chevronTokens(Launch);
   Span Both = Places.spelled(Tokens);
   return Both ? Both : Places.spelled(Tokens.getBegin());
+}
+
+/// Whether E is a parameter, or what one points to.
+static bool isParameter(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Star = dyn_cast<UnaryOperator>(E))
+    return Star->getOpcode() == UO_Deref && isParameter(Star->getSubExpr());
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  return Name && isa<ParmVarDecl>(Name->getDecl());
+}
+
+bool isWrapper(const FunctionDecl *Holder, const CUDAKernelCallExpr *Launch) {
+  const SourceManager &Sources = Holder->getASTContext().getSourceManager();
+  const auto *Method = dyn_cast<CXXMethodDecl>(Holder);
+  if (!Holder->getIdentifier() || (Method && Method->isVirtual()) ||
+      Holder->hasAttr<CUDAGlobalAttr>() || Holder->hasAttr<CUDADeviceAttr>() ||
+      chevronLevel(Sources, Launch).isMacroID())
+    return false;
+  if (!Launch->getDirectCallee())
+    return isParameter(Launch->getCallee());
+  const FunctionDecl *Pattern = Holder->getTemplateInstantiationPattern();
+  return Pattern && llvm::any_of(Pattern->parameters(),
+                                 std::mem_fn(&ParmVarDecl::isParameterPack));
 }
 
 namespace {
@@ -271,7 +302,7 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
   Site.IsInMacro = !Text.Macro.empty();
   if (Site.IsInMacro)
     Site.SharedThrough = Text.Macro;
-  else if (Holder->getPrimaryTemplate())
+  else if (Holder->getPrimaryTemplate() || isWrapper(Holder, Launch))
     Site.SharedThrough = Holder->getNameAsString();
   Span Callee = Text.find(Launch->getCallee()->getSourceRange());
   const FunctionDecl *Kernel = Launch->getDirectCallee();
@@ -322,12 +353,20 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
     Site.NextArgument = {Site.Where.File, Site.Where.End - 1,
                          Site.Where.End - 1};
 
-  if (Kernel) {
-    Site.Callee = Outer.require(Kernel);
-    if (Callee && Callee.End <= Site.Chevrons.Begin)
-      Site.Handle =
-          nameKernel(Outer.Code, Launch, Holder, Outer.Places.text(Callee));
+  for (auto [Value, Where] : findGridCounts(Outer, Launch, Holder)) {
+    Argument &Count = Site.Counts.emplace_back(Text.describe(Value));
+    Count.Where = Where;
+    Count.IsPrimary &= !Site.IsInMacro;
   }
+  if (isWrapper(Holder, Launch))
+    Site.WrapperUses = Outer.Code.Uses.lookup(Holder->getCanonicalDecl());
+
+  if (Kernel)
+    Site.Callee = Outer.require(Kernel);
+  if ((Kernel || Site.WrapperUses) && Callee &&
+      Callee.End <= Site.Chevrons.Begin)
+    Site.Handle =
+        nameKernel(Outer.Code, Launch, Holder, Outer.Places.text(Callee));
   Site.VisibleConstants = visibleConstants(Outer, Launch);
   if (const auto *Name =
           dyn_cast<DeclRefExpr>(Launch->getCallee()->IgnoreParenImpCasts()))

@@ -138,13 +138,13 @@ std::optional<Node> FunctionLowering::algorithm(const CallExpr *E) {
   const unsigned Count = E->getNumArgs();
   if ((Name == "min" || Name == "max") && Count == 1)
     return extremum(E, roleOf(Name));
+  if ((Name == "move" || Name == "forward") && Count == 1 && E->isGLValue())
+    return expression(E->getArg(0));
   // On the host, the rest need not be followed.
   if (!isDeviceCode())
     return std::nullopt;
   if ((Name == "memcpy" || Name == "memset") && Count == 3)
     return copyBytes(E, Name == "memcpy");
-  if ((Name == "move" || Name == "forward") && Count == 1 && E->isGLValue())
-    return expression(E->getArg(0));
   if (Count != 2)
     return std::nullopt;
   QualType Last = E->getArg(1)->getType();

@@ -278,6 +278,11 @@ Node FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   for (const Expr *Value : Configuration)
     Launch.Kids.push_back(expression(Value));
   llvm::append_range(Launch.Kids, arguments(E));
+  Node Aside = Node::make(Op::Aside, {}, {});
+  for (auto [Value, Where] : findGridCounts(Outer, E, Source))
+    Aside.Kids.push_back(Value->isGLValue() ? read(Value) : expression(Value));
+  if (!Aside.Kids.empty())
+    Launch.Kids.push_back(std::move(Aside));
   if (!E->getDirectCallee()) {
     Launch.Text = "through a pointer";
     Launch.Kids.push_back(expression(E->getCallee()));

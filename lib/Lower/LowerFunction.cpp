@@ -12,22 +12,6 @@ namespace launchfix {
 /// then do anything.
 static constexpr unsigned MaxHostCalleeBytes = 1200;
 
-static void addFields(const UnitLowering &Outer, QualType T, const Field &Whole,
-                      std::vector<Field> &Fields) {
-  const RecordDecl *Record = T->getAsRecordDecl();
-  if (!Record || Whole.Ty.Size == 0)
-    return;
-  for (const FieldDecl *D : Record->fields()) {
-    if (D->getAccess() != AS_public || D->isBitField() || !D->getIdentifier())
-      continue;
-    Field Part{Whole.Path + "." + D->getNameAsString(),
-               Whole.Offset + Outer.Context.getFieldOffset(D) / 8,
-               Outer.typeOf(D->getType())};
-    Fields.push_back(Part);
-    addFields(Outer, D->getType(), Part, Fields);
-  }
-}
-
 static Declaration describeDeclaration(Spans &Places, const FunctionDecl *D) {
   Declaration Result{Places.expanded(D->getLocation())};
   FunctionTypeLoc Signature = D->getFunctionTypeLoc();
@@ -61,7 +45,8 @@ Function FunctionLowering::run(std::string Key) {
   Result.Name = Source->getNameAsString();
   Result.Where = Outer.Places.expanded(Source->getSourceRange());
   Result.IsKernel = Source->hasAttr<CUDAGlobalAttr>();
-  Result.IsExternal = Source->isExternallyVisible() && Result.Key[0] != '#';
+  Result.IsVisible = Source->isExternallyVisible();
+  Result.IsExternal = Result.IsVisible && Result.Key[0] != '#';
   Result.IsTemplate = Source->getPrimaryTemplate();
   Result.MaxThreads = launchBound(Source);
   if (Result.IsKernel) {
@@ -77,7 +62,7 @@ Function FunctionLowering::run(std::string Key) {
   for (const ParmVarDecl *Parameter : Source->parameters()) {
     Variable &Added = Result.Variables[addVariable(Parameter)];
     if (Result.IsKernel)
-      addFields(Outer, Parameter->getType(), {"", 0, Added.Ty}, Added.Fields);
+      Added.Fields = findFields(Outer, Parameter->getType());
   }
   Result.ParameterCount = Result.Variables.size();
 
@@ -161,7 +146,8 @@ unsigned FunctionLowering::addVariable(const ValueDecl *D) {
     Added.NeedsExactType |= isa_and_nonnull<InitListExpr>(Variable->getInit());
   }
   Added.IsFixed =
-      !Added.IsWritten && (Added.Ty.Is != Type::Record || isDim3(T));
+      T->isFunctionReferenceType() ||
+      (!Added.IsWritten && (Added.Ty.Is != Type::Record || isDim3(T)));
   if (T->isPointerType())
     Added.ElementSize = Outer.typeOf(T->getPointeeType()).Size;
   Result.Variables.push_back(std::move(Added));

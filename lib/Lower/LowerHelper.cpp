@@ -34,18 +34,25 @@ static const Expr *unconverted(const Expr *E) {
   return E;
 }
 
+static bool isZero(const Expr *E) {
+  const auto *Number = dyn_cast<IntegerLiteral>(E->IgnoreImpCasts());
+  return Number && Number->getValue() == 0;
+}
+
 const Expr *testedQuotient(const Expr *E, const ASTContext &Context) {
   const auto *Choice = dyn_cast<ConditionalOperator>(E);
   if (!Choice)
     return nullptr;
   const auto *Quotient = dyn_cast<BinaryOperator>(Choice->getTrueExpr());
-  const auto *Otherwise =
-      dyn_cast<IntegerLiteral>(Choice->getFalseExpr()->IgnoreImpCasts());
-  if (!Quotient || !Otherwise || Otherwise->getValue() != 0 ||
+  if (!Quotient || !isZero(Choice->getFalseExpr()) ||
       (Quotient->getOpcode() != BO_Div && Quotient->getOpcode() != BO_Rem))
     return nullptr;
+  const Expr *Test = Choice->getCond()->IgnoreParenImpCasts();
+  if (const auto *Above = dyn_cast<BinaryOperator>(Test);
+      Above && Above->getOpcode() == BO_GT && isZero(Above->getRHS()))
+    Test = Above->getLHS()->IgnoreParenImpCasts();
   llvm::FoldingSetNodeID Tested, Divisor;
-  Choice->getCond()->IgnoreParenImpCasts()->Profile(Tested, Context, true);
+  Test->Profile(Tested, Context, true);
   Quotient->getRHS()->IgnoreParenImpCasts()->Profile(Divisor, Context, true);
   return Tested == Divisor ? Quotient : nullptr;
 }

@@ -196,8 +196,8 @@ Objection checkAttributes(UnitLowering &Outer,
 // LowerHelper.cpp
 /// Whether launchfix.cuh declares D, which may be null.
 bool isInHelper(const clang::Decl *D);
-/// The `n / d` of `d ? n / d : 0`, which is how the helper is given a kernel's
-/// quotient. Null for anything else.
+/// The `n / d` of `d ? n / d : 0` or `d > 0 ? n / d : 0`, which is how the
+/// helper is given a kernel's quotient. Null for anything else.
 const clang::Expr *testedQuotient(const clang::Expr *E,
                                   const clang::ASTContext &Context);
 
@@ -208,8 +208,30 @@ LaunchSite describeLaunch(UnitLowering &Outer,
 /// The grid, block, shared size and stream.
 llvm::ArrayRef<const clang::Expr *>
 configurationOf(const clang::CUDAKernelCallExpr *Launch);
+/// Where `<<<` is in a file or in the body of a macro, whatever other macros it
+/// is an argument of.
+clang::SourceLocation chevronLevel(const clang::SourceManager &Sources,
+                                   const clang::CUDAKernelCallExpr *Launch);
 /// From `<<<` to `>>>`, as spelled.
 Span chevronsOf(Spans &Places, const clang::CUDAKernelCallExpr *Launch);
+/// Whether Holder is handed the kernel of its launch, or a pack of arguments,
+/// and is only ever called by its name.
+bool isWrapper(const clang::FunctionDecl *Holder,
+               const clang::CUDAKernelCallExpr *Launch);
+
+// GridCounts.cpp
+struct GridCount {
+  const clang::Expr *Value;
+  /// Text that has this value in the launch.
+  Span Where;
+};
+/// The integers that the grid is computed from, if a fix may need them.
+std::vector<GridCount> findGridCounts(UnitLowering &Outer,
+                                      const clang::CUDAKernelCallExpr *Launch,
+                                      const clang::FunctionDecl *Holder);
+
+// Fields.cpp
+std::vector<Field> findFields(const UnitLowering &Outer, clang::QualType T);
 
 // LaunchStatement.cpp
 /// Where is the text of the launch, outside the body of any macro.

@@ -154,6 +154,10 @@ std::optional<size_t> tellingParameters(const Survey &Code,
 std::string nameKernel(const Survey &Code, const CUDAKernelCallExpr *Launch,
                        const FunctionDecl *Holder, llvm::StringRef Written) {
   const FunctionDecl *Kernel = Launch->getDirectCallee();
+  // A parameter of a function or of a template is one function already.
+  if (!Kernel ||
+      isa<SubstNonTypeTemplateParmExpr>(Launch->getCallee()->IgnoreParens()))
+    return Written.str();
   const auto *Name =
       dyn_cast<DeclRefExpr>(Launch->getCallee()->IgnoreParenImpCasts());
   if (!Name)

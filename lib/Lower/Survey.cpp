@@ -5,6 +5,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -120,6 +121,7 @@ private:
 
   /// False for a kind of expression that may let any operand escape.
   bool expression(const Expr *E, Use How) {
+    countUse(E);
     if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
       reference(Reference, How);
     else if (isa<CXXThisExpr>(E))
@@ -147,6 +149,17 @@ private:
     else
       return operation(E, How);
     return true;
+  }
+
+  void countUse(const Expr *E) {
+    const Decl *Named = nullptr;
+    if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
+      Named = Reference->getDecl();
+    else if (const auto *Member = dyn_cast<MemberExpr>(E))
+      Named = Member->getMemberDecl();
+    if (isa_and_nonnull<FunctionDecl>(Named) &&
+        !(Current && Current->isDependentContext()))
+      ++Found.Uses[Named->getCanonicalDecl()];
   }
 
   bool operation(const Expr *E, Use How) {
@@ -208,6 +221,10 @@ private:
     if (Current)
       call(E);
     const FunctionDecl *Callee = E->getDirectCallee();
+    // These are casts.
+    if (llvm::is_contained({clang::Builtin::BImove, clang::Builtin::BIforward},
+                           E->getBuiltinCallee()))
+      return statement(E->getArg(0), Result);
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
     llvm::ArrayRef<const Expr *> Arguments(E->getArgs(), E->getNumArgs());
     Role Is = identify(E);

@@ -12,6 +12,7 @@
 namespace clang {
 class ASTContext;
 class CUDAKernelCallExpr;
+class Decl;
 class DeclRefExpr;
 class FunctionDecl;
 class ValueDecl;
@@ -25,6 +26,8 @@ struct Survey {
   llvm::SetVector<const clang::FunctionDecl *> Functions;
   /// Those that hold a launch, and those that call one of these.
   llvm::SetVector<const clang::FunctionDecl *> Launchers, Callers;
+  /// How often each function is named, in a call or otherwise.
+  llvm::DenseMap<const clang::Decl *, unsigned> Uses;
   /// The launches in templates, before instantiation.
   std::vector<const clang::CUDAKernelCallExpr *> Patterns;
 

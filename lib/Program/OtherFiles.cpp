@@ -37,6 +37,8 @@ Objection Program::checkOtherFiles(const Span &Place) {
       return Clash;
     if (Objection Reader = findGraphReader(Files, *L->In))
       return Reader;
+    if (Objection Caller = findUnseenCaller(*L))
+      return Caller;
     const Function *Kernel = kernelOf(*L);
     if (!Kernel)
       continue;

@@ -125,10 +125,8 @@ void Program::add(Unit Facts) {
 }
 
 void Program::traceLaunches(LoadedUnit &Loaded) {
-  for (const LaunchSite &Site : Loaded.Facts.Sites) {
+  for (const LaunchSite &Site : Loaded.Facts.Sites)
     Loaded.Launches.push_back({&Loaded.Facts, &Site});
-    Launches[Site.Chevrons.atBegin()].push_back(&Loaded.Launches.back());
-  }
   FindCallee Find = [&](const Function &,
                         llvm::StringRef Key) -> const Function & {
     return *Loaded.Functions.at(Key);
@@ -146,6 +144,9 @@ void Program::traceLaunches(LoadedUnit &Loaded) {
         std::tie(L.Values, L.Host) = std::pair(&Values, &Host);
     }
   }
+  for (auto [Index, Site] : llvm::enumerate(Loaded.Facts.Sites))
+    llvm::append_range(Launches[Site.Chevrons.atBegin()],
+                       instancesOf(Loaded, Loaded.Launches[Index]));
 }
 
 std::vector<Span> Program::wantedLaunches() const {

@@ -24,7 +24,8 @@ struct Launch {
   std::vector<std::pair<const LaunchValues *, const Trace *>> FromCallers;
 };
 
-/// One launch as it is written, in all its instantiations and expansions.
+/// One launch as it is written, in all its instantiations, expansions and
+/// calls.
 using WrittenLaunch = std::vector<const Launch *>;
 
 class Program {
@@ -129,6 +130,8 @@ private:
     llvm::StringMap<const Function *> Functions;
     std::deque<Trace> Hosts;
     std::deque<Launch> Launches;
+    /// Those of wrappers, as each call has them.
+    std::deque<LaunchSite> Sites;
   };
 
   void load(std::vector<std::string> Paths);
@@ -143,6 +146,12 @@ private:
   Objection findUnseenInstance(const Span &Place);
   Objection findRivalDefinition(const Launch &L);
   Objection findClusterSetting(const Function &Kernel);
+
+  // Wrappers.cpp
+  /// Own, or if that is in a wrapper, one for each call.
+  static std::vector<const Launch *> instancesOf(LoadedUnit &Loaded,
+                                                 Launch &Own);
+  Objection findUnseenCaller(const Launch &L);
 
   // Variants.cpp
   Program(Program &Own, Variant Given);

@@ -149,8 +149,12 @@ struct LaunchValues {
   std::vector<const Function *> Stack;
   /// The traced function's call that leads to it, if it is in a callee.
   Span Call;
+  const Node *CallNode = nullptr;
   /// The kernel, for a launch through a pointer.
   Sym Target;
+  bool IsTargetEvident = false;
+  /// The values of LaunchSite::Counts.
+  std::vector<Sym> Counts;
   /// The values of the `switch` statements around it, which Path leaves out.
   std::vector<Sym> Switched;
   LoopId Loop = NoLoop;

@@ -122,12 +122,15 @@ std::optional<Spelling> Speller::operation(const Formula &How) const {
     return Converted[0].as(How.Ty);
 
   // The kernel may never have come to this division.
-  bool NeedsTest = (How.Operator == "/" || How.Operator == "%") && MayTrap &&
-                   MayTrap(How.Operands[1].Value);
+  const Trap Traps = (How.Operator == "/" || How.Operator == "%") && TrapOf
+                         ? TrapOf(How)
+                         : Trap::Never;
   auto Join = [&](const Spelling &Left, const Spelling &Right) {
     Spelling Whole = join(Left, How.Operator, Right, How.Ty);
-    if (NeedsTest)
-      Whole = {Right.operand() + " ? " + Whole.Text + " : 0", How.Ty, false};
+    if (Traps != Trap::Never)
+      Whole = {Right.operand() + (Traps == Trap::OnZero ? " ? " : " > 0 ? ") +
+                   Whole.Text + " : 0",
+               How.Ty, false};
     return Whole;
   };
   // What C++ converts by itself need not be said.

@@ -40,11 +40,13 @@ public:
   /// is the whole value, so that any type will do that keeps it.
   using NameAtom = std::function<std::optional<Spelling>(Atom, bool IsAlone)>;
 
-  /// Whether dividing by a value could trap, as it does on the host.
-  using TestDivisor = std::function<bool(Sym)>;
+  /// The divisors with which a division could trap, as it does on the host. -1
+  /// does so with the least number of a signed type.
+  enum class Trap { Never, OnZero, OnZeroOrMinusOne };
+  using FindTrap = std::function<Trap(const Formula &Division)>;
 
-  Speller(const Trace &Device, NameAtom Name, TestDivisor MayTrap = nullptr)
-      : Device(Device), Name(std::move(Name)), MayTrap(std::move(MayTrap)) {}
+  Speller(const Trace &Device, NameAtom Name, FindTrap TrapOf = nullptr)
+      : Device(Device), Name(std::move(Name)), TrapOf(std::move(TrapOf)) {}
 
   /// Nothing, if Value holds something with no name.
   std::optional<Spelling> spell(Sym Value) const;
@@ -64,7 +66,7 @@ private:
 
   const Trace &Device;
   NameAtom Name;
-  TestDivisor MayTrap;
+  FindTrap TrapOf;
 };
 
 } // namespace launchfix

@@ -77,7 +77,8 @@ Sym Executor::call(const Node &N) {
   std::vector<Sym> Arguments = evaluateKids(N);
   const Function &Callee = Find(*Frames.back().Code, N.Text);
   if (Frames.size() == 1)
-    std::tie(StepsBeforeCall, RootCall) = std::tie(Steps, Here);
+    std::tie(StepsBeforeCall, RootCall, RootCallNode) =
+        std::tuple(Steps, Here, &N);
   bool IsRecursive =
       llvm::any_of(Frames, [&](const Frame &F) { return F.Code == &Callee; });
   bool IsWorthIt =
@@ -162,9 +163,15 @@ bool Executor::hasChangedVariable(const Node &N, const State &Entry) {
 void Executor::launch(const Node &N) {
   assert(N.Kids.size() >= 4 && "all four values between the chevrons");
   // A launch through a pointer has a Text, and that pointer as its last kid.
-  const Sym Target = N.Text.empty() ? 0 : evaluate(N.Kids.back()).believed();
-  const auto Kids = llvm::ArrayRef(N.Kids).drop_back(!N.Text.empty());
+  llvm::ArrayRef<Node> Kids = N.Kids;
+  const Sym Target = N.Text.empty() ? 0 : evaluate(Kids.consume_back());
   const State Entry = Now;
+  std::vector<Sym> Counts;
+  if (Kids.back().Is == Op::Aside)
+    for (const Node &Kid : Kids.consume_back().Kids) {
+      Counts.push_back(exact(evaluate(Kid), Kid.Ty));
+      Now = Entry;
+    }
   const Sym Start = moment();
   const size_t EarlierWrites = PlacesWritten.size();
   std::vector<Sym> Values;
@@ -198,7 +205,9 @@ void Executor::launch(const Node &N) {
   }
   LaunchValues &Launch = Result.Launches.emplace_back();
   Launch.Site = N.Number;
-  Launch.Target = Target;
+  Launch.Target = Target.believed();
+  Launch.IsTargetEvident = Launch.Target == Target;
+  Launch.Counts = std::move(Counts);
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension) {
     Launch.Grid[Dimension] = part(Values[0], Dimension * int64_t(4), 4);
     Launch.Block[Dimension] = part(Values[1], Dimension * int64_t(4), 4);
@@ -213,6 +222,7 @@ void Executor::launch(const Node &N) {
   Launch.Path = Now.Path;
   Launch.IsInCallee = Frames.size() > 1;
   Launch.Call = Launch.IsInCallee ? RootCall : Span();
+  Launch.CallNode = Launch.IsInCallee ? RootCallNode : nullptr;
   Launch.Loop = CurrentLoop;
   Launch.CallsBefore = Result.Calls.size();
   for (const Frame &Each : Frames) {

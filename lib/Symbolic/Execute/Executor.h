@@ -165,6 +165,7 @@ private:
   LoopId CurrentLoop = NoLoop;
   /// The text that is running, and the root's last call.
   Span Here, RootCall;
+  const Node *RootCallNode = nullptr;
   const Node *Running = nullptr;
   /// Nodes run so far, and the count at which the root's last call began.
   size_t Steps = 0, StepsBeforeCall = 0;

@@ -26,8 +26,10 @@ from . import (
     side_effects,
     stride,
     stride_and_guard,
+    structs,
     whole_blocks,
     work,
+    wrappers,
 )
 from .draft import Draft, braced
 
@@ -43,6 +45,8 @@ IN_TWINS = [
     names,
     other_uses,
     side_effects,
+    wrappers,
+    structs,
     loop_forms,
     chunks,
     whole_blocks,

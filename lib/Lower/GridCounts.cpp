@@ -1,0 +1,135 @@
+// The number of items may have no name among a launch's arguments: it is
+// somewhere in __VA_ARGS__, in a pack, or in a private member. But the grid was
+// computed from it, so some part of the grid's text is likely to equal it.
+
+#include "Lower/Lowering.h"
+
+using namespace clang;
+
+namespace launchfix {
+namespace {
+
+constexpr size_t MaxCounts = 12;
+
+class CountFinder {
+public:
+  /// Body is that of the macro which holds the launch, if one does.
+  CountFinder(UnitLowering &Outer, const FunctionDecl *Holder, FileID Body)
+      : Outer(Outer), Sources(Outer.Context.getSourceManager()), Holder(Holder),
+        Body(Body) {}
+
+  void visit(const Stmt *S) {
+    const auto *E = dyn_cast_or_null<Expr>(S);
+    if (!E || Found.size() == MaxCounts ||
+        isa<UnaryExprOrTypeTraitExpr, LambdaExpr, CXXDefaultArgExpr>(E))
+      return;
+    if (SourceLocation Use = parameterFor(E); Use.isValid())
+      return addParameter(E->IgnoreImplicit(), Use);
+    if (Body.isInvalid() && !isa<ParenExpr, IntegerLiteral>(E) &&
+        E == E->IgnoreImplicit())
+      add(E, Outer.Places.written(E->getSourceRange()));
+
+    // What runs only under a condition may trap without it.
+    const auto *Binary = dyn_cast<BinaryOperator>(E);
+    if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
+      visit(Choice->getCond());
+    else if (Binary && Binary->isLogicalOp())
+      visit(Binary->getLHS());
+    else if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+      visitInitializer(dyn_cast<VarDecl>(Name->getDecl()));
+    else
+      for (const Stmt *Child : E->children())
+        visit(Child);
+  }
+
+  std::vector<GridCount> Found;
+
+private:
+  void visitInitializer(const VarDecl *D) {
+    if (D && D->isLocalVarDecl() && D->hasLocalStorage() &&
+        D->getDeclContext() == Holder && Followed.insert(D).second)
+      visit(D->getInit());
+  }
+
+  void add(const Expr *E, const Span &Where) {
+    const auto *Builtin = E->getType()->getAs<BuiltinType>();
+    if (Where && Builtin && Builtin->isInteger() && !Builtin->isBooleanType() &&
+        !E->refersToBitField() && Outer.typeOf(E->getType()).isInteger() &&
+        mayDrop(E, Outer.Context))
+      Found.push_back({E, Where});
+  }
+
+  /// In `n * 2`, the argument `a + b` is two operands, and neither is `n`.
+  void addParameter(const Expr *E, SourceLocation Use) {
+    const Span Where = Outer.Places.spelled(Use);
+    llvm::FoldingSetNodeID Own;
+    E->Profile(Own, Outer.Context, /*Canonical=*/true);
+    auto [First, IsNew] = Parameters.try_emplace(Where, Own);
+    if (IsNew && Outer.Places.text(Where) != "__VA_ARGS__")
+      add(E, Where);
+    else if (First->second != Own)
+      llvm::erase_if(
+          Found, [&](const GridCount &Each) { return Each.Where == Where; });
+  }
+
+  /// Where the macro's body names the parameter that all of E comes from.
+  SourceLocation parameterFor(const Expr *E) const {
+    SourceLocation Use = parameterFor(E->getBeginLoc());
+    return Use == parameterFor(E->getExprLoc()) &&
+                   Use == parameterFor(E->getEndLoc())
+               ? Use
+               : SourceLocation();
+  }
+
+  SourceLocation parameterFor(SourceLocation Token) const {
+    while (Body.isValid() && Token.isMacroID() &&
+           Sources.getFileID(Token) != Body) {
+      SourceLocation Use = Sources.getImmediateExpansionRange(Token).getBegin();
+      if (!Sources.isMacroArgExpansion(Token))
+        Token = Use;
+      else if (Sources.getFileID(Use) == Body)
+        return Use;
+      else
+        Token = Sources.getImmediateSpellingLoc(Token);
+    }
+    return {};
+  }
+
+  UnitLowering &Outer;
+  const SourceManager &Sources;
+  const FunctionDecl *Holder;
+  const FileID Body;
+  llvm::SmallPtrSet<const VarDecl *, 4> Followed;
+  std::map<Span, llvm::FoldingSetNodeID> Parameters;
+};
+
+} // namespace
+
+std::vector<GridCount> findGridCounts(UnitLowering &Outer,
+                                      const CUDAKernelCallExpr *Launch,
+                                      const FunctionDecl *Holder) {
+  const SourceManager &Sources = Outer.Context.getSourceManager();
+  const SourceLocation Chevron = chevronLevel(Sources, Launch);
+  llvm::ArrayRef<const Expr *> Configuration = configurationOf(Launch);
+  const bool MayLackName =
+      Chevron.isMacroID() || isWrapper(Holder, Launch) ||
+      llvm::any_of(Launch->arguments(), [](const Expr *Each) {
+        return Each->getType()->isRecordType();
+      });
+  if (!MayLackName || llvm::any_of(Configuration, [&](const Expr *Each) {
+        return freedomOf(Each, Outer.Context).hasSideEffects();
+      }))
+    return {};
+  CountFinder Finder(Outer, Holder,
+                     Chevron.isMacroID() ? Sources.getFileID(Chevron)
+                                         : FileID());
+  Finder.visit(Configuration.front());
+  // A struct that is built at the launch is made from the count too.
+  for (const Expr *Each : Launch->arguments())
+    if (Each->getType()->isRecordType() &&
+        isa<InitListExpr>(Each->IgnoreImplicit()->IgnoreCasts()))
+      Finder.visit(Each);
+  return std::move(Finder.Found);
+}
+
+} // namespace launchfix
