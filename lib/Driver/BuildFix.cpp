@@ -1,5 +1,6 @@
 #include "Driver/BuildFix.h"
 #include "Driver/RepairBugs.h"
+#include "Driver/RepairHazards.h"
 #include "Emit/DescribeCall.h"
 #include "Emit/PlaceCall.h"
 #include "Legality/Conditions.h"
@@ -36,6 +37,15 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   const LaunchSite &Site = One.site();
   if (Site.Frozen)
     return *Site.Frozen;
+  if (Launch.HasHazard) {
+    OrRefusal<Repair> Mended =
+        Given ? Refusal{"this launch needs the kernel as it is", Site.Where}
+              : repairHazards(Launch, One, Styles);
+    if (Mended)
+      return Proposal{Mended->Edits, {}, Mended->Caveat};
+    if (!isOverLimit(Launch))
+      return Mended.refusal();
+  }
   Coverage Allowed = Launch.IsBuggy ? Coverage::MayGrow : Coverage::Same;
   Proposal Plain{{}, {}, Refusal{caveatOfBug(Launch), Site.Chevrons}};
   if (One.usesHelper()) {
@@ -64,6 +74,12 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
     if (std::optional<Resizing> Grid = findGridResizing(One, Sources);
         Grid && (!Grid->Flaw || !Found.Shape.strides()))
       Found = std::move(*Grid);
+  if (Launch.has(Rule::GridLimit) &&
+      (Found.Flaw ||
+       !llvm::all_of(Found.Shape.axes(), std::mem_fn(&ItemAxis::isResized))))
+    if (std::optional<Resizing> Grid = findGridResizing(One, Sources);
+        Grid && !Grid->Flaw)
+      Found = std::move(*Grid);
   if (Found.Flaw && Launch.has(Rule::TruncatedGrid) && !Given &&
       !Site.Grid.HasSideEffects)
     if (std::optional<Edit> Rounded = roundUp(One, Sources)) {
@@ -88,7 +104,7 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
           std::string("the kernel ties its work to the blocks along ") +
               "xyz"[Along.Dimension],
           One.Kernel->Where};
-  if (Form == Strategy::GridStride)
+  if (Form == Strategy::GridStride || Launch.has(Rule::GridLimit))
     useStrideLoops(Found, Sources);
   if (Form == Strategy::Exchange)
     useAxesExchanged(Found, Sources);
@@ -98,6 +114,9 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   // The old shape is handed over also where its text may not be left out.
   if (!Launch.IsBuggy && (Site.Grid.MustRun || Site.Block.MustRun))
     Found.require(Predicate::SameItems);
+  if (Launch.HasHazard)
+    if (Objection Flaw = checkWithinLimits(Launch, Found))
+      return *Flaw;
   OrRefusal<HelperCall> Call = describeCall(Found, Allowed, Sources);
   if (!Call)
     return Call.refusal();
@@ -355,6 +374,8 @@ OrRefusal<BuiltFix> FixBuilder::build(const Span &Place, Strategy Form) {
   if (Own->Kernel)
     if (Objection Flaw = editKernel(Place, *Own->Kernel, Built))
       return *Flaw;
+  if (judgement(Place).HasHazard && !Own->Kernel)
+    Built.Adjusted = launchesOfEditedKernel(judgement(Place), Own->Launch);
   for (const Edit &Each : Built.Change.Edits) {
     if (!Options.MayEdit(Each.Range.File))
       return Refusal{"the fix would change this file, which is excluded or "

@@ -1,8 +1,10 @@
 #include "Driver/Judge.h"
 #include "Driver/JudgeSpeed.h"
 #include "Driver/MeasuredLaunches.h"
+#include "Rules/Hazards.h"
 #include "Rules/Rules.h"
 #include "Rules/StaleHelperCall.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace launchfix {
 namespace {
@@ -71,9 +73,19 @@ private:
                                known(Launch.Source->Values->Shared)});
     else
       leave(Status::Ok, Reason::notJudged("its kernel is chosen at run time"));
-    for (const Finding &Each :
-         Launch.usesHelper() ? judgeCall(Launch) : judgeShape(Launch)) {
-      Out.IsBuggy |= info(Each.Id).IsBug;
+    const bool IsSized = Launch.usesHelper();
+    std::vector<Finding> Found =
+        IsSized ? judgeCall(Launch) : judgeShape(Launch);
+    const bool IsWrong =
+        llvm::any_of(Found, [](const Finding &F) { return info(F.Id).IsBug; });
+    Out.IsBuggy |= IsWrong;
+    const std::vector<Finding> Hazards = judgeSizes(Launch, IsWrong);
+    if (IsWrong && !Hazards.empty())
+      Found.clear();
+    if (Launch.Kernel && !IsSized && !IsWrong && !Out.HasHazard)
+      Found = judgeItsSpeed(Launch, Found);
+    llvm::append_range(Found, Hazards);
+    for (const Finding &Each : Found) {
       if (!Out.Asked.Enabled.count(Each.Id))
         leave(Status::Ok, whySwitchedOff(Each.Id));
       else if (!Out.has(Each.Id))
@@ -100,12 +112,27 @@ private:
 
   std::vector<Finding> judgeShape(const Instance &Launch) {
     std::vector<Finding> Found = findBugs(Launch);
-    if (!Launch.Kernel)
-      return Found;
-    llvm::append_range(Found, Options.CheckResources(Result.Shapes.back()));
-    if (llvm::any_of(Found, [](const Finding &F) { return info(F.Id).IsBug; }))
-      return Found;
+    if (Launch.Kernel)
+      llvm::append_range(Found, Options.CheckResources(Result.Shapes.back()));
+    return Found;
+  }
 
+  /// Of a launch that is wrong already, only crossed axes would say more.
+  std::vector<Finding> judgeSizes(const Instance &Launch, bool IsWrong) {
+    RuleSet Rules = Out.Asked.Enabled;
+    if (IsWrong)
+      llvm::set_intersect(Rules, RuleSet{Rule::CrossedAxes});
+    std::vector<Finding> Found;
+    for (Hazard &Each :
+         findHazards(Launch, Rules, Out.Asked.Selected, Sources)) {
+      Out.HasHazard |= !Out.Asked.Suppressed.count(Each.Id);
+      Found.push_back({Each.Id, std::move(Each.Message)});
+    }
+    return Found;
+  }
+
+  std::vector<Finding> judgeItsSpeed(const Instance &Launch,
+                                     const std::vector<Finding> &Found) {
     SpeedQuestion Question{Launch, Out.Asked.Enabled, Found};
     if (const MeasuredLaunch *Ran =
             Options.Measured ? Options.Measured->at(Result.Launch) : nullptr)

@@ -22,6 +22,8 @@ struct Judgement {
   }
   /// Whether it has a bug, be that reported or not.
   bool IsBuggy = false;
+  /// Whether a finding is one of Rules/Hazards.h, which have their own repairs.
+  bool HasHazard = false;
 };
 
 Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,

@@ -19,18 +19,31 @@ const char *caveatOfBug(const Judgement &Launch) {
 
 std::optional<Edit> roundUp(const Instance &Launch, SourceFiles &Sources) {
   const Mapping Shape = findMapping(Launch.believed());
-  const ItemAxis *Along = Shape.along(0);
-  if (!Along || !Along->isGuarded())
-    return std::nullopt;
   LaunchNames Names(Launch, {}, Sources);
-  std::optional<Spelling> Items = Names.spell(Along->Items->End);
-  std::optional<Spelling> Block = Names.spell(geometry(Builtin::BlockDim, 0));
-  if (!Along->Items->isPlain() || !Items || !Block ||
-      !Names.hoisted().empty() || known(Launch.Grid[1] * Launch.Grid[2]) != 1)
-    return std::nullopt;
-  return Edit{Launch.site().Grid.Where, "(" + Items->operand() + " + " +
-                                            Block->operand() + " - 1) / " +
-                                            Block->operand()};
+  std::vector<std::string> Sizes;
+  for (unsigned D : Dimensions) {
+    const ItemAxis *Along = Shape.along(D);
+    if (!Along || !Along->isGuarded() || !Along->Items->isPlain()) {
+      if (D == 0 || known(Launch.Grid[D]) != 1)
+        return std::nullopt;
+      Sizes.emplace_back("1");
+      continue;
+    }
+    std::optional<Spelling> Items = Names.spell(Along->Items->End);
+    std::optional<Spelling> Block = Names.spell(geometry(Builtin::BlockDim, D));
+    if (!Items || !Block || !Names.hoisted().empty() ||
+        (Along->isResized() && Along->Total != threadTotal(D)))
+      return std::nullopt;
+    Sizes.push_back(Along->isResized()
+                        ? "(" + Items->operand() + " + " + Block->operand() +
+                              " - 1) / " + Block->operand()
+                        : Items->Text);
+  }
+  while (Sizes.back() == "1" && Sizes.size() > 1)
+    Sizes.pop_back();
+  return Edit{Launch.site().Grid.Where,
+              Sizes.size() == 1 ? Sizes[0]
+                                : "dim3(" + llvm::join(Sizes, ", ") + ")"};
 }
 
 std::vector<Edit> swapGridAndBlock(const LaunchSite &Site,

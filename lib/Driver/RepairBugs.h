@@ -15,7 +15,7 @@ const char *caveatOfBug(const Judgement &Launch);
 std::vector<Edit> swapGridAndBlock(const LaunchSite &Site,
                                    SourceFiles &Sources);
 
-/// Rounds up the grid of a kernel whose block has to stay.
+/// Makes the grid anew from the kernel's bounds, and leaves the block as it is.
 std::optional<Edit> roundUp(const Instance &Launch, SourceFiles &Sources);
 
 /// A call to the helper that is made anew from the kernel as it now is.

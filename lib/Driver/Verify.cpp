@@ -1,13 +1,14 @@
 #include "Driver/Verify.h"
 #include "Builds/OtherBuilds.h"
 #include "Legality/Conditions.h"
+#include "Legality/Exchanged.h"
 #include "Legality/SameWork.h"
 #include "Legality/SizedLaunch.h"
 #include "Program/LoadProgram.h"
+#include "Rules/Hazards.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include <climits>
-#include "Legality/Exchanged.h"
 
 namespace launchfix {
 
@@ -50,6 +51,10 @@ public:
           llvm::is_contained(Result.Fixes[*Launch.FixIndex].HelperUses,
                              Launch.Launch))
         if (Objection Flaw = checkLaunch(Launch.Chevrons.atBegin(), checkCall))
+          Failed.try_emplace(*Launch.FixIndex, *Flaw);
+    for (const Verdict &Launch : Result.Verdicts)
+      if (Launch.FixIndex && Chosen.count(*Launch.FixIndex))
+        if (Objection Flaw = checkMended(Launch))
           Failed.try_emplace(*Launch.FixIndex, *Flaw);
     for (size_t Index : Chosen)
       for (const auto &Entry : Result.Fixes[Index].EditedKernels)
@@ -179,6 +184,24 @@ private:
     return std::nullopt;
   }
 
+  /// No input may be left that shows a bug which was repaired.
+  Objection checkMended(const Verdict &Launch) {
+    RuleSet Bugs;
+    for (const Finding &Each : Launch.Findings)
+      if (info(Each.Id).IsBug)
+        Bugs.insert(Each.Id);
+    if (Bugs.empty())
+      return std::nullopt;
+    return checkLaunch(
+        Launch.Chevrons.atBegin(),
+        [&](const Instance &, const Instance &After) -> Objection {
+          for (const Hazard &Left :
+               findHazards(After.believed(), Bugs, Bugs, Patched))
+            return Refusal{Left.Message, Launch.Chevrons};
+          return std::nullopt;
+        });
+  }
+
   static Objection checkCall(const Instance &Before, const Instance &After) {
     std::optional<OrRefusal<Contract>> Terms = readContract(After);
     std::string Why = "its call to the helper could not be read back";
@@ -201,7 +224,7 @@ private:
       return Refusal{"its launch would reach another kernel",
                      Before.site().Where};
     return Change.ExchangesAxes ? checkExchanged(Before, Edited)
- : checkSameWork(Before, Edited);
+                                : checkSameWork(Before, Edited);
   }
 
   Program &Old, &New;

@@ -71,4 +71,48 @@ bool roundsDown(const Instance &Launch, const ItemAxis &Along) {
                    End);
 }
 
+bool takesSeveralItems(const Instance &Launch, const Mapping &Shape,
+                       unsigned D) {
+  const Trace &Device = *Launch.Device;
+  auto Mentions = [&](Sym Value, Builtin Variable) {
+    return Device.findSource(
+        Value, [&](Atom A) { return A == geometry(Variable, D); });
+  };
+  for (const Effect &E : Device.Effects) {
+    if (!E.writes() || E.cooperates())
+      continue;
+    if (Mentions(E.Address, Builtin::GridDim))
+      return true;
+    // As in `for (j = index; j < n; j += 4096)`.
+    if (Device.findSource(E.Address, [&](Atom A) {
+          const Origin *From = Device.originOf(A);
+          return From && From->Is == Origin::LoopHead &&
+                 Shape.normal(From->Inputs[0]) == globalIndex(D);
+        }))
+      return true;
+  }
+  return false;
+}
+
+std::optional<Sym> roundedCount(const Instance &Launch, unsigned D) {
+  // `n + 255` is n rounded, and `n - 2 + 255` no count that can be told.
+  auto IsCount = [&](Sym Value) {
+    return llvm::is_contained(Launch.Arguments, Value) ||
+           (Value != 0 && llvm::all_of(Value.terms(), [](const Term &T) {
+              return T.Coefficient > 0 && !T.Factors.empty();
+            }));
+  };
+  std::optional<Sym> Count;
+  findDivision(Launch.Grid[D], [&](Sym Dividend, Sym Divisor) {
+    if (Divisor.current() != Launch.Block[D].current())
+      return false;
+    for (Sym Each : {Dividend - Divisor + 1, Dividend - Divisor.current() + 1,
+                     Dividend, Dividend + 1})
+      if (!Count && IsCount(Each))
+        Count = Each;
+    return Count.has_value();
+  });
+  return Count;
+}
+
 } // namespace launchfix

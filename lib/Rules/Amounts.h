@@ -32,6 +32,12 @@ bool mayCountBlocks(Sym Count);
 /// Whether the grid is the number of items divided by something, rounded down.
 bool roundsDown(const Instance &Launch, const ItemAxis &Along);
 
+/// The count that is divided by the block to give the grid along D.
+std::optional<Sym> roundedCount(const Instance &Launch, unsigned D);
+/// Whether a thread may reach items other than its own.
+bool takesSeveralItems(const Instance &Launch, const Mapping &Shape,
+                       unsigned D);
+
 } // namespace launchfix
 
 #endif

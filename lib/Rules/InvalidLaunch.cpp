@@ -1,12 +1,10 @@
 // k<<<blocks, 2048>>>
 
 #include "Rules/Checks.h"
+#include "Rules/Hazards.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace launchfix {
-
-static constexpr std::array<int64_t, 3> MaxBlock{1024, 1024, 64};
-static constexpr std::array<int64_t, 3> MaxGrid{INT32_MAX, 65535, 65535};
 
 static std::string whyInvalid(const Instance &Launch) {
   for (unsigned D : Dimensions)
@@ -41,6 +39,29 @@ Complaint checkInvalidLaunch(const Instance &Launch) {
     return std::nullopt;
   return Why + ", so the launch fails and the kernel never runs; choose a "
                "shape within the limits";
+}
+
+MaybeHazard checkCallersSizes(Arrival &On) {
+  const Instance &Launch = On.Launch;
+  const int64_t Declared = Launch.Kernel ? Launch.Kernel->MaxThreads : 0;
+  std::vector<std::pair<Sym, int64_t>> Limits{
+      {Launch.threadsPerBlock(), Declared > 0 ? Declared : MaxThreads},
+      {Launch.Block[2], MaxBlock[2]}};
+  for (unsigned D : Dimensions)
+    Limits.emplace_back(Launch.Grid[D], MaxGrid[D]);
+  for (auto [Size, Limit] : Limits) {
+    std::optional<Example> Found =
+        findExample(On, less(Limit, Size), Sizes::Known);
+    if (!Found)
+      continue;
+    Instance Numbered = Launch;
+    for (Sym &Each : llvm::concat<Sym>(Numbered.Grid, Numbered.Block))
+      if (On.Given.freeIn(Each).empty() && (*Found)(Each) > 0)
+        Each = (*Found)(Each);
+    if (Complaint Why = checkInvalidLaunch(Numbered))
+      return Hazard{Found->Lead + *Why};
+  }
+  return std::nullopt;
 }
 
 } // namespace launchfix

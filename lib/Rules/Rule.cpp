@@ -4,7 +4,7 @@
 namespace launchfix {
 
 llvm::ArrayRef<RuleInfo> allRules() {
-  constexpr bool Bug = true, Slow = false, Off = false;
+  constexpr bool Bug = true, Slow = false, Off = false, On = true, Limit = true;
   static constexpr RuleInfo Rules[] = {
       {Rule::SingleThreadBlock, "single-thread-block",
        "Many blocks of one thread"},
@@ -32,9 +32,29 @@ llvm::ArrayRef<RuleInfo> allRules() {
       {Rule::TruncatedGrid, "truncated-grid",
        "A block count that is rounded down", Bug},
       {Rule::UncoveredWork, "uncovered-work",
-       "A constant launch smaller than the guarded range", Bug},
+       "A launch smaller than the guarded range", Bug},
       {Rule::StaleHelperCall, "stale-helper-call",
        "A call to launchfix.cuh that no longer fits its kernel", Bug},
+      {Rule::CrossedAxes, "crossed-axes",
+       "A grid whose x and y are made from each other's bounds", Bug},
+      {Rule::UnguardedTail, "unguarded-tail",
+       "Threads that run past the end of an array", Bug},
+      {Rule::SharedSize, "shared-size",
+       "Dynamic shared memory that is missing, too small or too large", Bug},
+      {Rule::ReductionBlock, "reduction-block",
+       "A halving tree on a block that may not be a power of two", Bug},
+      {Rule::DefaultStream, "default-stream",
+       "A launch on the default stream amid work on another", Bug},
+      {Rule::NarrowIndex, "narrow-index", "A 32-bit index that overflows", Bug,
+       On, Limit},
+      {Rule::GridLimit, "grid-limit",
+       "A grid whose y or z passes 65535 at some size", Bug, Off, Limit},
+      {Rule::BlockLimit, "block-limit",
+       "A block that follows a run-time size past its limit", Bug, Off, Limit},
+      {Rule::EmptyGrid, "empty-grid", "A grid of no blocks on empty input", Bug,
+       Off, Limit},
+      {Rule::UncheckedLaunch, "unchecked-launch",
+       "A launch whose failure nothing would notice", Bug, Off},
   };
   return Rules;
 }

@@ -9,30 +9,6 @@ static void note(std::vector<Finding> &Found, Rule Id, Complaint Message) {
     Found.push_back({Id, std::move(*Message)});
 }
 
-/// Whether a thread may reach items other than its own.
-static bool takesSeveralItems(const Instance &Launch, const Mapping &Shape,
-                              unsigned D) {
-  const Trace &Device = *Launch.Device;
-  auto Mentions = [&](Sym Value, Builtin Variable) {
-    return Device.findSource(
-        Value, [&](Atom A) { return A == geometry(Variable, D); });
-  };
-  for (const Effect &E : Device.Effects) {
-    if (!E.writes() || E.cooperates())
-      continue;
-    if (Mentions(E.Address, Builtin::GridDim))
-      return true;
-    // As in `for (j = index; j < n; j += 4096)`.
-    if (Device.findSource(E.Address, [&](Atom A) {
-          const Origin *From = Device.originOf(A);
-          return From && From->Is == Origin::LoopHead &&
-                 Shape.normal(From->Inputs[0]) == globalIndex(D);
-        }))
-      return true;
-  }
-  return false;
-}
-
 std::vector<Finding> findBugs(const Instance &Launch) {
   std::vector<Finding> Found;
   if (Launch.Kernel)

@@ -1,7 +1,11 @@
 // k<<<16, 256>>>(x, 10000)
+// k<<<min((n + 255) / 256, 4096), 256>>>(x, n)
+// k<<<(w + 255) / 256, 256>>>(x, w * h)
 
 #include "Rules/Amounts.h"
 #include "Rules/Checks.h"
+#include "Rules/Hazards.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace launchfix {
@@ -31,6 +35,80 @@ Complaint checkUncoveredWork(const Instance &Launch, const ItemAxis &Along) {
       "never processed; size the grid from the number of items",
       *Threads, Threads == 1 ? "" : "s", *Threads + Missed, Missed,
       Axes[Along.Dimension]);
+}
+
+/// Whether Blocks holds a choice that stops it from growing.
+static bool isCapped(Arrival &On, Sym Blocks) {
+  auto IsFixed = [&](Sym Value) { return On.Given.freeIn(Value).empty(); };
+  return Blocks.find([&](Atom Choice) {
+    Atom Test =
+        Choice->Is == Kind::Select ? atomOf((*Choice)[0], Kind::Less) : nullptr;
+    return Test && ((IsFixed((*Test)[0]) && IsFixed((*Choice)[1])) ||
+                    (IsFixed((*Test)[1]) && IsFixed((*Choice)[2])) ||
+                    ((*Test)[0] == (*Choice)[1] && (*Test)[1] == (*Choice)[2]));
+  });
+}
+
+/// Whether the grid is plainly meant to follow from the bound. One that has
+/// inputs of its own, such as `blocks`, may have been computed out of sight.
+static bool isComparable(Arrival &On, unsigned D, Sym End, bool IsCapped) {
+  InputSet Bound = On.Given.freeIn(End);
+  const InputSet Grid = On.Given.freeIn(On.Launch.Grid[D]);
+  // A grid that a loop changes by itself is for one pass of several.
+  if (On.Given.of(On.Launch.Grid[D]) != Grid && On.Given.of(End) == Bound)
+    return false;
+  if (Grid.empty())
+    return Bound.empty();
+  if (IsCapped)
+    return llvm::set_intersects(Grid, Bound);
+  const std::optional<Sym> Count = roundedCount(On.Launch, D);
+  if (!Count && known(On.Launch.Block[D]) != 1)
+    return false;
+  auto IsParameter = [&](Sym Value) {
+    return atomOf(Value, Kind::Unknown) && !On.Host.originOf(Value.atom());
+  };
+  if (Count && IsParameter(*Count) && IsParameter(End))
+    return true;
+  Bound.merge(On.Given.freeIn(On.Launch.Block));
+  return isSubset(Grid, Bound) && !On.Given.freeIn(End).empty();
+}
+
+MaybeHazard checkShortGrid(Arrival &On, const Mapping &Shape) {
+  const Instance &Launch = On.Launch;
+  // A loop on the host may hand out the range piece by piece.
+  auto Moves = [&](Sym Argument) {
+    return Argument.base() && On.Given.of(Argument - Argument.base()) !=
+                                  On.Given.freeIn(Argument - Argument.base());
+  };
+  if (takesPartOfArray(Launch) || llvm::any_of(Launch.Arguments, Moves))
+    return std::nullopt;
+  for (const ItemAxis &Along : Shape.axes()) {
+    const unsigned D = Along.Dimension;
+    if (!Along.isGuarded() || !known(Along.Items->First))
+      continue;
+    const Sym End = Launch.bind(Along.Items->End),
+              Items = Launch.bind(Along.Items->count()),
+              Threads = Launch.bind(Along.Total);
+    const bool IsCapped = isCapped(On, Launch.Grid[D]);
+    // Less than a block is a matter of rounding, of a border or of `<=`.
+    const Sym Short = less(Threads + (IsCapped ? 1 : Launch.Block[D]), Items);
+    if (!isComparable(On, D, End, IsCapped))
+      continue;
+    std::optional<Example> Found =
+        findExample(On, Short, IsCapped ? Sizes::Large : Sizes::Ordinary);
+    if (!Found || takesSeveralItems(Launch, Shape, D))
+      continue;
+    constexpr const char *Axes[] = {"", " along y", " along z"};
+    return Hazard{
+        llvm::formatv(
+            "{0}there are {1} threads{2} for {3} items, and the rest are never "
+            "processed; {4}",
+            Found->Lead, (*Found)(Threads), Axes[D], (*Found)(Items),
+            IsCapped ? "the grid is capped, and the kernel has no stride loop"
+                     : "size the grid from the count that the kernel tests"),
+        D};
+  }
+  return std::nullopt;
 }
 
 } // namespace launchfix

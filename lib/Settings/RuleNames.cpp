@@ -27,6 +27,12 @@ Error addRules(StringRef Names, RuleSet &Rules) {
   SmallVector<StringRef> Words;
   SplitString(Names, Words, ", \t\r\n");
   for (StringRef Name : Words) {
+    if (Name == "limits") {
+      for (const RuleInfo &Info : allRules())
+        if (Info.IsLimit)
+          Rules.insert(Info.Id);
+      continue;
+    }
     Expected<Rule> Id = parseRule(Name);
     if (!Id)
       return Id.takeError();

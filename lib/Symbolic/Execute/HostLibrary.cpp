@@ -34,7 +34,7 @@ Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
   // A std::function may hold any code at all.
   if (Is == Role::Collective || Is == Role::Atomic || N.Text == "operator()")
     return unknown(N, std::move(Arguments));
-  if (N.Text.starts_with("cu"))
+  if (N.Text.starts_with("cu") || N.Text == "__assert_fail")
     Result.Calls.push_back({N.Text, Arguments, Now.Path, CurrentLoop, Here});
   if (Is == Role::Allocate) {
     Atom Memory = opaque({}, Type::pointer(), Origin::Allocated);

@@ -86,7 +86,7 @@ std::vector<Sym> Executor::evaluateKids(const Node &N) {
 
 void Executor::noteForRules(const Node &N, Sym Value) {
   if (Side == Host &&
-      (N.Is == Op::Load || N.Is == Op::Call || N.Is == Op::Library))
+      llvm::is_contained({Op::Load, Op::Call, Op::Library, Op::Unknown}, N.Is))
     if (Atom Lone = Value.believed().atom())
       Result.Readings.try_emplace(Lone, &N);
   bool MayOverflow = N.Is == Op::Add || N.Is == Op::Multiply ||
