@@ -134,7 +134,7 @@ private:
   Objection capGrid(unsigned D) {
     const Span Grid = Site.Grid.Where;
     std::optional<Spelling> Blocks = Names.spell(geometry(Builtin::GridDim, D));
-    if (known(One.Block[D]) != 1 || !Blocks || !Grid || Site.IsInMacro ||
+    if (roundedCount(Own.Launch, D) || !Blocks || !Grid || Site.IsInMacro ||
         llvm::any_of(Site.Arguments, std::mem_fn(&Argument::HasSideEffects)) ||
         Site.Grid.HasSideEffects || Site.Block.HasSideEffects ||
         Site.Shared.HasSideEffects || Site.Stream.HasSideEffects)
@@ -154,7 +154,12 @@ private:
     llvm::append_range(Result.Edits, *Loop);
 
     const std::string Limit = std::to_string(MaxGrid[D]);
-    const std::string Capped = Blocks->operand() + " < " + Limit + " ? " +
+    // A negative number in a dim3 looks large, and has to go on failing.
+    const Type Int = Type::integer(4, true);
+    const Spelling Tested =
+        Blocks->Ty.isUnsigned() && Blocks->Ty.Size == Int.Size ? Blocks->as(Int)
+                                                               : *Blocks;
+    const std::string Capped = Tested.operand() + " < " + Limit + " ? " +
                                Blocks->operand() + " : " + Limit;
     if (!Site.Grid.Components.empty() && Site.Grid.Components[D].Where) {
       Result.Edits.push_back({Site.Grid.Components[D].Where, Capped});
