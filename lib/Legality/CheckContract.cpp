@@ -269,6 +269,9 @@ private:
     const Type Unsigned = Type::integer(4, false);
     auto Equates = [&](Sym Test) {
       Atom Sides = atomOf(seen(Test), Kind::Equal);
+      // A test that fails in this build leaves it the old shape.
+      if (seen(Test) == 0)
+        return true;
       return Sides &&
              std::set{(*Sides)[0], (*Sides)[1]} == std::set{Given, Bound};
     };

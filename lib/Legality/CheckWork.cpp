@@ -53,8 +53,8 @@ static Objection checkGuarded(const Instance &Launch, const Mapping &Shape,
                               unsigned D) {
   const ItemAxis &Along = *Shape.along(D);
   for (const Effect &E : Launch.Device->Effects)
-    if (needsGuard(*Launch.Device, E, D) &&
-        !isGuarded(Launch, Shape, E, D, *Along.Items) &&
+    if (!isGuarded(Launch, Shape, E, D, *Along.Items) &&
+        needsGuard(*Launch.Device, E, D) &&
         enforces(Condition::AddedThreadsIdle))
       return Refusal{"added threads would run this too", E.Where};
   return std::nullopt;

@@ -62,6 +62,20 @@ bool isWrapper(const FunctionDecl *Holder, const CUDAKernelCallExpr *Launch) {
                                  std::mem_fn(&ParmVarDecl::isParameterPack));
 }
 
+/// Whether a macro's own text names a local in S. No fix removes such a
+/// variable, so it has to stay in use, or it would draw a warning.
+static bool namesLocalInMacro(const Stmt *S) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+    const auto *Local = dyn_cast<VarDecl>(Name->getDecl());
+    return Local && Local->isLocalVarDecl() &&
+           Local->getASTContext().getSourceManager().isMacroBodyExpansion(
+               Name->getLocation());
+  }
+  return llvm::any_of(S->children(), [](const Stmt *Kid) {
+    return Kid && namesLocalInMacro(Kid);
+  });
+}
+
 namespace {
 
 /// Finds text at the level where `<<<` is written: in a file, in the argument
@@ -108,7 +122,8 @@ public:
             (isa<CallExpr>(Written) && !isa<CXXOperatorCallExpr>(Written))};
     if (May.Cause)
       Result.Effect = textOf(May.Cause);
-    Result.MustRun = May.Is != Freedom::Drop;
+    Result.MustRun =
+        May.Is != Freedom::Drop || (!Macro.empty() && namesLocalInMacro(E));
     Result.IsPinned = May.Is == Freedom::None;
     // Neither takes part in arithmetic as its type would.
     if (Written->getType()->isScopedEnumeralType() ||
