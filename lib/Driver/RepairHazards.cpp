@@ -56,6 +56,8 @@ private:
 
   /// A variable of the launch's function that has Value and is never assigned.
   const Variable *holderOf(Sym Value) const {
+    if (Own.Values.IsInCallee)
+      return nullptr;
     const Function &Holder = *Own.Values.Stack.back();
     std::vector<int64_t> Indexes;
     if (auto It = Own.Host.Readings.find(Value.atom());

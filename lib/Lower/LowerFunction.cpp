@@ -76,8 +76,6 @@ Function FunctionLowering::run(std::string Key) {
       Source->doesThisDeclarationHaveABody() && Source->getBody();
   if (!Result.HasBody)
     return std::move(Result);
-  // Its key is this unit's own, yet others may call it with any values.
-  Result.IsExternal |= !isDeviceCode() && Source->isExternallyVisible();
 
   Doubts = Outer.Unseen.doubtsWithin(Result.Where);
   std::reverse(Doubts.begin(), Doubts.end());

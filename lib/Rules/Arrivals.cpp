@@ -45,7 +45,7 @@ Arrivals::Arrivals(const Instance &Own, SourceFiles &Sources) {
     const Function *Root = Values->Stack.front();
     const bool IsOutermost = !Called.count(Root);
     if (All.size() == MaxArrivals ||
-        (!IsOutermost && (!Root->IsExternal || Root->IsTemplate)))
+        (!IsOutermost && (!Root->IsVisible || Root->IsTemplate)))
       continue;
     Exposed.push_back(&All.emplace_back(Own, *Values, *Host, Sources));
     if (IsOutermost)
