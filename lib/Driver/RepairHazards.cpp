@@ -364,6 +364,14 @@ private:
                     (Before.trim().empty()
                          ? (Style.Break + Before + Style.Indent).str()
                          : " ")});
+    for (const Token &T :
+         tokenize(Sources.text(Site.Statement.Where), Begin.Begin))
+      if (T.StartsLine && !T.InDirective && T.Offset > Begin.Begin &&
+          Before.trim().empty() &&
+          !Site.Chevrons.contains({Begin.File, T.Offset, T.Offset}))
+        Result.Edits.push_back(
+            {Sources.lineOf({Begin.File, T.Offset, T.Offset}).atBegin(),
+             Style.Indent});
     return std::nullopt;
   }
 
