@@ -39,6 +39,11 @@ struct CompileFlags {
   unsigned Standard = 17;
   bool UnsignedChar = false;
 
+  /// What a Makefile that could be read only in part may define as well: these
+  /// macros, or any at all.
+  std::vector<std::string> UnknownMacros;
+  bool IsIncomplete = false;
+
   /// Adds what Arguments say. Their paths are relative to Folder.
   void add(FileSystem &FS, llvm::ArrayRef<std::string> Arguments,
            llvm::StringRef Folder);

@@ -35,6 +35,10 @@ FileKind kindOf(llvm::StringRef File) {
   return It == Kinds.end() ? FileKind::Other : It->second;
 }
 
-bool isCudaSource(llvm::StringRef File) { return File.ends_with(".cu"); }
+bool isCudaSource(llvm::StringRef File) {
+  return llvm::any_of(
+      std::array{".cu", ".cu.cc", ".cu.cpp", ".hip"},
+      [&](llvm::StringRef End) { return File.ends_with_insensitive(End); });
+}
 
 } // namespace launchfix

@@ -18,6 +18,11 @@ enum class FileKind {
 };
 
 FileKind kindOf(llvm::StringRef File);
+/// Whether it is a source or a header.
+inline bool isCode(llvm::StringRef File) {
+  return kindOf(File) == FileKind::Source || kindOf(File) == FileKind::Header;
+}
+/// Whether its name says that it is compiled for a GPU.
 bool isCudaSource(llvm::StringRef File);
 
 } // namespace launchfix

@@ -6,7 +6,16 @@ using namespace llvm;
 namespace launchfix {
 
 static constexpr unsigned MaxDepth = 32;
-static constexpr size_t MaxValueBytes = 256 << 10;
+
+static bool isMark(char C) { return C == UnknownMark || C == GuessMark; }
+
+bool hasMarks(StringRef Text) { return any_of(Text, isMark); }
+
+std::string withoutMarks(StringRef Text) {
+  std::string Plain = Text.str();
+  erase_if(Plain, isMark);
+  return Plain;
+}
 
 size_t findOutsideBrackets(StringRef Text, StringRef Wanted) {
   unsigned Open = 0;
@@ -22,27 +31,53 @@ size_t findOutsideBrackets(StringRef Text, StringRef Wanted) {
   return StringRef::npos;
 }
 
-MakeVariables::MakeVariables(StringRef Folder) : Folder(Folder) {
-  Values["CURDIR"] = Values["PWD"] = Folder;
-  Values["MAKEFILE_LIST"] = "./Makefile";
-  Values["NVCC"] = "nvcc";
+SmallVector<StringRef> wordsOf(StringRef Text) {
+  SmallVector<StringRef> Words;
+  SplitString(Text, Words);
+  return Words;
 }
 
-void MakeVariables::assign(StringRef Name, StringRef Operator,
-                           StringRef Value) {
-  if (Operator == "+")
-    Values[Name].append(" ").append(Value);
-  else if (Operator == "?")
-    Values.try_emplace(Name, Value);
-  else if (Operator == ":")
-    Values[Name] = expand(Value);
-  else if (Operator.empty())
-    Values[Name] = Value;
+std::optional<StringRef> matchPattern(StringRef Pattern, StringRef Word) {
+  auto [Before, After] = Pattern.split('%');
+  if (Word.consume_front(Before) && Word.consume_back(After) &&
+      (Word.empty() || Pattern.contains('%')))
+    return Word;
+  return std::nullopt;
+}
+
+MakeVariables::MakeVariables(FileSystem &FS, StringRef Folder)
+    : FS(FS), Folder(Folder) {
+  Values["CURDIR"] = Values["PWD"] = {Folder.str(), /*IsExpanded=*/true};
+  Values["MAKEFILE_LIST"] = {"./Makefile"};
+  Values["NVCC"] = {"nvcc"};
+}
+
+void MakeVariables::assign(const Assignment &Given) {
+  const bool IsDefined = Values.contains(Given.Name);
+  Variable New = Values.lookup(Given.Name);
+  if ((New.Overrides && !Given.Overrides) ||
+      (Given.Operator == "?" && IsDefined))
+    return;
+  if (Given.Operator != "+")
+    New = {"", Given.Operator == ":"};
+  else if (!New.Value.empty())
+    New.Value += ' ';
+  if (Given.Operator == "!")
+    New.Value = "$(shell " + Given.Value + ")";
+  else if (New.Value.size() < MaxValueBytes)
+    New.Value += New.IsExpanded ? expand(Given.Value) : Given.Value;
+  New.Overrides = Given.Overrides;
+  Values[Given.Name] = std::move(New);
+}
+
+void MakeVariables::doubt(StringRef Name) {
+  if (auto It = Values.find(Name); It != Values.end())
+    It->second.Value += GuessMark;
 }
 
 std::string MakeVariables::expand(StringRef Text) {
   if (Depth == MaxDepth || Text.size() >= BytesLeft)
-    return "";
+    return {UnknownMark};
   BytesLeft -= Text.size() + 1;
   ++Depth;
   std::string Result;
@@ -54,60 +89,39 @@ std::string MakeVariables::expand(StringRef Text) {
       Result += reference(Inside);
       Text = Rest.substr(Inside.size() + 1);
     } else {
-      Result += reference(Rest.take_front());
+      Result += Rest.starts_with("$") ? "$" : valueOf(Rest.take_front().str());
       Text = Rest.substr(1);
     }
   }
   --Depth;
+  BytesLeft -= std::min(BytesLeft, Result.size());
   return Result;
 }
 
 std::string MakeVariables::reference(StringRef Inside) {
-  size_t Space = findOutsideBrackets(Inside, " \t");
-  if (Space != StringRef::npos)
-    return call(Inside.take_front(Space), Inside.substr(Space).trim());
-  std::string Name = expand(Inside);
-  if (!Expanding.insert(Name).second)
-    return "";
-  std::string Value = expand(Values.lookup(Name));
-  Expanding.erase(Name);
-  // However a Makefile finds the compiler, this is what it is after.
-  return Name == "NVCC" ? "nvcc " + Value : Value;
+  size_t End = findOutsideBrackets(Inside, " \t:");
+  StringRef Name = Inside.take_front(End), Rest = Inside.substr(End);
+  if (Rest.empty())
+    return valueOf(withoutMarks(expand(Name)));
+  if (!Rest.consume_front(":"))
+    return call(Name, Rest.ltrim());
+  // $(SOURCES:.cu=.o)
+  auto [From, To] = Rest.split('=');
+  StringRef Stem = From.contains('%') ? "" : "%";
+  return call("patsubst",
+              (Stem + From + "," + Stem + To + ",$(" + Name + ")").str());
 }
 
-std::string MakeVariables::call(StringRef Function, StringRef Arguments) {
-  if (Function == "shell")
-    return Arguments == "pwd" ? Folder : "";
-  if (is_contained({"abspath", "realpath", "strip", "sort", "wildcard",
-                    "firstword", "lastword"},
-                   Function))
-    return expand(Arguments);
-  if (Function == "dir")
-    return StringRef(expand(Arguments)).rsplit('/').first.str() + "/";
-
-  // The functions that put something before each word of a list.
-  SmallVector<std::string, 3> Parts;
-  while (!Arguments.empty() && Parts.size() < 3) {
-    StringRef Part = Arguments.take_front(findOutsideBrackets(Arguments, ","));
-    Parts.push_back(Part.trim().str());
-    Arguments = Arguments.substr(Part.size() + 1);
-  }
-  std::string List, Prefix;
-  if (Function == "addprefix" && Parts.size() == 2)
-    std::tie(List, Prefix) = std::pair(Parts[1], Parts[0]);
-  else if (Function == "patsubst" && Parts.size() == 3 && Parts[0] == "%")
-    std::tie(List, Prefix) =
-        std::pair(Parts[2], StringRef(Parts[1]).rtrim('%'));
-  else if (Function == "foreach" && Parts.size() == 3)
-    std::tie(List, Prefix) =
-        std::pair(Parts[1], StringRef(Parts[2]).rsplit('$').first);
-  List = expand(List);
-  SmallVector<StringRef> Words;
-  SplitString(List, Words);
-  std::string Result;
-  for (StringRef Word : Words)
-    Result.append(expand(Prefix)).append(Word).append(" ");
-  return Result;
+std::string MakeVariables::valueOf(const std::string &Name) {
+  if (!Expanding.insert(Name).second)
+    return "";
+  Variable Found = Values.lookup(Name);
+  std::string Value = Found.IsExpanded ? Found.Value : expand(Found.Value);
+  Expanding.erase(Name);
+  if (Name != "NVCC")
+    return Value;
+  // However a Makefile finds the compiler, this is what it is after.
+  return "nvcc " + withoutMarks(Value);
 }
 
 } // namespace launchfix

@@ -1,185 +1,197 @@
 #include "Project/Makefile.h"
-#include "Project/MakeVariables.h"
-#include "Source/Paths.h"
+#include "Project/FileKind.h"
+#include "Project/MakeRules.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
+using sys::path::filename;
 
 namespace launchfix {
-namespace {
 
 /// For a Makefile whose rules are in a file that is not there.
-constexpr StringLiteral UsualVariables =
+static constexpr StringLiteral UsualVariables =
     "nvcc $(NVCCFLAGS) $(NVCC_FLAGS) $(CUFLAGS) $(CUDAFLAGS) $(CUDA_FLAGS) "
     "$(CUDACCFLAGS) $(CPPFLAGS) $(INCLUDES)";
 
-/// Both as they were written.
-struct Recipe {
-  std::string Rule;
-  std::string Line;
-};
+static bool isNvcc(StringRef Word) {
+  return filename(StringRef(withoutMarks(Word)).ltrim("@-")) == "nvcc";
+}
 
-/// The first pass of make: assignments, conditionals and includes.
-class Reader {
-public:
-  Reader(FileSystem &FS, StringRef Folder)
-      : Variables(Folder), FS(FS), Folder(Folder) {}
-
-  void read(StringRef Text) {
-    std::string Line;
-    for (StringRef Part : split(Text, '\n')) {
-      Part.consume_back("\r");
-      bool Continues = Part.consume_back("\\");
-      Line.append(Part).append(" ");
-      if (!Continues)
-        readLine(std::exchange(Line, ""));
+/// Takes the marks out of a command, and notes what they leave open.
+static std::vector<std::string> settle(ArrayRef<std::string> Words,
+                                       CompileFlags &Flags) {
+  std::vector<std::string> Plain;
+  for (StringRef Word : Words) {
+    const std::string Text = withoutMarks(Word);
+    StringRef Macro = Text;
+    const bool IsMacro =
+        Macro.consume_front("-D") || (!Plain.empty() && Plain.back() == "-D");
+    if (IsMacro && (hasMarks(Word) || Word.contains('`'))) {
+      Flags.UnknownMacros.push_back(Macro.split('=').first.str());
+      Flags.IsIncomplete |= Macro.empty();
+      if (Macro.empty() || Macro.ends_with("=") || Word.contains('`'))
+        continue;
     }
+    Flags.IsIncomplete |= (Text.empty() && Word.contains(UnknownMark)) ||
+                          (Word.starts_with("`") && !Word.contains("-config"));
+    if (!Text.empty())
+      Plain.push_back(Text);
+  }
+  return Plain;
+}
+
+/// What one call of make would do. Files are told apart by their names alone.
+class Makefile::Build {
+public:
+  explicit Build(MakeRules Read) : Read(std::move(Read)) {
+    followDefaultGoal();
+    for (const MakeRule &Rule : this->Read.Rules)
+      for (const std::string &Line : Rule.Recipe)
+        addCommand(Rule, Line);
   }
 
-  MakeVariables Variables;
-  std::vector<Recipe> Recipes;
+  bool compilesCuda() const { return !Commands.empty(); }
+  ArrayRef<Assignment> switches() const { return Read.Switches; }
+
+  bool builds(StringRef File) const {
+    StringRef Name = filename(File), Stem = sys::path::stem(File);
+    return compilesCuda() &&
+           (NeededBy.contains(Name) || NeededBy.contains((Name + ".o").str()) ||
+            NeededBy.contains((Stem + ".o").str()));
+  }
+
+  std::optional<CompileFlags> flagsFor(FileSystem &FS, StringRef Folder,
+                                       StringRef File) const {
+    auto Fit = [&](const Command &C) {
+      return is_contained(C.Sources, filename(File)) ? 2 : C.IsPattern;
+    };
+    auto Best = max_element(Commands, [&](const Command &A, const Command &B) {
+      return Fit(A) < Fit(B);
+    });
+    MakeVariables Variables = Read.Variables;
+    if (compilesCuda())
+      enterTarget(*Best->Rule, File, Variables);
+    std::vector<std::string> Words = splitCommand(
+        Variables.expand(compilesCuda() ? Best->Line : UsualVariables));
+    if (Words.size() < 2 && !compilesCuda())
+      return std::nullopt;
+
+    CompileFlags Flags;
+    Flags.UnknownMacros = Read.UnknownMacros;
+    Flags.IsIncomplete = Read.IsIncomplete;
+    Flags.add(FS, settle(Words, Flags), Folder);
+    // Another program's folders may help, but its macros would mislead.
+    if (compilesCuda() && Fit(*Best) == 0 && !Best->Sources.empty() &&
+        isCudaSource(File))
+      Flags.Macros.clear();
+    return Flags;
+  }
 
 private:
-  enum class Branch { Taken, Waiting, Past };
+  struct Command {
+    const MakeRule *Rule;
+    StringRef Line;
+    /// The names of the sources that it or its rule mentions.
+    std::vector<std::string> Sources;
+    /// Its rule is a pattern for .cu files.
+    bool IsPattern = false;
+  };
 
-  bool isActive() const {
-    return Branches.empty() || Branches.back() == Branch::Taken;
+  void followDefaultGoal() {
+    StringMap<std::vector<const MakeRule *>> RulesFor;
+    std::string Goal = Read.Variables.expand("$(.DEFAULT_GOAL)");
+    for (const MakeRule &Rule : Read.Rules)
+      for (StringRef Target : Rule.Targets) {
+        RulesFor[filename(Target)].push_back(&Rule);
+        if (Goal.empty() && !Rule.Specific && !Target.contains('%') &&
+            (!Target.starts_with(".") || Target.contains('/')))
+          Goal = Target;
+      }
+    SmallPtrSet<const MakeRule *, 16> Followed;
+    std::vector<StringRef> Pending{
+        NeededBy.try_emplace(filename(Goal)).first->getKey()};
+    while (!Pending.empty()) {
+      StringRef Target = Pending.back();
+      Pending.pop_back();
+      for (const MakeRule *Rule : RulesFor.lookup(Target))
+        if (Followed.insert(Rule).second)
+          for (StringRef Needed : Rule->Prerequisites)
+            if (NeededBy.try_emplace(filename(Needed), Target).second)
+              Pending.push_back(filename(Needed));
+    }
   }
 
-  void readLine(StringRef Line) {
-    if (Line.starts_with("\t") && !Rule.empty()) {
-      if (isActive())
-        Recipes.push_back({Rule, Line.str()});
+  void addCommand(const MakeRule &Rule, StringRef Line) {
+    std::vector<std::string> Words = splitCommand(Read.Variables.expand(Line));
+    if (none_of(Words, isNvcc))
       return;
-    }
-    Line = Line.split('#').first.trim();
-    auto [Keyword, Rest] = getToken(Line, " \t(");
-    if (Keyword == "define" || InDefine)
-      InDefine = Keyword != "endef";
-    else if (Line.empty() || readConditional(Keyword, Rest) || !isActive())
-      return;
-    else if (is_contained({"include", "-include", "sinclude"}, Keyword))
-      include(Rest);
-    else
-      readStatement(Keyword == "export" || Keyword == "override" ? Rest : Line);
-  }
-
-  bool readConditional(StringRef Keyword, StringRef Rest) {
-    if (is_contained({"ifeq", "ifneq", "ifdef", "ifndef"}, Keyword)) {
-      Branches.push_back(isActive() ? test(Keyword, Rest) : Branch::Past);
-    } else if (Keyword == "else" && !Branches.empty()) {
-      auto [Next, Condition] = getToken(Rest, " \t(");
-      Branches.back() = Branches.back() == Branch::Waiting
-                            ? test(Next, Condition)
-                            : Branch::Past;
-    } else if (Keyword == "endif" && !Branches.empty()) {
-      Branches.pop_back();
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  Branch test(StringRef Keyword, StringRef Condition) {
-    Condition = Condition.trim();
-    bool Holds = true;
-    if (Keyword.ends_with("def")) {
-      Holds = !Variables.expand(("$(" + Condition + ")").str()).empty();
-    } else if (Keyword.ends_with("eq")) {
-      bool InBrackets =
-          Condition.consume_front("(") && Condition.consume_back(")");
-      size_t Middle = findOutsideBrackets(Condition, InBrackets ? "," : " ");
-      StringRef Left = Condition.take_front(Middle);
-      Holds = operand(Left) == operand(Condition.substr(Left.size() + 1));
-    }
-    return Holds != Keyword.starts_with("ifn") ? Branch::Taken
-                                               : Branch::Waiting;
-  }
-
-  std::string operand(StringRef Text) {
-    return StringRef(Variables.expand(Text)).trim(" \t\"'").str();
-  }
-
-  void include(StringRef Names) {
-    for (const std::string &Name : splitCommand(Variables.expand(Names))) {
-      std::string Path = realPath(FS, joinPath(Folder, Name));
-      if (Included.insert(Path).second)
-        if (auto Text = readRegularFile(FS, Path))
-          read(*Text);
-    }
-  }
-
-  void readStatement(StringRef Line) {
-    Rule.clear();
-    size_t Equals = findOutsideBrackets(Line, "=");
-    StringRef Left = Line.take_front(Equals);
-    StringRef Name = Left.rtrim(":?+!");
-    bool IsRule = findOutsideBrackets(Name, ":") != StringRef::npos;
-    if (Equals == StringRef::npos)
-      Rule = Line.take_front(MaxRuleBytes);
-    else if (!IsRule)
-      Variables.assign(Variables.expand(Name.trim()),
-                       Left.substr(Name.size(), 1),
-                       Line.substr(Equals + 1).trim());
-  }
-
-  static constexpr size_t MaxRuleBytes = 16 << 10;
-  FileSystem &FS;
-  StringRef Folder;
-  std::vector<Branch> Branches;
-  StringSet<> Included;
-  /// The rule that a line with a tab would belong to.
-  std::string Rule;
-  bool InDefine = false;
-};
-
-bool isNvcc(StringRef Word) {
-  return sys::path::filename(Word.ltrim("@-")) == "nvcc";
-}
-
-} // namespace
-
-Makefile::Makefile(FileSystem &FS, StringRef Text, StringRef Folder)
-    : FS(FS), Folder(Folder) {
-  Reader Make(FS, Folder);
-  Make.read(Text);
-  for (const Recipe &Step : Make.Recipes) {
-    Command Next{splitCommand(Make.Variables.expand(Step.Line))};
-    if (none_of(Next.Words, isNvcc))
-      continue;
-    std::string Rule = Make.Variables.expand(Step.Rule);
-    SmallVector<StringRef> Mentioned(Next.Words.begin(), Next.Words.end());
-    SplitString(Rule, Mentioned, " \t:");
-    for (StringRef Word : Mentioned)
+    Command &Next = Commands.emplace_back(Command{&Rule, Line});
+    for (const std::string &Marked :
+         concat<const std::string>(Words, Rule.Targets, Rule.Prerequisites)) {
+      const std::string Plain = withoutMarks(Marked);
+      StringRef Word = Plain;
       if (Word.ends_with("%.cu") || Word.ends_with("*.cu") || Word == ".cu.o")
         Next.IsPattern = true;
-      else if (Word.ends_with(".cu"))
-        Next.Sources.push_back(sys::path::filename(Word).str());
-    Commands.push_back(std::move(Next));
+      else if (isCudaSource(Word))
+        Next.Sources.push_back(filename(Word).str());
+    }
   }
-  if (Commands.empty())
-    if (Command Usual{splitCommand(Make.Variables.expand(UsualVariables))};
-        Usual.Words.size() > 1)
-      Commands.push_back(std::move(Usual));
+
+  /// A target has its own variables, and those of the targets that need it.
+  void enterTarget(const MakeRule &Rule, StringRef File,
+                   MakeVariables &Variables) const {
+    const std::string Stem = sys::path::stem(File).str();
+    std::string Target = Stem + ".o";
+    if (Rule.Targets.size() == 1 && Rule.Targets[0] != ".cu.o") {
+      auto [Before, After] = StringRef(Rule.Targets[0]).split('%');
+      Target = Before == Rule.Targets[0] ? Before.str()
+                                         : (Before + Stem + After).str();
+    }
+    Variables.assign({"@", ":", Target});
+    Variables.assign({"*", ":", Stem});
+    std::vector<StringRef> Chain;
+    for (StringRef Next = filename(Target); !Next.empty();
+         Next = NeededBy.lookup(Next))
+      Chain.push_back(Next);
+    for (StringRef Each : reverse(Chain))
+      for (bool IsPattern : {true, false})
+        for (const MakeRule &Other : Read.Rules)
+          if (Other.Specific && any_of(Other.Targets, [&](StringRef Name) {
+                return Name.contains('%') == IsPattern &&
+                       matchPattern(filename(Name), Each);
+              }))
+            Variables.assign(*Other.Specific);
+  }
+
+  MakeRules Read;
+  std::vector<Command> Commands;
+  /// Each file that the default goal needs, and the target that asks for it.
+  StringMap<StringRef> NeededBy;
+};
+
+Makefile::Makefile(FileSystem &FS, StringRef Text, StringRef Folder)
+    : FS(FS), Text(Text), Folder(Folder) {
+  Builds.push_back(std::make_unique<Build>(readMakeRules(FS, Text, Folder)));
 }
 
+Makefile::~Makefile() = default;
+
 std::optional<CompileFlags> Makefile::flagsFor(StringRef File) const {
-  auto Fit = [&](const Command &C) {
-    return is_contained(C.Sources, sys::path::filename(File)) ? 2 : C.IsPattern;
-  };
-  auto Best = max_element(Commands, [&](const Command &A, const Command &B) {
-    return Fit(A) < Fit(B);
-  });
-  if (Best == Commands.end())
-    return std::nullopt;
-  CompileFlags Flags;
-  Flags.add(FS, Best->Words, Folder);
-  // Another program's folders may help, but its macros would mislead.
-  if (Fit(*Best) == 0 && !Best->Sources.empty() && File.ends_with(".cu"))
-    Flags.Macros.clear();
-  return Flags;
+  const Build *const Plain = Builds.front().get();
+  const Build *Best = Plain;
+  for (auto [Index, Switch] : enumerate(Plain->switches())) {
+    if (Best->builds(File))
+      break;
+    if (Builds.size() == Index + 1)
+      Builds.push_back(
+          std::make_unique<Build>(readMakeRules(FS, Text, Folder, Switch)));
+    if (const Build &Other = *Builds[Index + 1];
+        Other.builds(File) || (Other.compilesCuda() && !Best->compilesCuda()))
+      Best = &Other;
+  }
+  return Best->flagsFor(FS, Folder, File);
 }
 
 } // namespace launchfix

@@ -1,10 +1,11 @@
-// Learns a file's compiler flags from a Makefile by reading it. Nothing is run:
-// $(shell ...), and every function that is not about names, expands to nothing.
+// Learns a file's compiler flags from a Makefile by reading it. Nothing is run,
+// and the flags say which macros a command or a missing file may add.
 
 #ifndef LAUNCHFIX_PROJECT_MAKEFILE_H
 #define LAUNCHFIX_PROJECT_MAKEFILE_H
 
 #include "Project/CompileFlags.h"
+#include <memory>
 #include <optional>
 
 namespace launchfix {
@@ -12,22 +13,19 @@ namespace launchfix {
 class Makefile {
 public:
   Makefile(FileSystem &FS, llvm::StringRef Text, llvm::StringRef Folder);
+  ~Makefile();
 
   /// From the first nvcc command for File, else for any .cu file, else at all.
+  /// Where only a switch such as GPU=1 makes it build File, that is set.
   std::optional<CompileFlags> flagsFor(llvm::StringRef File) const;
 
 private:
-  struct Command {
-    std::vector<std::string> Words;
-    /// The file names of the .cu files that it or its rule mentions.
-    std::vector<std::string> Sources;
-    /// Its rule is a pattern for .cu files.
-    bool IsPattern = false;
-  };
+  class Build;
 
   FileSystem &FS;
-  std::string Folder;
-  std::vector<Command> Commands;
+  std::string Text, Folder;
+  /// Plain `make`, and then one for each switch, as far as they were needed.
+  mutable std::vector<std::unique_ptr<Build>> Builds;
 };
 
 } // namespace launchfix

@@ -110,6 +110,39 @@ TEST(Makefile, PrefixesLists) {
       "-I/p/a -I/p/b -I/p/c -DX");
 }
 
+TEST(Makefile, HasTheCommonFunctions) {
+  for (std::string Form :
+       {"D = B=2\nF = $(D:%=-D%)", "D = -DB=1\nF = $(D:1=2)",
+        "F = $(subst 1,2,-DB=1)", "F = $(filter -DB%,-DA -DB=2)",
+        "F = $(filter-out -DA,-DA -DB=2)", "F = $(if $(A),-DA,-DB=2)",
+        "F = $(or $(A),-DB=2)", "F = $(and x,-DB=2)", "F = -DB=$(words a b)",
+        "F = -DB=$(word 2,1 2 3)", "F = -DB=$(basename $(notdir a/2.o))",
+        "F = $(addsuffix =2,-DB)", "G = -D$(1)=$2\nF = $(call G,B,2)",
+        "ifeq ($(findstring x,axb),x)\nF = -DB=2\nendif",
+        "define F\n-DB=2\nendef", "override F = -DB=2\nF = -DA",
+        "define T\nF = -D$1=$$(N)\nendef\n$(eval $(call T,B))\nN = 2",
+        "F := -DB=$(N)2\nF += $(M)\nN = 1\nM = -DA"})
+    EXPECT_EQ(fromMakefile(Form + "\na.o: a.cu ; nvcc $(F) -c $<\n"), "-DB=2")
+        << Form;
+}
+
+TEST(Makefile, GivesATargetItsVariables) {
+  std::string Text = "F = -DALL\napp: a.o b.o\napp: F += -DAPP\n"
+                     "debug: F += -DDEBUG\ndebug: app\na.o: F += -DA\n"
+                     "%.o: F += -DANY\n%.o: %.cu\n\tnvcc $(F) -c $<\n";
+  EXPECT_EQ(fromMakefile(Text), "-DALL -DAPP -DANY -DA");
+  EXPECT_EQ(fromMakefile(Text, "/p/b.cu"), "-DALL -DAPP -DANY");
+}
+
+TEST(Makefile, SetsTheSwitchThatBuildsTheFile) {
+  std::string Text = "GPU = 0\nO = b.o\nifdef DEBUG\nF += -DDEBUG\nendif\n"
+                     "ifeq ($(GPU), 1)\nF += -DGPU\nO += a.o\nendif\n"
+                     "all: $(O)\n%.o: %.cu\n\tnvcc $(F) -c $<\n";
+  EXPECT_EQ(fromMakefile(Text), "-DGPU");
+  EXPECT_EQ(fromMakefile(Text, "/p/b.cu"), "");
+  EXPECT_EQ(fromMakefile("ifdef CUDA\nall:\n\tnvcc -DC *.cu\nendif\n"), "-DC");
+}
+
 TEST(Makefile, PicksTheCommandForTheFile) {
   std::string Named = "b: b.cu\n\tnvcc -Ii -DB $<\na: a.cu\n\tgcc -DG\n"
                       "\tnvcc -DA $<\n";
