@@ -1,12 +1,14 @@
 # The hooks run serially because one run joins launches with kernels in other
-# files, and is parallel in itself.
+# files, and is parallel in itself. They are verbose because pre-commit would
+# otherwise hide the warning that a launch was not analysed.
 
 - id: launchfix
   name: launchfix
   description: Rewrite CUDA launches with poor grid and block sizes.
   entry: launchfix --pre-commit
   language: python
-  types: [cuda]
+  types_or: [cuda, c, c++]
+  verbose: true
   require_serial: true
 
 - id: launchfix-check
@@ -14,7 +16,8 @@
   description: Report CUDA launches with poor grid and block sizes.
   entry: launchfix --pre-commit --check
   language: python
-  types: [cuda]
+  types_or: [cuda, c, c++]
+  verbose: true
   require_serial: true
 
 - id: launchfix-system
@@ -22,7 +25,8 @@
   description: Rewrite CUDA launches, with the launchfix on PATH.
   entry: launchfix --pre-commit
   language: system
-  types: [cuda]
+  types_or: [cuda, c, c++]
+  verbose: true
   require_serial: true
 
 - id: launchfix-check-system
@@ -30,5 +34,6 @@
   description: Report CUDA launches, with the launchfix on PATH.
   entry: launchfix --pre-commit --check
   language: system
-  types: [cuda]
+  types_or: [cuda, c, c++]
+  verbose: true
   require_serial: true

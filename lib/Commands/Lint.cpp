@@ -94,7 +94,13 @@ int lint(FileSystem &FS, const LintOptions &Given) {
   Inspection Found(FS, Given.Asked);
   if (Error Wrong = Found.run())
     return fail(std::move(Wrong));
-  if (Found.Files.empty() && Found.Unreadable.empty() && !Given.PreCommit)
+  for (const std::string &File : Found.Foreign)
+    WithColor::warning(errs(), "launchfix")
+        << "'" << printable(shortPath(File))
+        << "' is not a CUDA or C++ source, so it was not linted; put its "
+           "kernels in a .cu file\n";
+  if (Found.Files.empty() && Found.Unreadable.empty() &&
+      Found.Foreign.empty() && !Given.PreCommit)
     WithColor::warning(errs(), "launchfix")
         << "found no .cu or .cuh file that is not ignored or excluded\n";
   else if (Found.Measured && Found.Measured->empty())
@@ -124,7 +130,8 @@ int lint(FileSystem &FS, const LintOptions &Given) {
 
   int Exit = ExitClean;
   if (remains(Found.Result, Status::Reported) ||
-      (Given.Strict && remains(Found.Result, Status::NotAnalysed)))
+      (Given.Strict &&
+       (remains(Found.Result, Status::NotAnalysed) || !Found.Foreign.empty())))
     Exit = ExitFindings;
   for (const std::string &Message : Found.Unreadable)
     Exit = fail(Message);

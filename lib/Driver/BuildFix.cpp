@@ -141,6 +141,8 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
                                                     Strategy Form,
                                                     const KernelEdit *Given) {
   const Span &Where = Launch.Result.Launch;
+  if (!Launch.Gap.empty())
+    return Refusal{Launch.Gap, Where};
   if (!Launch.IsComplete || Launch.Instances.empty())
     return Refusal{"not every instance of this launch could be analysed",
                    Where};

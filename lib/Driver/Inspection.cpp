@@ -1,6 +1,7 @@
 #include "Driver/Inspection.h"
 #include "Driver/Verify.h"
 #include "Program/LoadProgram.h"
+#include "Project/FileKind.h"
 #include "Project/FindSources.h"
 #include "Project/ProjectFlags.h"
 #include "Project/ReadSource.h"
@@ -46,9 +47,16 @@ Error Inspection::findFiles() {
   for (const std::string &File : *Named) {
     if (Configured.excludes(File))
       continue;
+    if (!isCode(File) && !isToLint(FS, File)) {
+      Foreign.push_back(File);
+      continue;
+    }
     // Reading a file ahead of its parse makes any later edit show.
     Expected<std::string> Text = readSource(FS, File);
-    if (!Text) {
+    if (!Text && !isToLint(FS, File)) {
+      // Windows keeps resource.h in UTF-16, and it has nothing to lint.
+      consumeError(Text.takeError());
+    } else if (!Text) {
       Unreadable.push_back("'" + shortPath(File) + "' " +
                            toString(Text.takeError()));
     } else if (!helperVersion(*Text)) {
@@ -149,7 +157,7 @@ Expected<bool> Inspection::verify(ArrayRef<Patch> Patches,
 
 static bool usesHelperInHeader(const Fix &Offered) {
   return any_of(Offered.HelperUses,
-                [](const Span &Use) { return !Use.File.ends_with(".cu"); });
+                [](const Span &Use) { return !isCudaSource(Use.File); });
 }
 
 ProjectLayout Inspection::layout() {
@@ -169,8 +177,7 @@ ProjectLayout Inspection::layout() {
   Project.Includers = Files;
   if (any_of(Result.Fixes, usesHelperInHeader))
     for (const std::string &File : listRepository(FS, Root))
-      if (is_contained({".cu", ".cuh"}, path::extension(File)) &&
-          !binary_search(Files, File))
+      if (isCode(File) && !binary_search(Files, File) && isToLint(FS, File))
         Project.Includers.push_back(File);
   std::vector<std::string> Links;
   if (!Result.Fixes.empty())

@@ -39,6 +39,8 @@ public:
   std::vector<std::string> Files;
   /// A message for each that could not be read; it costs only that file.
   std::vector<std::string> Unreadable;
+  /// Those that were named and are not C++, such as a notebook.
+  std::vector<std::string> Foreign;
   SourceFiles Sources;
   Plan Result;
   /// With --arch.

@@ -1,6 +1,7 @@
 #include "Driver/Judge.h"
 #include "Driver/JudgeSpeed.h"
 #include "Driver/MeasuredLaunches.h"
+#include "Driver/Sketches.h"
 #include "Rules/Hazards.h"
 #include "Rules/Rules.h"
 #include "Rules/StaleHelperCall.h"
@@ -22,9 +23,18 @@ public:
       leave(Status::Ok, Reason::notJudged("this build never reaches it"));
     for (const Instance &Launch : Out.Instances)
       judgeInstance(Launch.believed());
-    if (!Out.IsComplete && !Problem.empty())
+    if (std::string Why = whyUnsettled(); !Why.empty()) {
+      Result.Findings.clear();
+      Result.Reason.clear();
+      leave(Status::NotAnalysed, Reason::notJudged(Why));
+    } else if (!Out.Gap.empty()) {
+      Result.Reason.clear();
+      leave(Status::Ok,
+            Reason::notJudged("only its shape was checked: " + Out.Gap));
+    } else if (!Out.IsComplete && !Problem.empty()) {
       leave(Status::Ok, Reason::notJudged(
                             "not all its instances were analysed: " + Problem));
+    }
     if (!Result.Findings.empty())
       report();
     return std::move(Out);
@@ -34,6 +44,7 @@ private:
   /// Returns why the first instance that is left out was.
   std::string collectInstances(Program &Code, const WrittenLaunch &Written) {
     std::string Problem;
+    std::vector<Instance> Partial;
     const LaunchSite *Site = Written.front()->Site;
     auto IsUsed = [](const Launch *Each) { return !Each->Site->IsUnused; };
     const bool IsAnyUsed = llvm::any_of(Written, IsUsed);
@@ -42,18 +53,26 @@ private:
       if (IsAnyUsed && !IsUsed(Each))
         continue;
       std::string Own = Each->Site->Problem;
-      if (Own.empty() && Each->Values) {
+      if ((Own.empty() || Each->Site->isSketch()) && Each->Values) {
         Instance Launch(Code, *Each);
-        Own = whyUnreadable(Launch);
+        if (Own.empty())
+          Own = whyUnreadable(Launch);
         if (Own.empty()) {
           Out.Instances.push_back(Launch);
           Site = Each->Site;
+        } else if (isKnownInPart(Launch)) {
+          Partial.push_back(Launch);
         }
         Out.IsComplete &= Launch.Kernel != nullptr;
       }
       Out.IsComplete &= Own.empty() && Each->Values;
       if (Problem.empty())
         Problem = Own;
+    }
+    if (Out.Instances.empty() && !Partial.empty()) {
+      Out.Instances = std::move(Partial);
+      Out.Gap = Problem;
+      Site = &Out.Instances.front().site();
     }
     Result.Launch = Site->Where;
     Result.Chevrons = Site->Chevrons;
@@ -76,6 +95,8 @@ private:
     const bool IsSized = Launch.usesHelper();
     std::vector<Finding> Found =
         IsSized ? judgeCall(Launch) : judgeShape(Launch);
+    auto IsGuess = [&](const Finding &F) { return restsOnGuess(Launch, F.Id); };
+    llvm::erase_if(Found, IsGuess);
     const bool IsWrong =
         llvm::any_of(Found, [](const Finding &F) { return info(F.Id).IsBug; });
     Out.IsBuggy |= IsWrong;
@@ -85,6 +106,7 @@ private:
     if (Launch.Kernel && !IsSized && !IsWrong && !Out.HasHazard)
       Found = judgeItsSpeed(Launch, Found);
     llvm::append_range(Found, Hazards);
+    llvm::erase_if(Found, IsGuess);
     for (const Finding &Each : Found) {
       if (!Out.Asked.Enabled.count(Each.Id))
         leave(Status::Ok, whySwitchedOff(Each.Id));
@@ -119,6 +141,8 @@ private:
 
   /// Of a launch that is wrong already, only crossed axes would say more.
   std::vector<Finding> judgeSizes(const Instance &Launch, bool IsWrong) {
+    if (!Out.Gap.empty())
+      return {};
     RuleSet Rules = Out.Asked.Enabled;
     if (IsWrong)
       llvm::set_intersect(Rules, RuleSet{Rule::CrossedAxes});
@@ -141,6 +165,25 @@ private:
     if (Answer.Why)
       leave(Answer.IsDeliberate ? Status::Deliberate : Status::Ok, *Answer.Why);
     return Answer.Found;
+  }
+
+  /// Why the verdict may be wrong for what is unknown; else empty.
+  std::string whyUnsettled() const {
+    const bool IsPoor = !Result.Findings.empty();
+    for (const Instance &One : Out.Instances) {
+      if (llvm::StringRef Macro =
+              IsPoor ? findUnknownMacro(One.believed()) : "";
+          !Macro.empty())
+        return ("its Makefile may set '" + Macro +
+                "' in a way that cannot be read; define it with '-- -D" +
+                Macro + "=<value>'")
+            .str();
+      if (!IsPoor && !Out.Gap.empty() &&
+          (!known(One.believed().threadsPerBlock()) ||
+           comesFromError(One, One.blocks())))
+        return Out.Gap;
+    }
+    return "";
   }
 
   /// A launch is judged only if each of its instances is, so the reason of one

@@ -15,6 +15,8 @@ struct Judgement {
   std::vector<Instance> Instances;
   /// Whether that is all of them, each with its kernel.
   bool IsComplete = true;
+  /// Why they are known only in part, if none is known whole.
+  std::string Gap;
 
   bool has(Rule Id) const {
     return llvm::any_of(Result.Findings,

@@ -4,6 +4,7 @@
 //   nvcc/           always: the prelude, and what nvcc or older toolkits had
 //   toolkit/        in place of a toolkit
 //   libc/, libcxx/  in place of the C and the C++ library
+//   torch/          in place of PyTorch, for a file that finds none of it
 //   last/           always, after every other folder
 
 #ifndef LAUNCHFIX_FRONTEND_BUILTINHEADERS_H
@@ -17,6 +18,7 @@
 namespace launchfix {
 
 constexpr llvm::StringLiteral BuiltinFolder = "/launchfix-builtin/";
+constexpr llvm::StringLiteral TorchFolder = "/launchfix-builtin/torch";
 
 struct BuiltinHeader {
   /// Relative to BuiltinFolder.

@@ -26,6 +26,15 @@ aliases(toolkit nvToolsExt.h nvtx3/nvToolsExt.h)
 aliases(toolkit/thrust thrust/device_vector.h copy.h device_ptr.h execution_policy.h extrema.h
   fill.h for_each.h functional.h generate.h host_vector.h reduce.h scan.h sequence.h sort.h
   transform.h)
+aliases(torch ATen/ATen.h ATen/Functions.h ATen/NativeFunctions.h ATen/Tensor.h
+  ATen/TensorUtils.h ATen/core/Tensor.h)
+aliases(torch ATen/OpMathType.h ATen/AccumulateType.h)
+aliases(torch ATen/cuda/Atomic.cuh THC/THCAtomics.cuh)
+aliases(torch ATen/cuda/CUDAContext.h ATen/cuda/Exceptions.h c10/cuda/CUDAException.h
+  c10/cuda/CUDAFunctions.h c10/cuda/CUDAGuard.h c10/cuda/CUDAStream.h)
+aliases(torch c10/util/Half.h c10/util/BFloat16.h)
+aliases(torch torch/extension.h torch/all.h torch/library.h torch/python.h torch/script.h
+  torch/serialize/tensor.h torch/torch.h torch/types.h)
 aliases(libc launchfix_libc.h stdio.h stdlib.h string.h sys/time.h time.h)
 aliases(libcxx launchfix_libcxx.h cfloat climits cmath cstddef cstdint cstdio cstdlib cstring
   ctime limits new)

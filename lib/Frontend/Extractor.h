@@ -11,6 +11,7 @@
 namespace clang {
 class ASTContext;
 class Preprocessor;
+class Sema;
 } // namespace clang
 
 namespace launchfix {
@@ -48,7 +49,7 @@ public:
   /// Called before the main file is read.
   virtual void watch(clang::Preprocessor &PP) = 0;
   /// Called at the end of the translation unit, even after errors.
-  virtual std::string extract(clang::ASTContext &Context,
+  virtual std::string extract(clang::ASTContext &Context, clang::Sema &Compiler,
                               const ParseLog &Log) = 0;
 };
 

@@ -74,6 +74,10 @@ void accept(const Outcome &Done, ParsedFile &Result) {
   }
 }
 
+bool isTorchHeader(StringRef Name) {
+  return is_contained({"ATen", "THC", "c10", "torch"}, Name.split('/').first);
+}
+
 /// Shown on a terminal, and wiped at the end.
 void showProgress(size_t Done, size_t Total) {
   if (Total == 0 || !errs().is_displayed())
@@ -145,6 +149,13 @@ private:
       Root = sys::path::parent_path(File);
     ParseJob Job{File, Flags.flagsFor(File, Root)};
     Includes.scan(Job, Root);
+    // The built-in declarations would not mix with any of the real ones.
+    if (any_of(Job.Missing, isTorchHeader) &&
+        none_of(Job.Present, isTorchHeader)) {
+      Job = {File, Job.Flags};
+      Job.Flags.SystemFolders.push_back(TorchFolder.str());
+      Includes.scan(Job, Root);
+    }
     return Job;
   }
 
@@ -163,6 +174,9 @@ private:
 
   /// Runs in a worker.
   std::string work(const ParseJob &Job) {
+    // To precompile PyTorch reserves much more memory than it touches.
+    if (any_of(Job.Present, isTorchHeader))
+      allowMoreHeap(Memory.value());
     Preamble Start =
         Store ? preparePreamble(FS, Job, Tools, *Store) : Preamble();
     Expected<CacheEntry> Parsed = parseOne(FS, Job, Tools, Start, Make);

@@ -81,8 +81,8 @@ private:
   void ExecuteAction() override {
     ASTFrontendAction::ExecuteAction();
     if (Problems.Fatal.empty())
-      Extract =
-          Reader->extract(getCompilerInstance().getASTContext(), Problems.Log);
+      Extract = Reader->extract(getCompilerInstance().getASTContext(),
+                                getCompilerInstance().getSema(), Problems.Log);
   }
 
   const ParseJob &Job;

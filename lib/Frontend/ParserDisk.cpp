@@ -31,8 +31,6 @@ private:
   std::string Text;
 };
 
-bool isBuiltin(StringRef Path) { return isWithin(Path, BuiltinFolder); }
-
 bool isPrecompiled(StringRef Path) {
   return Path.ends_with(PrecompiledExtension);
 }
@@ -49,8 +47,17 @@ ParserDisk::ParserDisk(FileSystem &FS, std::vector<std::string> SystemFolders)
 
 std::string ParserDisk::addBuiltin(StringRef Name, StringRef Text) {
   std::string Path = joinPath(BuiltinFolder, Name);
-  Builtin.addFile(Path, 0, MemoryBuffer::getMemBufferCopy(Text, Path));
+  addFile(Path, Text);
   return Path;
+}
+
+void ParserDisk::addFile(StringRef Path, StringRef Text) {
+  Added.insert(Path);
+  Builtin.addFile(Path, 0, MemoryBuffer::getMemBufferCopy(Text, Path));
+}
+
+bool ParserDisk::isBuiltin(StringRef Path) const {
+  return isWithin(Path, BuiltinFolder) || Added.contains(Path);
 }
 
 ErrorOr<vfs::Status> ParserDisk::status(const Twine &Name) {

@@ -5,6 +5,7 @@
 #define LAUNCHFIX_FRONTEND_PARSERDISK_H
 
 #include "Frontend/Inputs.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include <vector>
 
@@ -23,6 +24,8 @@ public:
   /// With no respelling, and no record.
   FileSystem &asWritten() const { return getUnderlyingFS(); }
 
+  /// Adds a file that only the parser sees.
+  void addFile(llvm::StringRef Path, llvm::StringRef Text);
   /// Adds a file under BuiltinFolder, and returns its path.
   std::string addBuiltin(llvm::StringRef Name, llvm::StringRef Text);
 
@@ -43,7 +46,10 @@ private:
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
   openSource(const std::string &Path, const llvm::vfs::Status &Status);
 
+  bool isBuiltin(llvm::StringRef Path) const;
+
   std::vector<std::string> SystemFolders;
+  llvm::StringSet<> Added;
   llvm::vfs::InMemoryFileSystem Builtin;
 };
 

@@ -18,9 +18,13 @@ public:
 
   Preamble plan() {
     std::optional<Precompiled> Prelude = layer({}, nullptr);
+    // The prelude's own cuda.h is always the toolkit's; see makeDisk.
+    const bool HasDriver = Prelude && Prelude->Includes.erase("cuda.h");
     if (!Prelude || isShadowed(*Prelude, Job.Flags.IncludeFolders) ||
         isShadowed(*Prelude, Job.Flags.SystemFolders))
       return {};
+    if (HasDriver)
+      Prelude->Includes.insert("cuda.h");
     Shared.SystemFolders = Job.Flags.SystemFolders;
     std::optional<Precompiled> Top = libraries(*Prelude);
     return {Prelude->Path, Top ? Top->Path : "",

@@ -17,7 +17,7 @@ namespace launchfix {
 namespace {
 
 /// Raise it when the meaning of a cached record changes.
-constexpr const char *RecordVersion = "1";
+constexpr const char *RecordVersion = "2";
 
 /// The values of a cache entry. One with none records that the headers fail.
 enum Field { PathField, SizeField, ReadsField, WritesField, IncludesField };

@@ -1,4 +1,5 @@
 #include "Frontend/RunClang.h"
+#include "Source/Paths.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -39,7 +40,13 @@ std::vector<std::string> clangArguments(const Toolchain &Tools,
 
 IntrusiveRefCntPtr<ParserDisk> makeDisk(FileSystem &FS, const Toolchain &Tools,
                                         const CompileFlags &Flags) {
-  return makeIntrusiveRefCnt<ParserDisk>(FS, systemFolders(Tools, Flags));
+  auto Disk = makeIntrusiveRefCnt<ParserDisk>(FS, systemFolders(Tools, Flags));
+  // Clang's prelude includes "cuda.h", as nvcc's does not. It finds this one
+  // beside it, ahead of any that a project has.
+  if (!Tools.ToolkitHeaders.empty())
+    Disk->addFile(joinPath(Tools.ClangHeaders, "cuda.h"),
+                  "#include \"" + Tools.ToolkitHeaders + "/cuda.h\"\n");
+  return Disk;
 }
 
 bool runClang(ArrayRef<std::string> Arguments, ParserDisk &Disk,

@@ -164,10 +164,9 @@ Error checkToolchain(StringRef CudaPath) {
 
 Expected<Toolchain> findToolchain(StringRef CudaPath) {
   Toolchain Tools;
-  std::string Clang;
   if (Error Failed = findToolkit(CudaPath).moveInto(Tools.ToolkitHeaders))
     return Failed;
-  if (Error Failed = findClangHeaders().moveInto(Clang))
+  if (Error Failed = findClangHeaders().moveInto(Tools.ClangHeaders))
     return Failed;
   std::string Triple = sys::getProcessTriple();
   HostFolders Host = findHostFolders(Triple);
@@ -175,7 +174,8 @@ Expected<Toolchain> findToolchain(StringRef CudaPath) {
   // A toolkit's headers need the real C++ library.
   if (Host.Cxx.empty())
     Tools.ToolkitHeaders.clear();
-  Tools.SystemFolders = orderFolders(Tools.ToolkitHeaders, Clang, Host);
+  Tools.SystemFolders =
+      orderFolders(Tools.ToolkitHeaders, Tools.ClangHeaders, Host);
   Tools.Arguments = sharedArguments(Triple);
   return Tools;
 }

@@ -14,6 +14,7 @@ namespace launchfix {
 struct Toolchain {
   /// The folder of cuda_runtime.h; empty where there is no toolkit.
   std::string ToolkitHeaders;
+  std::string ClangHeaders;
   /// Where <...> is looked for after the project's folders, in order.
   std::vector<std::string> SystemFolders;
   /// The arguments of `clang -cc1` that every parse shares.

@@ -123,6 +123,12 @@ void collect(std::vector<Worker> &Running, std::vector<Outcome> &Outcomes) {
 
 } // namespace
 
+void allowMoreHeap(unsigned Megabytes) {
+  rlimit Limit;
+  if (getrlimit(RLIMIT_DATA, &Limit) == 0 && Limit.rlim_cur != RLIM_INFINITY)
+    setLimit(RLIMIT_DATA, Limit.rlim_cur + (rlim_t(Megabytes) << 20));
+}
+
 std::vector<Outcome> runWorkers(size_t Count, const WorkerLimits &Limits,
                                 function_ref<std::string(size_t)> Task,
                                 function_ref<void(size_t)> Progress) {

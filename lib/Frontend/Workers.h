@@ -29,6 +29,9 @@ std::vector<Outcome> runWorkers(size_t Count, const WorkerLimits &Limits,
                                 llvm::function_ref<std::string(size_t)> Task,
                                 llvm::function_ref<void(size_t)> Progress);
 
+/// Raises the limit of the worker that calls it.
+void allowMoreHeap(unsigned Megabytes);
+
 } // namespace launchfix
 
 #endif

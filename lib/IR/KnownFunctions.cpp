@@ -93,9 +93,10 @@ KnownFunction listed(llvm::StringRef Name) {
 
 llvm::StringRef commutingClass(llvm::StringRef Atomic) {
   return llvm::StringSwitch<llvm::StringRef>(Atomic)
-      .Cases({"atomicAdd", "atomicSub"}, "+")
-      .Case("atomicMin", "min")
-      .Case("atomicMax", "max")
+      .Cases({"atomicAdd", "atomicSub", "gpuAtomicAdd", "gpuAtomicAddNoReturn"},
+             "+")
+      .Cases({"atomicMin", "gpuAtomicMin"}, "min")
+      .Cases({"atomicMax", "gpuAtomicMax"}, "max")
       .Case("atomicAnd", "&")
       .Case("atomicOr", "|")
       .Case("atomicXor", "^")

@@ -137,7 +137,8 @@ struct LaunchSite {
   /// From `<<<` to `>>>`, as spelled. Its beginning identifies the launch.
   Span Chevrons;
   std::string KernelName;
-  /// Why it was not analysed. If this is set, nothing below is.
+  /// Why it was not analysed. If this is set, nothing below is, but that a
+  /// sketch has a guess for its Callee, and blank Arguments.
   std::string Problem;
 
   /// A Function::Key; empty for a launch through a pointer.
@@ -169,6 +170,8 @@ struct LaunchSite {
   /// how often the unit names that function, which is SharedThrough.
   std::optional<unsigned> WrapperUses;
 
+  /// Whether enough of it is known for some findings, though not for a fix.
+  bool isSketch() const { return !Problem.empty() && !Callee.empty(); }
   /// For a message: the first call or assignment that may have a side effect.
   std::string sideEffect() const;
 };

@@ -324,6 +324,14 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
   Site.KernelName =
       Kernel ? Kernel->getNameAsString() : Outer.Places.text(Callee).str();
 
+  if (const FunctionDecl *Guessed = Outer.Code.Sketches.lookup(Launch)) {
+    Outer.explainLoss(Site, Holder->isDependentContext());
+    Site.KernelName = Guessed->getNameAsString();
+    Site.Callee = Outer.require(Guessed);
+    Site.Arguments.resize(Guessed->getNumParams());
+    return Site;
+  }
+
   Span Expanded = Outer.Places.expanded(Launch->getSourceRange());
   llvm::ArrayRef<const Expr *> Configuration = configurationOf(Launch);
   Objection Error = Outer.Unseen.errorWithin(Expanded);

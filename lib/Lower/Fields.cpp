@@ -64,6 +64,8 @@ public:
                extend(Path, "[" + std::to_string(At) + "]"),
                Offset + At * (Ty.Size / Count));
     } else if (const CXXRecordDecl *Class = T->getAsCXXRecordDecl()) {
+      if (Path)
+        llvm::append_range(Fields, accessorFields(Outer, T, {*Path, Offset}));
       members(Class, Path, Offset, {});
     } else if (Path != "") {
       Fields.push_back({Path.value_or(""), Offset, Ty});

@@ -1,5 +1,6 @@
 #include "Lower/IdentifyFunction.h"
 #include "Frontend/BuiltinHeaders.h"
+#include "Lower/IdentifyTorch.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclTemplate.h"
@@ -11,11 +12,11 @@ using namespace clang;
 
 namespace launchfix {
 
-static llvm::StringRef nameOf(const NamedDecl *D) {
+llvm::StringRef nameOf(const NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : "";
 }
 
-static llvm::StringRef topNamespaceOf(const Decl *D) {
+llvm::StringRef topNamespaceOf(const Decl *D) {
   llvm::StringRef Name;
   for (const DeclContext *In = D->getDeclContext(); In; In = In->getParent())
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(In))
@@ -189,8 +190,11 @@ static bool takesNumbers(const FunctionDecl *Callee) {
 }
 
 Role identify(const FunctionDecl *Callee) {
-  if (!Callee || !isStandard(Callee))
+  if (!Callee)
     return Role::Unknown;
+  if (Role Is = identifyTorch(Callee);
+      Is != Role::Unknown || !isStandard(Callee))
+    return Is;
   llvm::StringRef Namespace = topNamespaceOf(Callee), Name = nameOf(Callee);
   if (Namespace == "cub" || Namespace == "nvcuda")
     return Role::Collective;

@@ -11,10 +11,15 @@ namespace clang {
 class CallExpr;
 class Decl;
 class FunctionDecl;
+class NamedDecl;
 class QualType;
 } // namespace clang
 
 namespace launchfix {
+
+/// Empty for null, and for an operator or the like.
+llvm::StringRef nameOf(const clang::NamedDecl *D);
+llvm::StringRef topNamespaceOf(const clang::Decl *D);
 
 /// Whether D comes from the toolkit, the compiler, the C or C++ library or our
 /// stand-ins for them, and not from the user or from some other library.

@@ -10,10 +10,6 @@ namespace launchfix {
 
 static constexpr Type Unsigned = Type::integer(4, false);
 
-static llvm::StringRef nameOf(const NamedDecl *D) {
-  return D && D->getIdentifier() ? D->getName() : "";
-}
-
 static std::optional<launchfix::Builtin> builtinOfType(QualType T) {
   llvm::StringRef Name = standardClassName(T);
   if (!Name.consume_front("__cuda_builtin_") || !Name.consume_back("_t"))
@@ -131,10 +127,24 @@ std::vector<Node> FunctionLowering::arguments(const CallExpr *E) {
   return Arguments;
 }
 
+/// Such as `virtual long size() const`. It is taken for a library's function,
+/// of which a finding expects the same number each time.
+static bool isUnseenGetter(const CXXMethodDecl *Method) {
+  return Method->isConst() && Method->getReturnType()->isIntegerType() &&
+         !Method->isNoReturn() &&
+         (Method->isVirtual() || !Method->isDefined()) && !isInHelper(Method) &&
+         identify(Method) == Role::Unknown &&
+         llvm::all_of(Method->parameters(), [](const ParmVarDecl *D) {
+           return D->getType()->isIntegerType();
+         });
+}
+
 Node FunctionLowering::call(const CallExpr *E) {
   Type Ty = E->isGLValue() ? Type::pointer() : Outer.typeOf(E->getType());
   const FunctionDecl *Callee = E->getDirectCallee();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (Method && !isDeviceCode() && isUnseenGetter(Method))
+    return libraryCall(Method, Role::Unknown, Ty, arguments(E));
   if (!Callee || (Method && Method->isVirtual())) {
     Node Unknown =
         unknown("a call whose target is not known", Ty, arguments(E));
@@ -228,6 +238,8 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
   }
   if (std::optional<Node> Steps = algorithm(E))
     return std::move(*Steps);
+  if (std::optional<Node> Steps = torch(E))
+    return std::move(*Steps);
   if (Callee->getBuiltinID() == clang::Builtin::BI__builtin_expect)
     return after(E->getArg(1), expression(E->getArg(0)));
 
@@ -268,6 +280,10 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
 }
 
 Node FunctionLowering::launch(const CUDAKernelCallExpr *E) {
+  if (const FunctionDecl *Guessed = Outer.Code.Sketches.lookup(E))
+    return sketch(E, Guessed);
+  if (Source->isDependentContext())
+    return unrecognised(E);
   Node Launch = Node::make(Op::Launch, {}, {}, Outer.Launches.size());
   Outer.Launches.emplace_back(E, Source);
   llvm::ArrayRef<const Expr *> Configuration = configurationOf(E);

@@ -49,7 +49,7 @@ const Expr *wrapped(const Expr *E) {
 Node FunctionLowering::bareExpression(const Expr *E) {
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E))
     return launch(Launch);
-  if (E->containsErrors() || E->isInstantiationDependent())
+  if (!hasKnownMeaning(E))
     return unrecognised(E);
   if (std::optional<Node> Parameter = templateParameter(E))
     return std::move(*Parameter);

@@ -178,7 +178,8 @@ Node FunctionLowering::self() {
 }
 
 Node FunctionLowering::member(Node Record, const FieldDecl *D) {
-  if (D->isBitField() || D->isInvalidDecl() || D->getParent()->isInvalidDecl())
+  if (D->isBitField() || D->isInvalidDecl() ||
+      D->getParent()->isInvalidDecl() || D->getParent()->isDependentContext())
     return unknown("the field '" + D->getNameAsString() + "'", Type::pointer(),
                    {std::move(Record)});
   if (D->getParent()->isUnion())

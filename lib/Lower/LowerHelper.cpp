@@ -19,7 +19,7 @@ bool isInHelper(const Decl *D) {
 }
 
 /// E without the conversions to the helper's own types, and their copies.
-static const Expr *unconverted(const Expr *E) {
+static const Expr *beforeConversions(const Expr *E) {
   while (isInHelper(E->getType()->getAsCXXRecordDecl())) {
     if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
       E = Default->getExpr();
@@ -58,7 +58,7 @@ const Expr *testedQuotient(const Expr *E, const ASTContext &Context) {
 }
 
 Node FunctionLowering::helperArgument(const Expr *E) {
-  E = unconverted(E);
+  E = beforeConversions(E);
   const Expr *Named = E->IgnoreParenCasts();
   // launchfix::overload<...>::of(kernel) is that kernel.
   if (const auto *Pick = dyn_cast<CallExpr>(Named);

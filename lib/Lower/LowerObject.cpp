@@ -58,7 +58,7 @@ Node FunctionLowering::initialize(Node Address, const Expr *E) {
     Bare = wrapped(Bare);
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(Bare))
     return initialize(std::move(Address), Default->getExpr());
-  if (!Bare->containsErrors() && Bare->isPRValue()) {
+  if (hasKnownMeaning(Bare) && Bare->isPRValue()) {
     if (const auto *Construct = dyn_cast<CXXConstructExpr>(Bare))
       return placed(construct(std::move(Address), Construct), E);
     if (const auto *List = dyn_cast<InitListExpr>(Bare))

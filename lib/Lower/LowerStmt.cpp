@@ -9,6 +9,8 @@ using namespace clang;
 
 namespace launchfix {
 
+static constexpr llvm::StringLiteral Unparsed = "code that was not analysed";
+
 static Node step(Op Is) { return Node::make(Is, {}); }
 
 template <class... Nodes> static Node compose(Op Is, Nodes... Each) {
@@ -131,9 +133,13 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
     Node Variable = statement(Switch->getConditionVariableDeclStmt());
     Node Value = expression(Switch->getCond());
     llvm::SaveAndRestore Outside(Cases);
-    return compose(
-        Op::Block, std::move(Init), std::move(Variable),
-        compose(Op::Switch, std::move(Value), statement(Switch->getBody())));
+    Node Body = statement(Switch->getBody());
+    // What does not parse may be the label of a case.
+    for (Node &Each : Body.Kids)
+      if (Each.Is == Op::Unknown && Each.Text == Unparsed)
+        Each = compose(Op::Block, step(Op::Case), std::move(Each));
+    return compose(Op::Block, std::move(Init), std::move(Variable),
+                   compose(Op::Switch, std::move(Value), std::move(Body)));
   }
   case Stmt::CaseStmtClass:
   case Stmt::DefaultStmtClass:
@@ -180,7 +186,7 @@ void FunctionLowering::raiseDoubts(std::vector<Node> &Steps,
   for (; !Doubts.empty() && Before.File == Result.Where.File &&
          Doubts.back().Offset <= Before.Begin;
        Doubts.pop_back()) {
-    Steps.push_back(unknown("code that was not analysed"));
+    Steps.push_back(unknown(Unparsed));
     for (auto [Index, Declared] : llvm::enumerate(Result.Variables))
       if (Doubts.back().Names.contains(Declared.Name))
         Steps.push_back(Node::make(Op::Doubt, {}, {}, Index));
@@ -267,6 +273,8 @@ Node FunctionLowering::rangeLoop(const CXXForRangeStmt *S) {
   Node Element = scope([&] { return statement(S->getLoopVarStmt()); });
   Node Loop = loop(nullptr, S->getCond(), S->getBody(), S->getInc());
   Loop.Kids[0] = std::move(Start);
+  if (!S->getCond())
+    Loop.Kids[1] = unknown("the end of this range", Type::boolean());
   Loop.Kids[2] =
       compose(Op::Block, std::move(Element), std::move(Loop.Kids[2]));
   return Loop;

@@ -1,5 +1,6 @@
 #include "Lower/LowerUnit.h"
 #include "Frontend/Extractor.h"
+#include "Lower/GuessKernels.h"
 #include "Lower/Lowering.h"
 #include "Lower/Settings.h"
 #include "clang/AST/Attr.h"
@@ -16,9 +17,9 @@ using namespace clang;
 namespace launchfix {
 
 UnitLowering::UnitLowering(ASTContext &Context, Preprocessor &PP, Spans &Places,
-                           const Gaps &Unseen, const ParseLog &Log)
+                           const Gaps &Unseen, const ParseLog &Log, Survey Code)
     : Context(Context), PP(PP), Places(Places), Unseen(Unseen), Log(Log),
-      Code(survey(Context, Places)), Mangler(Context.createMangleContext()) {}
+      Code(std::move(Code)), Mangler(Context.createMangleContext()) {}
 
 UnitLowering::~UnitLowering() = default;
 
@@ -55,7 +56,8 @@ std::string UnitLowering::require(const FunctionDecl *D) {
     return Key;
   bool IsKernel = D->hasAttr<CUDAGlobalAttr>();
   llvm::raw_string_ostream Out(Key);
-  if (D->isInvalidDecl() || (!IsKernel && !isLinkedTo(D)))
+  if (D->isInvalidDecl() || D->isDependentContext() ||
+      (!IsKernel && !isLinkedTo(D)))
     Out << '#' << Keys.size();
   else if (!Mangler->shouldMangleDeclName(D))
     Out << D->getName();
@@ -66,13 +68,28 @@ std::string UnitLowering::require(const FunctionDecl *D) {
   return Key;
 }
 
+void UnitLowering::explainLoss(LaunchSite &Site, bool IsInTemplate) const {
+  Objection Cause = Unseen.errorWithin(Site.Where);
+  Site.IsUnused = !Cause && IsInTemplate;
+  if (Site.IsUnused)
+    Cause = {"it is in a template that is never instantiated"};
+  for (const Span &Around : Code.TopLevel)
+    if (!Cause && Around.contains(Site.Chevrons))
+      Cause = Unseen.errorWithin(Around);
+  if (!Cause)
+    Cause = Unseen.errorWithin({Site.Chevrons.File, 0, UINT_MAX});
+  Site.Problem =
+      Cause ? Cause->Message : "it is not in a function that the parser kept";
+}
+
 /// The `<<<` in active code that have no site: errors remove launches silently.
 void UnitLowering::addLostLaunches() {
   std::set<Span> Seen, InTemplates;
   for (const LaunchSite &Site : Result.Sites)
     Seen.insert(Site.Chevrons.atBegin());
-  for (const CUDAKernelCallExpr *Pattern : Code.Patterns)
-    InTemplates.insert(chevronsOf(Places, Pattern).atBegin());
+  for (auto [Launch, Holder] : Code.Launches)
+    if (Holder->isDependentContext())
+      InTemplates.insert(chevronsOf(Places, Launch).atBegin());
 
   for (const SourceDigest &File : Result.Files) {
     llvm::StringRef Path = intern(File.Path);
@@ -98,17 +115,7 @@ void UnitLowering::addLostLaunches() {
       Site.Where = {Path, Tokens[First].Offset, Tokens[Last - 1].end()};
       Site.KernelName = Tokens[At - 1].Is == Token::Word ? Tokens[At - 1].Text
                                                          : Tokens[First].Text;
-      Objection Cause = Unseen.errorWithin(Site.Where);
-      Site.IsUnused = !Cause && InTemplates.count(Chevron.atBegin());
-      if (Site.IsUnused)
-        Cause = {"it is in a template that is never instantiated"};
-      for (const Span &Around : Code.TopLevel)
-        if (!Cause && Holds(Around))
-          Cause = Unseen.errorWithin(Around);
-      if (!Cause)
-        Cause = Unseen.errorWithin({Path, 0, UINT_MAX});
-      Site.Problem = Cause ? Cause->Message
-                           : "it is not in a function that the parser kept";
+      explainLoss(Site, InTemplates.count(Chevron.atBegin()));
     }
   }
 }
@@ -139,6 +146,9 @@ Unit UnitLowering::run() {
     if (D->hasAttr<CUDAGlobalAttr>() || isLinkedTo(D))
       require(D);
   }
+  for (const FunctionDecl *D : Code.Launchers)
+    if (D->isDependentContext())
+      Result.Launchers.push_back(require(D));
   for (size_t Next = 0; Next < Keys.size(); ++Next) {
     auto [D, Key] = Keys.begin()[Next];
     const FunctionDecl *Source = D->getMostRecentDecl();
@@ -163,9 +173,12 @@ public:
     Unseen.emplace(*PP, *Places);
   }
 
-  std::string extract(ASTContext &Context, const ParseLog &Log) override {
+  std::string extract(ASTContext &Context, Sema &Compiler,
+                      const ParseLog &Log) override {
     Unseen->finish(Log);
-    Unit Facts = UnitLowering(Context, *PP, *Places, *Unseen, Log).run();
+    Unit Facts = UnitLowering(Context, *PP, *Places, *Unseen, Log,
+                              surveyWithSketches(Compiler, *Places))
+                     .run();
     for (const ParseProblem &Error :
          llvm::concat<const ParseProblem>(Log.Errors, Log.MissingHeaders))
       Facts.Errors.push_back({Error.Message, Places->expanded(Error.Where)});

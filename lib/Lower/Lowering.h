@@ -23,13 +23,16 @@ namespace launchfix {
 class UnitLowering {
 public:
   UnitLowering(clang::ASTContext &Context, clang::Preprocessor &PP,
-               Spans &Places, const Gaps &Unseen, const ParseLog &Log);
+               Spans &Places, const Gaps &Unseen, const ParseLog &Log,
+               Survey Code);
   ~UnitLowering();
   Unit run();
 
   /// The key of a function, which will be lowered in its turn.
   std::string require(const clang::FunctionDecl *D);
   Type typeOf(clang::QualType T) const;
+  /// Says why Clang has no whole launch for Site.
+  void explainLoss(LaunchSite &Site, bool IsInTemplate) const;
   bool isWritten(const clang::VarDecl *D) const {
     return Code.Written.contains(D->getCanonicalDecl());
   }
@@ -138,6 +141,15 @@ private:
   /// A read of Value, which Steps now computes once.
   Node keep(std::vector<Node> &Steps, Node Value);
 
+  // LowerTorch.cpp
+  std::optional<Node> torch(const clang::CallExpr *E);
+  std::optional<Node> accessor(const clang::CallExpr *E);
+
+  // LowerSketch.cpp
+  Node sketch(const clang::CUDAKernelCallExpr *E,
+              const clang::FunctionDecl *Kernel);
+  Node unconverted(const clang::Expr *E, Type Wanted);
+
   // LowerConstant.cpp
   std::optional<Node> literal(const clang::Expr *E);
   std::optional<Node> namedConstant(const clang::DeclRefExpr *E);
@@ -187,6 +199,15 @@ private:
 // LowerExpr.cpp
 /// The expression that E merely wraps, if any.
 const clang::Expr *wrapped(const clang::Expr *E);
+
+// LowerTorch.cpp
+/// The sizes and strides of a packed accessor; none, if T is not one.
+std::vector<Field> accessorFields(const UnitLowering &Outer, clang::QualType T,
+                                  const Field &Whole);
+
+// LowerSketch.cpp
+/// Whether what E does is settled, though its operands' values may not be.
+bool hasKnownMeaning(const clang::Expr *E);
 
 // KernelAttributes.cpp
 /// Objects to any attribute, on any declaration, that may fix a kernel's shape.

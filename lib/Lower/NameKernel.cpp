@@ -40,6 +40,7 @@ public:
           isa<ClassTemplateDecl *>(C->getSpecializedTemplateOrPartial()))
         bind(C->getSpecializedTemplate(), C->getTemplateArgs());
     }
+    bindAliases(Launch);
   }
 
   std::string write(QualType T) {
@@ -77,6 +78,28 @@ private:
                                            /*WithGlobalNsPrefix=*/MayBeHidden);
   }
 
+  /// The local aliases that the launch itself names, such as the scalar_t that
+  /// each case of a dispatching macro declares.
+  void bindAliases(const Stmt *S) {
+    if (!S || isa<LambdaExpr, StmtExpr, CXXDefaultArgExpr>(S))
+      return;
+    llvm::ArrayRef<TemplateArgumentLoc> Written;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      Written = Name->template_arguments();
+    else if (const auto *Member = dyn_cast<MemberExpr>(S))
+      Written = Member->template_arguments();
+    for (const TemplateArgumentLoc &Each : Written) {
+      if (Each.getArgument().getKind() != TemplateArgument::Type)
+        continue;
+      const auto *Alias = dyn_cast<TypedefType>(Each.getArgument().getAsType());
+      if (Alias && Alias->getDecl()->getDeclContext()->isFunctionOrMethod())
+        Parameters.emplace_back(Alias->desugar().getCanonicalType(),
+                                Alias->getDecl()->getName());
+    }
+    for (const Stmt *Child : S->children())
+      bindAliases(Child);
+  }
+
   void bind(const TemplateDecl *Template, const TemplateArgumentList &Values) {
     if (!Template)
       return;
@@ -94,16 +117,17 @@ private:
   std::vector<std::pair<QualType, std::string>> Parameters;
 };
 
-/// nvcc declares functions that this parse may not have seen.
-bool isLibraryName(const FunctionDecl *Kernel) {
-  return Kernel->getName() == "norm" ||
+/// nvcc and PyTorch declare functions that this parse may not have seen.
+bool isLibraryName(const Survey &Code, const FunctionDecl *Kernel) {
+  return Code.SeesUnknownNames || Kernel->getName() == "norm" ||
          roleOf(Kernel->getName()) != Role::Unknown;
 }
 
-bool isOverloaded(const FunctionDecl *Kernel, const DeclRefExpr *Name) {
+bool isOverloaded(const Survey &Code, const FunctionDecl *Kernel,
+                  const DeclRefExpr *Name) {
   auto Found = Kernel->getDeclContext()->getRedeclContext()->lookup(
       Kernel->getDeclName());
-  return Name->hadMultipleCandidates() || isLibraryName(Kernel) ||
+  return Name->hadMultipleCandidates() || isLibraryName(Code, Kernel) ||
          std::distance(Found.begin(), Found.end()) > 1;
 }
 
@@ -128,7 +152,7 @@ std::optional<size_t> tellingParameters(const Survey &Code,
            !isa<CXXMethodDecl>(Other) &&
            !Home->Equals(Other->getDeclContext()->getRedeclContext());
   };
-  if (isLibraryName(Kernel) || llvm::any_of(Code.Functions, IsElsewhere))
+  if (isLibraryName(Code, Kernel) || llvm::any_of(Code.Functions, IsElsewhere))
     return std::nullopt;
   auto TypesOf = [](const FunctionDecl *D) {
     return D->getType()
@@ -169,7 +193,7 @@ std::string nameKernel(const Survey &Code, const CUDAKernelCallExpr *Launch,
 
   TypeWriter Types(Code, Holder, Launch);
   std::vector<std::string> Pieces;
-  if (!isOverloaded(Kernel, Name)) {
+  if (!isOverloaded(Code, Kernel, Name)) {
     const FunctionTemplateDecl *Template = Kernel->getPrimaryTemplate();
     if (!Template)
       return Text;

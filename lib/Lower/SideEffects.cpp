@@ -3,6 +3,7 @@
 
 #include "Lower/SideEffects.h"
 #include "Lower/IdentifyFunction.h"
+#include "Lower/IdentifyTorch.h"
 #include "Lower/Lowering.h"
 #include "Source/Tokens.h"
 #include "clang/AST/ASTLambda.h"
@@ -88,7 +89,10 @@ static Freedom::Kind ofUse(const ValueDecl *D) {
 static Freedom::Kind ofLibraryCall(const FunctionDecl *Callee) {
   static const llvm::Regex LeavesErrno(
       "^(__builtin_)?(l{0,2}abs|clamp|gcd|lcm|popcountl*|c[lt]zl*|"
-      "(fabs|round|trunc|rint|nearbyint|copysign)[fl]?|make_.*)$");
+      "(fabs|round|trunc|rint|nearbyint|copysign)[fl]?|make_.*|ceil_div|round_"
+      "up)$");
+  if (checksItsOperands(Callee))
+    return Freedom::Repeat;
   switch (identify(Callee)) {
   case Role::Observer:
   case Role::Minimum:

@@ -1,5 +1,6 @@
 #include "Lower/Survey.h"
 #include "Lower/IdentifyFunction.h"
+#include "Lower/IdentifyTorch.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -43,6 +44,10 @@ public:
             D->getDescribedTemplateParams())
       for (const Decl *Parameter : *Parameters)
         declaration(Parameter);
+    const auto *Using = dyn_cast<UsingDirectiveDecl>(D);
+    if (const auto *Opened =
+            Using ? Using->getNominatedNamespace() : dyn_cast<NamespaceDecl>(D))
+      Found.SeesUnknownNames |= isStandIn(Opened);
     if (const auto *Function = dyn_cast<FunctionDecl>(D))
       return function(Function);
     if (const auto *Variable = dyn_cast<VarDecl>(D)) {
@@ -271,7 +276,9 @@ private:
 
   /// Object is a variable, or a method that stands for its `*this`.
   void use(const ValueDecl *Object, Use How) {
-    if (!Object || (Current && Current->isDependentContext()))
+    // What a template does to a global, its instantiations tell.
+    if (!Object || (Current && Current->isDependentContext() &&
+                    !Object->getParentFunctionOrMethod()))
       return;
     if (const auto *Variable = dyn_cast<VarDecl>(Object)) {
       Object = Variable->getCanonicalDecl();
@@ -327,14 +334,14 @@ private:
 
   void call(const CallExpr *E) {
     const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E);
-    if (Current->isDependentContext()) {
-      if (Launch)
-        Found.Patterns.push_back(Launch);
-    } else if (Launch) {
+    if (Launch)
+      Found.Launches.emplace_back(Launch, Current);
+    if (Current->isDependentContext())
+      return;
+    if (Launch)
       Found.Launchers.insert(Current);
-    } else if (const FunctionDecl *Callee = E->getDirectCallee()) {
+    else if (const FunctionDecl *Callee = E->getDirectCallee())
       Calls.emplace_back(Current, Callee);
-    }
   }
 
   Survey &Found;

@@ -28,8 +28,13 @@ struct Survey {
   llvm::SetVector<const clang::FunctionDecl *> Launchers, Callers;
   /// How often each function is named, in a call or otherwise.
   llvm::DenseMap<const clang::Decl *, unsigned> Uses;
-  /// The launches in templates, before instantiation.
-  std::vector<const clang::CUDAKernelCallExpr *> Patterns;
+  /// Every launch and the function that holds it, in templates too.
+  std::vector<
+      std::pair<const clang::CUDAKernelCallExpr *, const clang::FunctionDecl *>>
+      Launches;
+  /// The launches for which Clang picked no kernel, with a guess at it.
+  llvm::DenseMap<const clang::CUDAKernelCallExpr *, const clang::FunctionDecl *>
+      Sketches;
 
   /// Variables that may change once they are initialized, and those of them
   /// that may do so through a pointer, a reference or a closure.
@@ -38,6 +43,9 @@ struct Survey {
   llvm::DenseSet<const clang::ValueDecl *> NamedInMacros;
   /// The names that something other than a global declares.
   llvm::StringSet<> InnerNames;
+  /// Whether a name could also mean something of PyTorch's that its built-in
+  /// declarations leave out.
+  bool SeesUnknownNames = false;
   /// The uses of kernels other than in a launch.
   std::vector<const clang::DeclRefExpr *> KernelAddresses;
   std::vector<const clang::VarDecl *> Globals;

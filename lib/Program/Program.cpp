@@ -61,6 +61,12 @@ void Program::want(llvm::ArrayRef<std::string> Named) {
     if (!Read.contains(File))
       llvm::copy_if(Files.includersOf(File), std::back_inserter(Includers),
                     isCudaSource);
+  // A source of another name that holds a launch is compiled as CUDA too.
+  llvm::copy_if(Parts, std::back_inserter(Includers),
+                [&](llvm::StringRef File) {
+                  return kindOf(File) == FileKind::Source &&
+                         Files.includersOf(File).empty();
+                });
   load(Includers);
   llvm::erase_if(Parts,
                  [&](const std::string &File) { return Read.contains(File); });

@@ -109,6 +109,10 @@ public:
   /// The macros that the user's own -D and -U flags name for File.
   std::vector<std::string> macrosOfUser(llvm::StringRef File) const;
 
+  /// Whether the Makefile of In may give Macro another value, in a way that
+  /// could not be read.
+  bool isUnknownMacro(const Unit &In, llvm::StringRef Macro) const;
+
   std::vector<const Unit *> units() const;
   /// Parses the files of another program's units in the same way. Returns the
   /// counterpart of each.

@@ -50,6 +50,24 @@ std::vector<std::string> Program::macrosOfUser(llvm::StringRef File) const {
   return Names;
 }
 
+bool Program::isUnknownMacro(const Unit &In, llvm::StringRef Macro) const {
+  const std::vector<std::string> Settled = macrosOfUser(In.MainFile);
+  if (!llvm::is_contained(In.Macros, Macro) ||
+      llvm::is_contained(Settled, Macro))
+    return false;
+  const CompileFlags Flags = ProjectFlags(Sources.fileSystem(), Options, {})
+                                 .flagsFor(In.MainFile, Options.Root);
+  auto IsNamed = [&](const OuterMacro &Each) {
+    return llvm::is_contained(Flags.UnknownMacros, Each.Name) &&
+           !llvm::is_contained(Settled, Each.Name);
+  };
+  for (const OuterMacro &Each : In.Preprocessed.Tested)
+    if (Each.Name == Macro)
+      return IsNamed(Each) || (Flags.IsIncomplete && !Each.Value);
+  // Some other macro chooses among its definitions.
+  return llvm::any_of(In.Preprocessed.Tested, IsNamed);
+}
+
 /// Before each launch, lets unseen code change every variable.
 static void doubtBeforeLaunches(Node &Code, size_t Variables) {
   for (Node &Kid : Code.Kids)

@@ -1,14 +1,42 @@
 #include "Project/FindSources.h"
+#include "Project/FileKind.h"
 #include "Project/IgnoreRules.h"
+#include "Source/Encoding.h"
 #include "Source/Paths.h"
+#include "Source/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
 
 namespace launchfix {
+
+/// A merge marker has `<<<` too, but no `>>>(`.
+static bool holdsLaunch(StringRef Text) {
+  static const Regex Ending(">[ \t]*>[ \t]*>[ \t\r\n\\]*\\(");
+  if (isUtf16(Text))
+    return containsInUtf16(Text, "<<<");
+  return (Text.contains("<<<") || Text.contains("<< <")) &&
+         Ending.match(Text) && !findChevrons(tokenize(Text)).empty();
+}
+
+bool isToLint(FileSystem &FS, StringRef File) {
+  if (isCudaSource(File) || File.ends_with_insensitive(".cuh"))
+    return true;
+  // Their strings and examples may look like code.
+  if (is_contained({".ipynb", ".md", ".py", ".rst"},
+                   sys::path::extension(File)))
+    return false;
+  if (!isRegularFile(FS, File))
+    return false;
+  auto Text = FS.getBufferForFile(File);
+  return Text && holdsLaunch((*Text)->getBuffer());
+}
+
 namespace {
 
 void addIgnoreFiles(FileSystem &FS, IgnoreRules &Rules, StringRef Folder) {
@@ -20,7 +48,7 @@ void addIgnoreFiles(FileSystem &FS, IgnoreRules &Rules, StringRef Folder) {
 /// Collects the files under a folder. Links to folders are not followed.
 struct Walk {
   FileSystem &FS;
-  /// Only .cu and .cuh files, and none from a submodule: that is others' code.
+  /// Only files to lint, and none from a submodule: that is others' code.
   bool SourcesOnly;
   bool WithIgnored = false;
   std::vector<std::string> Files;
@@ -62,9 +90,8 @@ struct Walk {
         enter(Path, Rules);
       return;
     }
-    if (SourcesOnly && !Path.ends_with(".cu") && !Path.ends_with(".cuh"))
-      return;
-    if (Rules.ignores(Path, false))
+    if ((SourcesOnly && !isCode(Path)) || Rules.ignores(Path, false) ||
+        (SourcesOnly && !isToLint(FS, Path)))
       return;
     if (Type == fs::file_type::regular_file) {
       Files.push_back(Path.str());

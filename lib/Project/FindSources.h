@@ -16,9 +16,12 @@ namespace launchfix {
 /// the current folder. Absolute, with links resolved.
 std::string findRepositoryRoot(FileSystem &FS, llvm::StringRef Path);
 
-/// Each file among Arguments, and the .cu and .cuh files that git does not
-/// ignore under each folder: absolute, with links resolved, sorted, each once.
-/// An argument that is missing or unreadable is an error.
+/// Whether File has the name of a CUDA file, or is other code with a launch.
+bool isToLint(FileSystem &FS, llvm::StringRef File);
+
+/// Each file among Arguments, and under each folder the sources and headers to
+/// lint that git does not ignore: absolute, with links resolved, sorted, each
+/// once. An argument that is missing or unreadable is an error.
 llvm::Expected<std::vector<std::string>>
 findSources(FileSystem &FS, llvm::ArrayRef<std::string> Arguments);
 

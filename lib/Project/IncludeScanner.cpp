@@ -75,11 +75,13 @@ private:
       Path = Scanner.findIn(sys::path::parent_path(Includer).str(), Name);
     if (Path.empty())
       Path = Scanner.findIn(Job.Flags.IncludeFolders, Name);
-    if (Path.empty() && isLibrary(Name))
-      return addLibrary(Name, Certain);
-    if (Path.empty())
+    const bool IsLibrary = Path.empty() && isLibrary(Name);
+    if (Path.empty() && !IsLibrary)
       Path = search(Name, Includer);
-    if (!Path.empty())
+    (IsLibrary || !Path.empty() ? Job.Present : Job.Missing).insert(Name);
+    if (IsLibrary)
+      addLibrary(Name, Certain);
+    else if (!Path.empty())
       enter(Path, Certain);
   }
 

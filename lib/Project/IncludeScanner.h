@@ -17,7 +17,7 @@ public:
   IncludeScanner(FileSystem &FS, llvm::ArrayRef<std::string> SystemFolders,
                  llvm::ArrayRef<std::string> Builtins);
 
-  /// Fills in Job.Found, Job.Ahead and Job.TextHashes.
+  /// Fills in all of Job but its file and flags.
   void scan(ParseJob &Job, llvm::StringRef Root);
 
 private:

@@ -5,6 +5,7 @@
 
 #include "Project/CompileFlags.h"
 #include <map>
+#include <set>
 
 namespace launchfix {
 
@@ -37,6 +38,8 @@ struct ParseJob {
   CompileFlags Flags;
   /// By the name in the #include line.
   std::map<std::string, FoundHeader> Found;
+  /// The names that lead to a header, and those that lead nowhere.
+  std::set<std::string> Present, Missing;
   Libraries Ahead;
   /// A hash of each of the user's files that an #include may lead to, and of
   /// File.

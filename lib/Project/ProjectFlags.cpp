@@ -1,4 +1,5 @@
 #include "Project/ProjectFlags.h"
+#include "Project/FileKind.h"
 #include "Source/Paths.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/WithColor.h"
@@ -6,6 +7,38 @@
 using namespace llvm;
 
 namespace launchfix {
+
+/// Only an installed PyTorch has this header; its own sources do not.
+static bool holdsTorch(FileSystem &FS, StringRef Folder) {
+  return FS.exists(Folder + "/ATen/core/TensorBody.h");
+}
+
+/// Of the Python that Torch is installed in, or else of the system's.
+static std::string findPython(FileSystem &FS, StringRef Torch) {
+  for (StringRef Prefix :
+       {Torch.rsplit("/lib/python").first, StringRef("/usr")})
+    for (unsigned Minor = 20; Minor >= 6; --Minor)
+      if (std::string Folder =
+              (Prefix + "/include/python3." + Twine(Minor)).str();
+          FS.exists(Folder + "/pyconfig.h"))
+        return Folder;
+  return "";
+}
+
+/// Adds what PyTorch's own build of an extension always does.
+static void completeTorch(FileSystem &FS, CompileFlags &Flags) {
+  for (const std::string &Folder : to_vector(
+           concat<std::string>(Flags.IncludeFolders, Flags.SystemFolders))) {
+    if (!holdsTorch(FS, Folder))
+      continue;
+    Flags.SystemFolders.push_back(Folder + "/torch/csrc/api/include");
+    if (std::string Python = findPython(FS, Folder); !Python.empty())
+      Flags.SystemFolders.push_back(Python);
+    if (auto Text = readRegularFile(FS, Folder + "/ATen/ATen.h");
+        Text && StringRef(*Text).contains("__cplusplus < 202002L"))
+      Flags.Standard = std::max(Flags.Standard, 20u);
+  }
+}
 
 CompileFlags ProjectFlags::flagsFor(StringRef File, StringRef Root) {
   CompileFlags Flags = fromBuild(File, Root);
@@ -15,6 +48,7 @@ CompileFlags ProjectFlags::flagsFor(StringRef File, StringRef Root) {
     Flags.add(FS, Options.FlagsFor(File), realPath(FS, "."));
     append_range(Flags.IncludeFolders, OfBuild);
   }
+  completeTorch(FS, Flags);
   sortFolders(Flags, Root);
   return Flags;
 }
@@ -25,7 +59,7 @@ CompileFlags ProjectFlags::fromBuild(StringRef File, StringRef Root) {
     if (std::optional<CompileFlags> Flags = Database->flagsFor(File))
       return *Flags;
   // A header is more likely part of the build that the database describes.
-  if (!Database || File.ends_with(".cu"))
+  if (!Database || isCudaSource(File))
     for (StringRef Folder : foldersAbove(File, Root))
       if (const Makefile *Make = makefile(Folder))
         if (std::optional<CompileFlags> Flags = Make->flagsFor(File))
@@ -72,6 +106,12 @@ static bool belongsToToolkit(FileSystem &FS, StringRef Folder) {
          FS.exists(Folder + "/../crt/host_defines.h");
 }
 
+/// PyTorch's headers and Python's are libraries wherever they are.
+static bool belongsToTorch(FileSystem &FS, StringRef Folder) {
+  Folder.consume_back("/torch/csrc/api/include");
+  return holdsTorch(FS, Folder) || FS.exists(Folder + "/pyconfig.h");
+}
+
 /// Installed by a package manager, whichever flag names it.
 static bool isInstalled(StringRef Folder) {
   return Folder.contains("/site-packages/") ||
@@ -91,7 +131,8 @@ void ProjectFlags::sortFolders(CompileFlags &Flags, StringRef Root) const {
         isWithin(Folder, Root)
             ? StringRef(Folder).substr(Root.size()).contains("/site-packages/")
             : !isWithin(Root, Folder) && (NamedAsSystem || isInstalled(Folder));
-    (IsLibrary ? Libraries : Users).push_back(Folder);
+    (IsLibrary || belongsToTorch(FS, Folder) ? Libraries : Users)
+        .push_back(Folder);
   };
   for (const std::string &Folder : Flags.IncludeFolders)
     Place(Folder, false);

@@ -116,8 +116,7 @@ static std::vector<llvm::StringRef> namedInMacros(llvm::StringRef Text) {
             --Begin;
           Name = Line.substr(Begin).take_while(IsInPath);
         }
-        if (kindOf(Name) == FileKind::Source ||
-            kindOf(Name) == FileKind::Header)
+        if (isCode(Name))
           Names.push_back(Name);
       }
   }

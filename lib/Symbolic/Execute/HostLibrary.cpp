@@ -8,6 +8,10 @@ Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
   Role Is = Role(N.Number);
   if (Is == Role::Ceiling || Is == Role::Floor)
     return roundToReal(convert(Arguments[0], N[0].Ty, N.Ty), Is);
+  if (Is == Role::Observer && (N.Kids.empty() || N[0].Is != Op::Pass)) {
+    Sym Asked = launchfix::apply(N.Text, Arguments);
+    return likely(Asked, Asked, N.Ty);
+  }
   if (Is == Role::Observer) {
     // An array and its first element have one address, but not one size.
     const bool AsksIfEmpty = N.Text == "empty";
@@ -77,10 +81,16 @@ Sym Executor::hostLibrary(const Node &N, std::vector<Sym> Arguments) {
     else if (IsOutput)
       forget(Base);
   }
-  Atom Value = opaque(std::move(Inputs), N.Ty);
+  Atom Value = opaque(Inputs, N.Ty);
   if (WritesElsewhere)
     clobber();
-  return Value;
+  // A function that only reads an object very likely says the same again.
+  auto IsOutput = [](const Node &Kid) { return Kid.Text == "out"; };
+  if (Is != Role::Unknown || !N.Ty.isInteger() || N.Kids.empty() ||
+      N[0].Is != Op::Pass || llvm::any_of(N.Kids, IsOutput))
+    return Value;
+  Inputs.push_back(Now.Objects[Heap]);
+  return likely(launchfix::apply(N.Text, Inputs), Value, N.Ty);
 }
 
 } // namespace launchfix

@@ -31,7 +31,7 @@ public:
 
   void watch(Preprocessor &) override {}
 
-  std::string extract(ASTContext &Parsed, const ParseLog &Log) override {
+  std::string extract(ASTContext &Parsed, Sema &, const ParseLog &Log) override {
     Context = &Parsed;
     const SourceManager &Sources = Parsed.getSourceManager();
     bool ReadLibrary = false;
