@@ -27,7 +27,7 @@ aliases(toolkit/thrust thrust/device_vector.h copy.h device_ptr.h execution_poli
   fill.h for_each.h functional.h generate.h host_vector.h reduce.h scan.h sequence.h sort.h
   transform.h)
 aliases(torch ATen/ATen.h ATen/Functions.h ATen/NativeFunctions.h ATen/Tensor.h
-  ATen/TensorUtils.h ATen/core/Tensor.h)
+  ATen/ScalarType.h ATen/core/Tensor.h)
 aliases(torch ATen/OpMathType.h ATen/AccumulateType.h)
 aliases(torch ATen/cuda/Atomic.cuh THC/THCAtomics.cuh)
 aliases(torch ATen/cuda/CUDAContext.h ATen/cuda/Exceptions.h c10/cuda/CUDAException.h

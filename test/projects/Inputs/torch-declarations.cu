@@ -59,6 +59,9 @@ template <class T> __global__ void total(const T *x, T *sum, int n) {
 torch::Tensor run(torch::Tensor x) {
   TORCH_CHECK(x.dtype() == torch::kFloat32 && x.device().is_cuda() && x.sizes() == x.sizes(), "no: ", x.sizes());
   AT_ASSERTM(x.is_contiguous(), "x has gaps");
+  at::TensorArg named{x, "x", 1};
+  at::CheckedFrom caller = "run";
+  at::checkAllSameGPU(caller, {named, named});
   const at::cuda::OptionalCUDAGuard guard(device_of(x));
   auto sum = torch::zeros({1}, torch::TensorOptions().dtype(x.dtype()).device(torch::kCUDA, 0));
   auto other = at::empty({x.size(0), 3}, at::device(x.device()).dtype(at::kInt));

@@ -116,3 +116,5 @@ struct NoGradGuard {
   ~NoGradGuard();
 };
 } // namespace at
+
+#include <ATen/TensorUtils.h>
