@@ -5,6 +5,7 @@
 #include "Rules/SlowLoops.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace launchfix {
 
@@ -13,7 +14,10 @@ static constexpr int64_t MaxGuessedGrid = 512;
 
 static std::optional<int64_t> smallCap(Sym Blocks) {
   std::optional<int64_t> Cap = capOf(Blocks);
-  return Cap <= MaxGuessedGrid ? Cap : std::nullopt;
+  // Limits are round numbers. Others, such as 170 * 4, count multiprocessors.
+  bool IsCounted = Cap && *Cap <= 16 * MaxGuessedGrid && *Cap % 100 != 0 &&
+                   !llvm::isPowerOf2_64(*Cap) && !llvm::isPowerOf2_64(*Cap + 1);
+  return IsCounted || Cap <= MaxGuessedGrid ? Cap : std::nullopt;
 }
 
 static std::string describeGrid(int64_t Blocks) {
@@ -92,7 +96,8 @@ Complaint checkFixedGrid(const Instance &Launch, const Mapping &Shape) {
 Complaint checkSmallGrid(const Instance &Launch) {
   int64_t Blocks = 1;
   for (Sym Along : Launch.Grid) {
-    std::optional<int64_t> Count = known(Along) ? known(Along) : smallCap(Along);
+    std::optional<int64_t> Count =
+        known(Along) ? known(Along) : smallCap(Along);
     if (!Count || *Count > MaxGuessedGrid)
       return std::nullopt;
     Blocks *= *Count;
