@@ -49,7 +49,8 @@ int64_t Traffic::linesFor(Sides Warp) const {
   return Lines;
 }
 
-std::vector<Traffic> findAccesses(const Instance &Launch, const Mapping &Shape) {
+std::vector<Traffic> findAccesses(const Instance &Launch,
+                                  const Mapping &Shape) {
   std::vector<Traffic> Found;
   for (const Effect &E : Launch.Device->Effects) {
     if (!E.accessesMemory() || E.IsShared)

@@ -75,7 +75,7 @@ private:
   void spareBlock() {
     llvm::erase_if(Slow, [&](const Finding &F) {
       return F.Id != Rule::FixedGrid && F.Id != Rule::SingleBlock &&
-             !(F.Id == Rule::UnderfilledGrid && Shape.strides());
+             (F.Id != Rule::UnderfilledGrid || !Shape.strides());
     });
     if (!looksSlow())
       Meant = whyBlockMayBeTied(Launch);

@@ -39,7 +39,8 @@ struct Verdict {
   Status State = Status::Ok;
   /// Why the launch is left alone, or was not analysed.
   std::string Reason;
-  /// If not, Reason says what was in the way, and nothing of the launch's speed.
+  /// If not, Reason says what was in the way, and nothing of the launch's
+  /// speed.
   bool IsJudged = true;
 
   std::vector<Finding> Findings;

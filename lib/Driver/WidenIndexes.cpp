@@ -56,10 +56,10 @@ private:
     const auto Name = llvm::find_if(Tokens, [&](const Token &T) {
       return T == Each.Name && T.Offset >= Each.Where.Begin;
     });
-    const Refusal Unclear{"'" + Each.Name +
-                              "' needs a declaration of its own, "
-                              "with a plain type, to be widened",
-                          Each.Where};
+    Refusal Unclear{"'" + Each.Name +
+                        "' needs a declaration of its own, "
+                        "with a plain type, to be widened",
+                    Each.Where};
     if (Index < Kernel.ParameterCount || Name == Tokens.end() ||
         !Kernel.Where.contains(Each.Where))
       return Unclear;
@@ -140,7 +140,7 @@ private:
       });
     // A pointer or a reference to it would have the old type.
     if (isWidened(N) && Parents[&N]->Is != Op::Load &&
-        !(Parents[&N]->Is == Op::Store && &(*Parents[&N])[0] == &N))
+        (Parents[&N]->Is != Op::Store || &(*Parents[&N])[0] != &N))
       doubt(N.Where);
     if (N.Is == Op::Store && isWidened(N[0]) && !Wide.count(&N[1]) &&
         !keepsValue(ignoreConversions(N[1])))

@@ -179,6 +179,8 @@ private:
         return false;
     // A quotient that is copied is not the kernel's if its divisor is negative.
     // The old shape of a launch with a bug is nothing to fall back on.
+    // Spelling one may add more.
+    // NOLINTNEXTLINE(modernize-loop-convert)
     for (size_t At = 0; At < Names.Divisors.size(); ++At)
       if (Allowed == Coverage::Same &&
           !Add({Predicate::AtLeast, {Names.Divisors[At], 1}}))

@@ -24,9 +24,9 @@ static LoopId strideLoopOf(const Trace &Device, const Mapping &Shape,
 static Objection checkRead(const Instance &Launch, const Mapping &Shape,
                            const Effect &Read) {
   const Trace &Device = *Launch.Device;
-  const Refusal Carried{"this may read what an earlier item left in shared "
-                        "memory, which depends on the number of blocks",
-                        Read.Where};
+  Refusal Carried{"this may read what an earlier item left in shared "
+                  "memory, which depends on the number of blocks",
+                  Read.Where};
   auto Always = [](LoopId) { return true; };
   // The loops whose items write this array.
   std::set<LoopId> Writing;

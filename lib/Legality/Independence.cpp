@@ -2,10 +2,10 @@
 // several threads, they run in any.
 
 #include "IR/KnownFunctions.h"
+#include "Legality/ArrayTest.h"
 #include "Legality/Conditions.h"
 #include "Legality/Leaks.h"
 #include "Legality/Overlap.h"
-#include "Legality/ArrayTest.h"
 
 namespace launchfix {
 namespace {
@@ -109,8 +109,8 @@ private:
   /// One warp prints its lines in order.
   void checkPrintOrder(const Effect &E) {
     // So does one block, across its barriers.
-    if ((Launch.cooperates() ||
-         !Launch.facts().provesAtLeast(Launch.threadsPerBlock(), WarpSize + 1)) &&
+    if ((Launch.cooperates() || !Launch.facts().provesAtLeast(
+                                    Launch.threadsPerBlock(), WarpSize + 1)) &&
         !requireManyBlocks())
       warn("the order of the printed lines may change", E);
   }

@@ -76,7 +76,7 @@ static std::optional<Sym> splitQuotient(Atom A, int64_t Row) {
   const Atom Length = geometry(Builtin::BlockDim, 0);
   const int64_t Width = (*A)[1].resolved().constant().value_or(0);
   Sym Whole, Rest;
-  for (Term T : (*A)[0].resolved().substitute({{Length, Row}}).terms()) {
+  for (const Term &T : (*A)[0].resolved().substitute({{Length, Row}}).terms()) {
     if (Width < 1 || T.Coefficient < 0 || T.Coefficient > Row ||
         T.Factors.size() > 1 || Sym(T).find([](Atom Factor) {
           return Factor->Is != Kind::Geometry && Factor->Is != Kind::Index;

@@ -76,9 +76,8 @@ private:
   }
 
   Sym splitOutsideQuotients(Atom Split, Sym Parts) const {
-    return Offset.rewrite([&](Atom A) -> std::optional<Sym> {
-      return A == Split ? Parts : A;
-    });
+    return Offset.rewrite(
+        [&](Atom A) -> std::optional<Sym> { return A == Split ? Parts : A; });
   }
 
   /// The greatest value, or with a Side of -1 the least.

@@ -97,7 +97,8 @@ static const char *findMismatch(const Contract &Grid, const Contract &Block) {
     auto Likely = [](const Range &R) {
       return Range{R.First.current(), R.End.current(), R.Step.current()};
     };
-    return A.Is == B.Is && A.IsCovered == B.IsCovered && Likely(A.Values) == Likely(B.Values);
+    return A.Is == B.Is && A.IsCovered == B.IsCovered &&
+           Likely(A.Values) == Likely(B.Values);
   };
   if (Grid.Kernel.current() != Block.Kernel.current())
     return "the grid and the block are asked for different kernels";

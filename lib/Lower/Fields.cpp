@@ -52,7 +52,8 @@ public:
   explicit FieldLister(const UnitLowering &Outer) : Outer(Outer) {}
 
   /// Path is nothing where the host has no name for the object.
-  void object(QualType T, std::optional<std::string> Path, uint64_t Offset) {
+  void object(QualType T, const std::optional<std::string> &Path,
+              uint64_t Offset) {
     const Type Ty = Outer.typeOf(T);
     if (Ty.Size == 0)
       return;

@@ -81,9 +81,10 @@ private:
     for (auto [At, T] : llvm::enumerate(Body)) {
       int Parameter = Macro.getParameterNum(T.getIdentifierInfo());
       // `, ## __VA_ARGS__` spells nothing.
+      bool DropsComma = At > 1 && Body[At - 2].is(tok::comma) &&
+                        Body[At - 1].is(tok::hashhash);
       bool Follows = At > 0 && Body[At - 1].isOneOf(tok::hash, tok::hashhash) &&
-                     !(At > 1 && Body[At - 2].is(tok::comma) &&
-                       Body[At - 1].is(tok::hashhash));
+                     !DropsComma;
       if (Parameter >= 0 &&
           (Follows || (At + 1 < Body.size() && Body[At + 1].is(tok::hashhash))))
         for (const clang::Token *Part = Arguments.getUnexpArgument(Parameter);

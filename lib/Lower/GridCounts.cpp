@@ -3,6 +3,7 @@
 // computed from it, so some part of the grid's text is likely to equal it.
 
 #include "Lower/Lowering.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 

@@ -102,9 +102,9 @@ void CopiedBack::unpin(const char *Start) {
 
 void CopiedBack::noteUse(const char *Pointer) {
   std::lock_guard Guard(Lock);
-  auto Buffer = Unused.upper_bound(Pointer);
-  if (Buffer != Unused.begin() && Pointer < (--Buffer)->second)
-    Unused.erase(Buffer);
+  auto After = Unused.upper_bound(Pointer);
+  if (After != Unused.begin() && Pointer < std::prev(After)->second)
+    Unused.erase(std::prev(After));
 }
 
 MemoryType CopiedBack::typeOf(const char *Pointer) const {

@@ -185,10 +185,12 @@ public:
       Number Product = T.Coefficient;
       for (Atom A : T.Factors) {
         Number Factor = of(A);
-        if (!Factor || !(Product = llvm::checkedMul(*Product, *Factor)))
+        Product = Factor ? llvm::checkedMul(*Product, *Factor) : std::nullopt;
+        if (!Product)
           return std::nullopt;
       }
-      if (!(Sum = llvm::checkedAdd(*Sum, *Product)))
+      Sum = llvm::checkedAdd(*Sum, *Product);
+      if (!Sum)
         return std::nullopt;
     }
     return Sum;
@@ -226,9 +228,10 @@ private:
       if (V.Ty.isInteger())
         Now.Counters[V.Head] = of(V.Start);
     for (int64_t Done = 0; Done < *Wanted; ++Done) {
-      if (Number GoesOn = Now.of(Around.Condition); GoesOn == 0)
+      Number GoesOn = Now.of(Around.Condition);
+      if (GoesOn == 0)
         return Of.Number < 0 ? Now.Counters[Head] : std::nullopt;
-      else if (!GoesOn && Of.Number < 0)
+      if (!GoesOn && Of.Number < 0)
         return std::nullopt;
       auto Next = Now.Counters;
       for (const LoopVariable &V : Around.Variables)

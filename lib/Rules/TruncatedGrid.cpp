@@ -28,8 +28,7 @@ static bool alwaysDivides(const Instance &Launch, const ItemAxis &Along) {
     Called.Grid = Caller.first->Grid;
     Called.Block = Caller.first->Block;
     Called.Arguments = Caller.first->Arguments;
-    return known(
-               Called.bind(Along.Items->at(Along.Total) - Along.Items->End))
+    return known(Called.bind(Along.Items->at(Along.Total) - Along.Items->End))
                .value_or(-1) >= 0;
   });
 }

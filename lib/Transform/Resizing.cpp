@@ -1,7 +1,7 @@
 #include "Transform/Resizing.h"
+#include "Cost/Accesses.h"
 #include "Legality/Leaks.h"
 #include "Transform/Steps/Steps.h"
-#include "Cost/Accesses.h"
 
 namespace launchfix {
 
@@ -130,9 +130,12 @@ private:
     if (findLeaks(Tried.Launch, Tried.Shape).anyGeometry())
       return 1;
     // A missing bound can be added, so what stands in the way then says more.
-    return llvm::all_of(Tried.Shape.axes(), [](const ItemAxis &Along) {
-      return Along.Items || !Along.isResized();
-    }) ? 3 : 2;
+    return llvm::all_of(Tried.Shape.axes(),
+                        [](const ItemAxis &Along) {
+                          return Along.Items || !Along.isResized();
+                        })
+               ? 3
+               : 2;
   }
 
   bool attempt(const KernelEdit &Edit) {

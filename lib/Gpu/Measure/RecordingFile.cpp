@@ -29,8 +29,10 @@ StringRef nameOf(Ending End) {
 
 static bool fromJSON(const json::Value &Given, Ending &End, json::Path Where) {
   for (Ending Each : {Ending::Exited, Ending::Signalled, Ending::Stopped})
-    if (Given == nameOf(End = Each))
+    if (Given == nameOf(Each)) {
+      End = Each;
       return true;
+    }
   return require(false, Where, "expected an ending");
 }
 

@@ -22,9 +22,9 @@ inline bool runsEveryItem_(const Request_ &Launch_, int Dim_) {
   Wide_ Needed_ = Work_.Items_;
   for (int Next_ = 1; Dim_ == 0 && Next_ < Launch_.OldDims_ && Next_ < 3;
        ++Next_)
-    Needed_ = divideUp_(Needed_, greater_(Wide_(Launch_.OldGrid_[Next_]) *
-                                              Launch_.OldBlock_[Next_],
-                                          1));
+    Needed_ = divideUp_(
+        Needed_,
+        greater_(Wide_(Launch_.OldGrid_[Next_]) * Launch_.OldBlock_[Next_], 1));
   return Needed_ > 0 && (Work_.Strides_ || Count_ * Length_ >= Needed_);
 }
 

@@ -76,8 +76,7 @@ inline void growBlock_(const Request_ &Launch_, int Dim_, Wide_ Longest_,
         Launch_.Named_ > 1
             ? Work_.Items_
             : lesser_(Length_, ((Work_.Items_ - 1) | (WarpThreads_ - 1)) + 1);
-  while (Length_ > Result_.Block_[Dim_] &&
-         !hasRoom_(Work_, Length_))
+  while (Length_ > Result_.Block_[Dim_] && !hasRoom_(Work_, Length_))
     --Length_;
   Result_.Block_[Dim_] = greater_(Result_.Block_[Dim_], Length_);
 }
@@ -153,7 +152,9 @@ inline Layout_ realise_(const Request_ &Launch_, const Fit_ &Gpu_,
     growBlock_(Launch_, Launch_.Named_ > 1 ? Launch_.Contiguous_ : 0, Threads_,
                Threads_, Result_);
   }
-  const Wide_ Wave_ = Launch_.Strided_ ? Gpu_.Multiprocessors_ * Gpu_.resident_(Result_.volume_()) : 0;
+  const Wide_ Wave_ = Launch_.Strided_ ? Gpu_.Multiprocessors_ *
+                                             Gpu_.resident_(Result_.volume_())
+                                       : 0;
   layGrid_(Launch_, Wave_ ? Wave_ * Wish_.Waves_ : 65535, Result_);
   return Result_;
 }

@@ -311,9 +311,11 @@ void Executor::CountedLoop::normalize(Sym Test, State &Exit) {
   std::map<Atom, Sym> Forms;
   if (staysNatural(Counter)) {
     L.Counter = Counter.Head;
-    for (LoopVariable &V : L.Variables)
-      if ((V.Closed = closedForm(V)))
+    for (LoopVariable &V : L.Variables) {
+      V.Closed = closedForm(V);
+      if (V.Closed)
         Forms[V.Head] = *V.Closed;
+    }
   }
   if (Counter.Head != Tested.Head)
     L.Variables.push_back(Counter);

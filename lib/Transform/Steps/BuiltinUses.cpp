@@ -14,7 +14,6 @@ static void forEachUse(
   }
 }
 
-
 std::optional<std::map<Span, BuiltinUse>>
 findBuiltinUses(const KernelEdit &Change, unsigned D) {
   std::map<Span, BuiltinUse> Uses;

@@ -1,8 +1,8 @@
 // row = ... threadIdx.x, column = ... threadIdx.y  ->  the other way round
 
+#include "Legality/Exchanged.h"
 #include "Transform/Steps/BuiltinUses.h"
 #include "Transform/Steps/Steps.h"
-#include "Legality/Exchanged.h"
 
 namespace launchfix {
 

@@ -1,8 +1,8 @@
 // x[threadIdx.x]  ->  x[blockIdx.x * blockDim.x + threadIdx.x]
 
 #include "Transform/Speller.h"
-#include "Transform/Steps/Steps.h"
 #include "Transform/Steps/BuiltinUses.h"
+#include "Transform/Steps/Steps.h"
 
 namespace launchfix {
 
@@ -38,7 +38,8 @@ static bool reindex(KernelEdit &Change, unsigned D, bool IsOneBlock, Sizes Keep,
                      Spelling{Old.Text.str(), Old.Ty}.castTo(Ty).Text);
     } else if (MayInline && Count(Position) == 1 && Is.User != Op::Offset) {
       Change.HasInlineIndex = true;
-      Change.replace(Where, positionNode(D), fit(Change, Where, Is, positionText(D, Ty), true));
+      Change.replace(Where, positionNode(D),
+                     fit(Change, Where, Is, positionText(D, Ty), true));
     } else {
       Change.replaceWithIndex(
           Where, D, Is.User == Op::Offset ? std::nullopt : std::optional(Ty));
