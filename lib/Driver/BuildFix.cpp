@@ -153,7 +153,7 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
     if (!Own)
       return inBuild(Own.refusal(), *One.Code);
     if (Agreed && Agreed->Call && Own->Call && !Launch.IsBuggy &&
-        One.Code != &Code)
+        One.Code != &Code && !(Own->Kernel && Own->Kernel->needsNewShape()))
       equateCounts(*Agreed->Call, *Own->Call, One.site(), Sources);
     if (Agreed && (Own->Launch != Agreed->Launch ||
                    Own->Call.has_value() != Agreed->Call.has_value() ||
@@ -173,6 +173,11 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
     else if (!Agreed->Caveat)
       Agreed->Caveat = Own->Caveat;
   }
+  if (Agreed->Kernel && Agreed->Kernel->ExchangesAxes &&
+      llvm::any_of(Agreed->Call->Options, [](const HelperCall::Option &Each) {
+        return Each.Name == "instead_of";
+      }))
+    return Refusal{"the old shape would no longer suit the kernel", Where};
   if (Agreed->Call) {
     // Another build may make the launch the body of an `if`.
     WrittenLaunch Written = Code.launchAt(Launch.Result.Chevrons.atBegin());

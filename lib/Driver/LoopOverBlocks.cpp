@@ -6,6 +6,7 @@
 // once, as it did.
 
 #include "Driver/RepairHazards.h"
+#include "Source/Directives.h"
 #include "Source/Tokens.h"
 
 namespace launchfix {
@@ -45,6 +46,17 @@ static void findReturns(const Node &N, std::set<unsigned> &Offsets) {
       findReturns(Kid, Offsets);
 }
 
+bool isTakenInKernel(const Instance &Launch, llvm::StringRef Name,
+                     SourceFiles &Sources) {
+  for (const SourceDigest &File : Launch.Code->unitOf(*Launch.Kernel).Files)
+    for (const DirectiveLine &Line :
+         outline(Sources.text(File.Path)).Directives)
+      if (Line.Name == "define" &&
+          (Line.Operand == Name || mentions(Line.Rest, Name)))
+        return true;
+  return mentions(Sources.text(Launch.Kernel->Where), Name);
+}
+
 OrRefusal<std::vector<Edit>> loopOverBlocks(const Instance &Launch, unsigned D,
                                             llvm::StringRef Count,
                                             FileStyles &Styles) {
@@ -58,7 +70,7 @@ OrRefusal<std::vector<Edit>> loopOverBlocks(const Instance &Launch, unsigned D,
       tokenize(Sources.text(Body), Body.Begin, Comments::Keep);
   if (!Kernel.Body.IsWritten || Tokens.size() < 3 || Tokens.front() != "{" ||
       !Tokens[1].StartsLine || !Tokens.back().StartsLine ||
-      mentions(Sources.text(Kernel.Where), Counter))
+      isTakenInKernel(Launch, Counter, Sources))
     return Refusal{"no loop can be put around this kernel's body",
                    Kernel.Where};
 

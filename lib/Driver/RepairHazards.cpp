@@ -118,7 +118,7 @@ private:
   Objection addParameter(const Program::Uses &Uses, Type Ty,
                          const std::string &Name, const std::string &Argument) {
     if (!Site.NextArgument || Uses.IsOverloaded || HasNewParameter ||
-        mentions(Sources.text(One.Kernel->Where), Name))
+        isTakenInKernel(One, Name, Sources))
       return Refusal{"the kernel needs the count, and it cannot be passed",
                      Site.Where};
     for (const Declaration &Each : Uses.Declarations) {
@@ -164,6 +164,11 @@ private:
     const std::string Capped = Tested.operand() + " < " + Limit + " ? " +
                                Blocks->operand() + " : " + Limit;
     if (!Site.Grid.Components.empty() && Site.Grid.Components[D].Where) {
+      // One macro may hold several of them.
+      if (llvm::count_if(Site.Grid.Components, [&](const Argument &Each) {
+            return Each.Where.overlaps(Site.Grid.Components[D].Where);
+          }) > 1)
+        return byHand();
       Result.Edits.push_back({Site.Grid.Components[D].Where, Capped});
       return std::nullopt;
     }
@@ -340,6 +345,11 @@ private:
     if (Site.Statement.Room != LaunchStatement::InBlock || Site.IsInMacro ||
         Site.Statement.IsInMacroArgument || !One.Kernel)
       return Refusal{"no test can be put around the launch here", Site.Where};
+    for (auto [Passed, Taken] :
+         llvm::zip(Site.Arguments, One.Kernel->Variables))
+      if (!Passed.Where || Taken.Ty.Is == Type::Record)
+        changes("an empty launch will no longer compute a default argument, "
+                "or copy an object");
     std::vector<std::string> Tests;
     for (Builtin Variable : {Builtin::GridDim, Builtin::BlockDim})
       for (unsigned D : Dimensions) {

@@ -28,6 +28,11 @@ Objection checkWithinLimits(const Judgement &Launch, const Resizing &New);
 std::vector<Span> launchesOfEditedKernel(const Judgement &Launch,
                                          llvm::ArrayRef<Edit> Edits);
 
+/// Whether a new name in the kernel could clash with its text, or with a macro
+/// of any build.
+bool isTakenInKernel(const Instance &Launch, llvm::StringRef Name,
+                     SourceFiles &Sources);
+
 /// Has each block of a kernel do the work of the blocks along D that follow it
 /// at steps of the grid, up to the parameter Count.
 OrRefusal<std::vector<Edit>> loopOverBlocks(const Instance &Launch, unsigned D,

@@ -78,6 +78,8 @@ private:
           return T == "static" || T == "volatile";
         }))
       return Unclear;
+    if (lendsType(Index, {&*Name + 1, Tokens.data() + Tokens.size()}))
+      doubt(Each.Where);
     // Any other name for the type may mean something else in another build.
     if (std::any_of(First, Name, [](const Token &T) {
           return !llvm::is_contained(
@@ -93,19 +95,55 @@ private:
     return N.Is == Op::Local && Widened.count(N.Number);
   }
 
+  static bool mayBeNegative(const Node &N) {
+    if (N.Is == Op::Constant)
+      return N.Number < 0;
+    if (N.Is == Op::Load)
+      return N.Ty.IsSigned;
+    return N.Is == Op::Subtract || (N.Kids.empty() && N.Ty.IsSigned) ||
+           (N.Is != Op::Convert && N.Is != Op::Named && N.Is != Op::Add &&
+            N.Is != Op::Multiply && N.Ty.IsSigned) ||
+           llvm::any_of(N.Kids, mayBeNegative);
+  }
+
+  /// A 32-bit unsigned value that meets a wider one. It no longer wraps first,
+  /// and it makes a signed one unsigned.
+  bool changesOnExtension(const Node &N) {
+    if (N.Is != Op::Convert || N.Ty.Size != 8 || !Wide.count(&N[0]) ||
+        !N[0].Ty.isUnsigned() || N[0].Ty.Size != 4 ||
+        Parents[&N]->Is == Op::Offset)
+      return false;
+    return mayBeNegative(N[0]) || N.Ty.IsSigned;
+  }
+
+  /// Whether the variable is named where it is not evaluated, as in a decltype.
+  bool lendsType(unsigned Index, llvm::ArrayRef<Token> Later) const {
+    return llvm::any_of(Later, [&](const Token &T) {
+      return T == Kernel.Variables[Index].Name &&
+             llvm::none_of(Nodes, [&](const Node *N) {
+               return !N->Kids.empty() && (*N)[0].Is == Op::Local &&
+                      (*N)[0].Number == Index &&
+                      N->Where.contains({Kernel.Where.File, T.Offset, T.end()});
+             });
+    });
+  }
+
   /// Whether an operand cannot be an unsigned number that stands for a negative
   /// one, which works only while the arithmetic wraps at 32 bits.
-  static bool keepsValue(const Node &N) {
+  static bool keepsValue(const Node &N, bool MeetsWide = false) {
     if (!N.Ty.isUnsigned() || N.Ty.Size == 8 || N.Is == Op::Geometry)
       return true;
     if (N.Is == Op::Constant)
       return uint64_t(N.Number) <= INT32_MAX;
-    // A conversion that is not written will be to the wide type.
-    const bool IsImplicit =
-        N.Is == Op::Convert && (!N.Where || N.Where == N[0].Where);
+    // A conversion that is not written will be to the wide type, if that is
+    // what it meets.
+    const bool IsImplicit = N.Is == Op::Convert &&
+                            (!N.Where || N.Where == N[0].Where) &&
+                            (MeetsWide || !mayBeNegative(N));
     return (IsImplicit || N.Is == Op::Add || N.Is == Op::Multiply ||
             N.Is == Op::Named) &&
-           llvm::all_of(N.Kids, keepsValue);
+           llvm::all_of(N.Kids,
+                        [](const Node &Kid) { return keepsValue(Kid); });
   }
 
   Objection visit(const Node &N) {
@@ -138,6 +176,8 @@ private:
         if (Wide.count(&Part) && Part.Ty.IsSigned)
           doubt(N.Where);
       });
+    if (changesOnExtension(N))
+      doubt(N.Where);
     // A pointer or a reference to it would have the old type.
     if (isWidened(N) && Parents[&N]->Is != Op::Load &&
         (Parents[&N]->Is != Op::Store || &(*Parents[&N])[0] != &N))
@@ -147,7 +187,7 @@ private:
       doubt(N.Where);
     if (Wide.count(&N) && N.Is != Op::Load)
       for (const Node &Kid : N.Kids)
-        if (!Wide.count(&Kid) && !keepsValue(Kid))
+        if (!Wide.count(&Kid) && !keepsValue(Kid, /*MeetsWide=*/true))
           doubt(N.Where);
     return std::nullopt;
   }

@@ -67,7 +67,7 @@ public:
       if (Best.isSafe())
         return Best;
     }
-    for (Sizes Keep : {Sizes::FollowLaunch, Sizes::KeepValue})
+    for (SizeForm Keep : {SizeForm::FollowLaunch, SizeForm::KeepValue})
       for (bool MayInline : {true, false}) {
         KernelEdit Edit = Blank;
         useGlobalIndex(Edit, Keep, MayInline);

@@ -9,11 +9,11 @@
 namespace launchfix {
 
 /// What stands in for a size, such as gridDim.x under one-thread blocks.
-enum class Sizes { FollowLaunch, KeepValue };
+enum class SizeForm { FollowLaunch, KeepValue };
 
 /// Turns a lone threadIdx or blockIdx into the global index. With MayInline, a
 /// single use gets the formula itself, and no variable.
-bool useGlobalIndex(KernelEdit &Change, Sizes Keep, bool MayInline);
+bool useGlobalIndex(KernelEdit &Change, SizeForm Keep, bool MayInline);
 
 /// Turns a constant that stands for blockDim into blockDim.
 bool useBlockDim(KernelEdit &Change);

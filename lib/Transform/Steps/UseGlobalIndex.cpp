@@ -6,8 +6,8 @@
 
 namespace launchfix {
 
-static bool reindex(KernelEdit &Change, unsigned D, bool IsOneBlock, Sizes Keep,
-                    bool MayInline) {
+static bool reindex(KernelEdit &Change, unsigned D, bool IsOneBlock,
+                    SizeForm Keep, bool MayInline) {
   Builtin Position = IsOneBlock ? Builtin::ThreadIdx : Builtin::BlockIdx;
   Builtin Size = IsOneBlock ? Builtin::BlockDim : Builtin::GridDim;
   Builtin Unused = IsOneBlock ? Builtin::BlockIdx : Builtin::ThreadIdx;
@@ -29,7 +29,7 @@ static bool reindex(KernelEdit &Change, unsigned D, bool IsOneBlock, Sizes Keep,
     const bool IsPosition = Is.Of.Variable == Position;
     if (!IsPosition && Is.Of.Variable != Size)
       continue;
-    if (!IsPosition && Keep == Sizes::FollowLaunch) {
+    if (!IsPosition && Keep == SizeForm::FollowLaunch) {
       Change.replace(Where, totalNode(D),
                      fit(Change, Where, Is, totalText(D, Ty), false));
     } else if (!IsPosition) {
@@ -48,7 +48,7 @@ static bool reindex(KernelEdit &Change, unsigned D, bool IsOneBlock, Sizes Keep,
   return true;
 }
 
-bool useGlobalIndex(KernelEdit &Change, Sizes Keep, bool MayInline) {
+bool useGlobalIndex(KernelEdit &Change, SizeForm Keep, bool MayInline) {
   bool HasOneThreadBlocks = Change.Original.threadsPerBlock().resolved() == 1;
   bool Changed = false;
   for (unsigned D : Dimensions) {
