@@ -144,6 +144,8 @@ private:
     Counted = Known;
     Counted.assumeAtLeast(Last, First);
     Start = unwrapped(placed(Begin), Counted);
+    // That fails for a count that is divided as an unsigned number.
+    bool MayWrap = unwrapped(placed(Begin), Known) != Start;
     std::vector<Sym> Used = Tests;
     for (Sym Test : innerTests())
       if (placed(*endOf(Test)) == Last && !llvm::is_contained(Used, Test))
@@ -155,6 +157,7 @@ private:
           }))
         return false;
       const Sym Own = unwrapped(placed(*endOf(Test)), Counted);
+      MayWrap |= unwrapped(placed(*endOf(Test)), Known) != Own;
       Stop = Index ? lesser(Own, Stop) : Own;
     }
 
@@ -163,9 +166,11 @@ private:
     const Sym Fraction = First + divide(Count * Me, Total),
               Balanced = First + Share * Me + lesser(Me, Count - Share * Total);
     const Sym Even = First + Share * Me;
-    if (runsFrom(Fraction, ofNext(Fraction), Known) ||
-        runsFrom(Balanced, ofNext(Balanced), Known) ||
-        runsFrom(Even, select(less(Me, Total - 1), ofNext(Even), Last), Known))
+    if (!MayWrap &&
+        (runsFrom(Fraction, ofNext(Fraction), Known) ||
+         runsFrom(Balanced, ofNext(Balanced), Known) ||
+         runsFrom(Even, select(less(Me, Total - 1), ofNext(Even), Last),
+                  Known)))
       return true;
     // Any share that is large enough, where the range's end cuts the runs off.
     std::vector<Sym> Starts{Start};

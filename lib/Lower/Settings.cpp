@@ -13,11 +13,13 @@ namespace {
 /// The bounds that a variable's declaration writes, from the outermost on.
 llvm::SmallVector<const Expr *> boundsOf(const VarDecl *D) {
   llvm::SmallVector<const Expr *> Bounds;
-  if (const TypeSourceInfo *Written = D->getTypeSourceInfo())
-    for (TypeLoc Part = Written->getTypeLoc();
-         auto Array = Part.getAsAdjusted<ArrayTypeLoc>();
-         Part = Array.getElementLoc())
-      Bounds.push_back(Array.getSizeExpr());
+  if (!D->getTypeSourceInfo())
+    return Bounds;
+  TypeLoc Part = D->getTypeSourceInfo()->getTypeLoc();
+  while (auto Array = Part.getAsAdjusted<ArrayTypeLoc>()) {
+    Bounds.push_back(Array.getSizeExpr());
+    Part = Array.getElementLoc();
+  }
   return Bounds;
 }
 

@@ -183,6 +183,10 @@ bool placeFollower(KernelEdit &Change, unsigned Index, Sym Start,
       Names.name(Start, Index);
     // It no longer moves at all, so nothing later may read it.
     const std::set<Span> Places = mentionsOf(Change.Edited.Body, Index);
+    // Nor may it be left with nothing but its first value, and a warning.
+    if (Index >= Change.Edited.ParameterCount && Places.size() <= 1 &&
+        !Root.Text->where().contains(Own.Where))
+      return false;
     return Places.empty() || Places.rbegin()->Begin < Root.Text->where().End;
   }
 

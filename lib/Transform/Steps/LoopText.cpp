@@ -64,6 +64,32 @@ std::string LoopText::breakBefore(unsigned Offset) const {
                                : " ";
 }
 
+/// A pragma has to stay next to its loop. This is the end of the line above
+/// those that precede Place, and above the conditionals around them.
+static std::optional<unsigned> abovePragmas(SourceFiles &Sources, Span Place) {
+  std::optional<unsigned> End;
+  bool HasPragma = false;
+  int Depth = 0;
+  auto Previous = [&](const Span &Line) {
+    return Sources.lineOf({Line.File, Line.Begin - 1, Line.Begin - 1});
+  };
+  for (Span Line = Previous(Sources.lineOf(Place)); Line.Begin > 0;
+       Line = Previous(Line)) {
+    llvm::StringRef Words = Sources.text(Line).trim();
+    if (!Words.consume_front("#"))
+      break;
+    Words = Words.ltrim();
+    Depth += Words.starts_with("endif") - Words.starts_with("if");
+    if (Depth < 0 || (Depth == 0 && !Words.starts_with("pragma") &&
+                      !Words.starts_with("if")))
+      break;
+    HasPragma |= Words.starts_with("pragma");
+    if (Depth == 0 && HasPragma)
+      End = Previous(Line).End;
+  }
+  return End;
+}
+
 void LoopText::addBefore(Node Statement, llvm::StringRef Text) {
   std::vector<Node *> Path;
   findPath(Change->Edited.Body, Whole, Path);
@@ -76,14 +102,11 @@ void LoopText::addBefore(Node Statement, llvm::StringRef Text) {
                   std::move(Statement));
   if (Text.empty())
     return;
-  // A pragma has to stay next to its loop.
-  SourceFiles &Sources = *Change->Sources;
-  const unsigned Begin = Sources.lineOf({Whole.File, Offset, Offset}).Begin;
-  const Span Above = Sources.lineOf({Whole.File, Begin - 1, Begin - 1});
   const std::string Break = breakBefore(Offset);
-  if (Break != " " && Sources.text(Above).ltrim().starts_with("#pragma"))
-    insert(Sources.lineOf({Whole.File, Above.Begin - 1, Above.Begin - 1}).End,
-           Break + Text.str());
+  std::optional<unsigned> Above =
+      abovePragmas(*Change->Sources, {Whole.File, Offset, Offset});
+  if (Break != " " && Above)
+    insert(*Above, Break + Text.str());
   else
     insert(Offset, Text.str() + Break);
 }

@@ -185,6 +185,12 @@ private:
           }))
         return false;
       Text.resize(Kept.back().Where.End - Start.Where.Begin);
+    } else if (llvm::any_of(Assigned, [&](unsigned Index) {
+                 return Index != Each.Counter &&
+                        mentionsOf(Each.Text->tree()[2], Index).empty();
+               })) {
+      // It would be set and never read, which draws a warning.
+      return false;
     }
     Each.Text->addBefore(std::exchange(Each.Text->tree().Kids[0], {}),
                          Text + ";");
