@@ -12,7 +12,7 @@ namespace {
 /// The length of the old block, as the kernel can name it.
 struct Width {
   Node Tree;
-  Spelling Text;
+  std::string Text;
   Sym Value;
 };
 } // namespace
@@ -29,8 +29,7 @@ static std::optional<Width> findWidth(const KernelEdit &Change) {
         Launch.Arguments[Index] == Launch.Block[0] &&
         !Launch.Block[0].constant() &&
         llvm::count_if(Kernel.Variables, IsNamesake) == 1)
-      return Width{Node::load(Node::local(Index), Each.Ty),
-                   {Each.Name, Each.Ty},
+      return Width{Node::load(Node::local(Index), Each.Ty), Each.Name,
                    parameter(Index, false)};
   }
   std::optional<Width> Found;
@@ -41,14 +40,12 @@ static std::optional<Width> findWidth(const KernelEdit &Change) {
         known(Name) == ignoreConversions(N[0]).Number &&
         ignoreConversions(N[0]).Is == Op::Constant &&
         (N.Is == Op::Setting) == (Name->Is == Kind::Setting))
-      Found = {N, {Change.Sources->text(N.Where).str(), N.Ty}, Name};
+      Found = {N, Change.Sources->text(N.Where).str(), Name};
   });
   std::optional<int64_t> Number = Launch.bind(Size).resolved().constant();
   if (Found || !Number)
     return Found;
-  return Width{Node::constant(*Number),
-               {std::to_string(*Number), Type::integer(4, true)},
-               *Number};
+  return Width{Node::constant(*Number), std::to_string(*Number), *Number};
 }
 
 /// Whether the kernel has rows and columns, and no index of its own making.
@@ -89,8 +86,8 @@ bool splitIndex(KernelEdit &Change) {
   const std::string Index = Change.Edited.Variables[Local].Name;
   for (const auto &[Where, Use] : *Uses) {
     Op Part = Use.Of.Variable == Builtin::BlockIdx ? Op::Divide : Op::Remainder;
-    Spelling Text{Index + " " + spellingOf(Part).str() + " " + Row->Text.Text,
-                  Wide, false};
+    Spelling Text{Index + " " + spellingOf(Part).str() + " " + Row->Text, Wide,
+                  false};
     // An unsigned variable may be an `auto`, which takes the type that it gets.
     bool IsWhole = (Use.User == Op::Offset && Use.As.Size >= 4) ||
                    (Use.User == Op::Store && Use.As.isInteger() &&
