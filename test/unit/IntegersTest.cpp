@@ -24,7 +24,7 @@ bool isCovered(std::vector<Type> Parameters, Operand Grid, Operand Count,
   Example Source{std::move(Parameters), Grid, Block, Count};
   Source.Guard = threadIndex().as(Count.Root.Ty) < Source.count();
   Analysis Found(Source);
-  return covers(*Found.launch(), 0, Found.guards().at(0));
+  return covers(*Found.launch(), ItemAxis::global(0), Found.guards().at(0));
 }
 
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization)

@@ -64,7 +64,7 @@ public:
       return;
     checkKernel();
     for (const Range &Items : Found.guards())
-      if (Items.Divisors.empty() && covers(*Launch, 0, Items))
+      if (Items.Divisors.empty() && covers(*Launch, ItemAxis::global(0), Items))
         checkCoverage();
   }
 
