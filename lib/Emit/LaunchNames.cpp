@@ -14,23 +14,24 @@ std::optional<Spelling> LaunchNames::spell(const AddedParameter &Parameter) {
     Total = geometry(Builtin::GridDim, D);
   if (Launch.Block[D].resolved() != 1)
     Total = Total * geometry(Builtin::BlockDim, D);
-  if (!Total.atom() && !Total.constant()) {
-    std::optional<Spelling> Blocks = spell(geometry(Builtin::GridDim, D));
-    std::optional<Spelling> Threads = spell(geometry(Builtin::BlockDim, D));
-    if (!Blocks || !Threads)
-      return std::nullopt;
-    // A negative number in a dim3 looks large, and made the launch fail.
-    if (Parameter.Ty.Size > 4 && Blocks->Ty.isUnsigned() &&
-        Blocks->Ty.Size == 4 && !known(Launch.Grid[D]) &&
-        !Launch.facts().provesAtLeast(Launch.Grid[D], 0))
-      Blocks = Blocks->as(Type::integer(4, true));
-    if (Parameter.Ty.Size > Blocks->Ty.Size &&
-        Launch.total(D).resolved().constant().value_or(INT64_MAX) > INT32_MAX)
-      Blocks = Blocks->as(Parameter.Ty);
-    return Spelling{Blocks->operand() + " * " + Threads->operand(),
-                    commonType(Blocks->Ty, Threads->Ty), false, "*"};
-  }
-  return spell(Total);
+  if (Launch.Grid[D].resolved() == 1)
+    return spell(Total);
+  std::optional<Spelling> Blocks = spell(geometry(Builtin::GridDim, D));
+  // A negative number in a dim3 looks large, and made the launch fail.
+  if (Blocks && Parameter.Ty.Size > 4 && Blocks->Ty.isUnsigned() &&
+      Blocks->Ty.Size == 4 && !known(Launch.Grid[D]) &&
+      !Launch.facts().provesAtLeast(Launch.Grid[D], 0))
+    Blocks = Blocks->as(Type::integer(4, true));
+  if (!Blocks || Total.atom())
+    return Blocks;
+  std::optional<Spelling> Threads = spell(geometry(Builtin::BlockDim, D));
+  if (!Threads)
+    return std::nullopt;
+  if (Parameter.Ty.Size > Blocks->Ty.Size &&
+      Launch.total(D).resolved().constant().value_or(INT64_MAX) > INT32_MAX)
+    Blocks = Blocks->as(Parameter.Ty);
+  return Spelling{Blocks->operand() + " * " + Threads->operand(),
+                  commonType(Blocks->Ty, Threads->Ty), false, "*"};
 }
 
 std::optional<Spelling> LaunchNames::written(const Argument &Each) const {

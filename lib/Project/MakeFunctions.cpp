@@ -47,7 +47,9 @@ static std::string wildcard(FileSystem &FS, StringRef Folder, StringRef Word) {
            End;
        Glob && !Failed && Entry != End; Entry.increment(Failed))
     if (StringRef Each = sys::path::filename(Entry->path()); Glob->match(Each))
-      Matches.push_back((Parent + Each).str());
+      // A name with a space is no word, so the pattern has to stand for it.
+      Matches.push_back(Each.contains(' ') ? Word.str()
+                                           : (Parent + Each).str());
   sort(Matches);
   return join(Matches, " ");
 }
