@@ -230,7 +230,8 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
       Id && Context.BuiltinInfo.isUnevaluated(Id))
     return unknown("'" + nameOf(Callee) + "'", Outer.typeOf(E->getType()));
   if (std::optional<Node> Group = group(E, Callee)) {
-    for (const Expr *Argument : llvm::reverse(E->arguments()))
+    for (const Expr *Argument :
+         llvm::reverse(llvm::ArrayRef(E->getArgs(), E->getNumArgs())))
       Group = after(Argument, std::move(*Group));
     if (const auto *Member = dyn_cast<CXXMemberCallExpr>(E))
       Group = after(Member->getImplicitObjectArgument(), std::move(*Group));
