@@ -47,8 +47,9 @@ std::string TracePrinter::text(Atom A) {
   case Kind::Written:
   case Kind::Wrapped:
     return nameOf(Type::fromCode(A->Number)) + "(" + text((*A)[0]) + ")";
-  case Kind::Likely:
   case Kind::Setting:
+    return A->Text.str();
+  case Kind::Likely:
     return "likely(" + text((*A)[0]) + ")";
   case Kind::Quotient:
   case Kind::Divide:
