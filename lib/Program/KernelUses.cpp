@@ -24,9 +24,10 @@ public:
       Texts.try_emplace(File, Files, File, Name);
     Texts.try_emplace(Home, Files, Home, Name);
     findSeers();
-    for (auto Step : {&UseFinder::checkHead, &UseFinder::checkLookups,
-                      &UseFinder::checkPasting, &UseFinder::parse,
-                      &UseFinder::collect, &UseFinder::checkWords})
+    for (auto Step :
+         {&UseFinder::checkHead, &UseFinder::checkLookups,
+          &UseFinder::checkFlags, &UseFinder::checkPasting, &UseFinder::parse,
+          &UseFinder::collect, &UseFinder::checkWords})
       if (Objection Unseen = (this->*Step)())
         return *Unseen;
     return Known;
@@ -134,6 +135,21 @@ private:
   Objection checkLookups() {
     if (Span Where = findLookup(Files, Kernel))
       return Refusal{"the kernel may be looked up by its name here", Where};
+    return std::nullopt;
+  }
+
+  /// With -DKERNEL=fill, a file uses the kernel and never names it.
+  Objection checkFlags() {
+    for (const auto &[File, Found] : Texts) {
+      if (kindOf(File) != FileKind::Other)
+        continue;
+      llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
+      for (size_t At = 3; At < Tokens.size(); ++At)
+        if (Tokens[At] == Name && Tokens[At - 1] == "=" &&
+            ((Tokens[At - 2].Text.starts_with("D") && Tokens[At - 3] == "-") ||
+             Tokens[At - 3] == "D"))
+          return unchecked(Files.placeOf(File, Tokens[At]));
+    }
     return std::nullopt;
   }
 

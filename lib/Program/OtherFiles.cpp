@@ -46,6 +46,9 @@ Objection Program::checkOtherFiles(const Span &Place) {
     const Function *Kernel = kernelOf(*L);
     if (!Kernel)
       continue;
+    for (const Unit *In : {L->In, &unitOf(*Kernel)})
+      if (Objection Flag = findUnfollowedFlag(*In, L->Site->Where))
+        return Flag;
     const Function &Declared =
         *Units.at(L->In->MainFile).Functions.at(L->Site->Callee);
     if (Declared.Tie || Kernel->Tie)

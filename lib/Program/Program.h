@@ -5,6 +5,7 @@
 
 #include "Frontend/ParseFiles.h"
 #include "Project/PastedNames.h"
+#include "Project/ProjectFlags.h"
 #include "Project/Repository.h"
 #include "Source/Overlay.h"
 #include "Symbolic/Execute/Execute.h"
@@ -173,6 +174,7 @@ private:
   // Variants.cpp
   Program(Program &Own, Variant Given);
   std::vector<std::string> flagsOfUser(llvm::StringRef File) const;
+  Objection findUnfollowedFlag(const Unit &In, const Span &Launch) const;
   void copyFromHostSide(llvm::ArrayRef<std::string> Paths);
   const Function *counterpartOf(const Function &Kernel);
   const Function *onDevice(const Function &Kernel);
@@ -190,6 +192,7 @@ private:
 
   ParseOptions Options;
   SourceFiles &Sources;
+  mutable ProjectFlags BuildFlags{Sources.fileSystem(), Options, {}};
   std::unique_ptr<Shared> Common;
   Repository &Files;
   Repository AllFiles;

@@ -50,13 +50,23 @@ std::vector<std::string> Program::macrosOfUser(llvm::StringRef File) const {
   return Names;
 }
 
+Objection Program::findUnfollowedFlag(const Unit &In,
+                                      const Span &Launch) const {
+  const CompileFlags Flags = BuildFlags.flagsFor(In.MainFile, Options.Root);
+  if (Flags.Unfollowed.empty())
+    return std::nullopt;
+  return Refusal{"the build uses " + Flags.Unfollowed.begin()->second +
+                     ", which changes the language in a way that launchfix "
+                     "does not follow; change the launch by hand",
+                 Launch};
+}
+
 bool Program::isUnknownMacro(const Unit &In, llvm::StringRef Macro) const {
   const std::vector<std::string> Settled = macrosOfUser(In.MainFile);
   if (!llvm::is_contained(In.Macros, Macro) ||
       llvm::is_contained(Settled, Macro))
     return false;
-  const CompileFlags Flags = ProjectFlags(Sources.fileSystem(), Options, {})
-                                 .flagsFor(In.MainFile, Options.Root);
+  const CompileFlags Flags = BuildFlags.flagsFor(In.MainFile, Options.Root);
   auto IsNamed = [&](const OuterMacro &Each) {
     return llvm::is_contained(Flags.UnknownMacros, Each.Name) &&
            !llvm::is_contained(Settled, Each.Name);

@@ -21,6 +21,7 @@ enum class Meaning {
   Standard,
   OptionsFile,
   HostOptions,
+  Machine,
   /// Meant for another tool, and its value may look like a flag of ours.
   Dropped,
 };
@@ -47,6 +48,7 @@ constexpr Option Options[] = {
     {"-include", Meaning::ForcedInclude},
     {"--include", Meaning::ForcedInclude},
     {"--pre-include", Meaning::ForcedInclude},
+    {"-imacros", Meaning::ForcedInclude},
     {"-std", Meaning::Standard},
     {"--std", Meaning::Standard},
     {"@", Meaning::OptionsFile, true},
@@ -54,6 +56,9 @@ constexpr Option Options[] = {
     {"--options-file", Meaning::OptionsFile},
     {"-Xcompiler", Meaning::HostOptions},
     {"--compiler-options", Meaning::HostOptions},
+    {"-Wp,", Meaning::HostOptions, true},
+    {"--machine", Meaning::Machine},
+    {"-m", Meaning::Machine, true},
     {"-Xclang", Meaning::Dropped},
     {"-Xcudafe", Meaning::Dropped},
     {"-Xlinker", Meaning::Dropped},
@@ -141,8 +146,8 @@ struct Reader {
 
   void readOne(ArrayRef<std::string> &Arguments) {
     StringRef Argument = Arguments.consume_front();
-    if (Argument == "-funsigned-char" || Argument == "-fsigned-char")
-      Flags.UnsignedChar = Argument == "-funsigned-char";
+    if (Argument.starts_with("-f"))
+      return readDialect(Argument);
     for (const Option &Known : Options) {
       StringRef Value = Argument;
       if (!Value.consume_front(Known.Name))
@@ -197,12 +202,51 @@ struct Reader {
       SaveAndRestore Inside(IsForHostCompiler, true);
       return read(splitCommand(Value));
     }
+    case Meaning::Machine:
+      return readMachine(Value);
     case Meaning::Dropped:
       return;
     }
   }
 
+  void note(StringRef Subject, bool IsUnfollowed, const Twine &Flag) {
+    if (IsUnfollowed)
+      Flags.Unfollowed[Subject.str()] = Flag.str();
+    else
+      Flags.Unfollowed.erase(Subject.str());
+  }
+
+  /// The -f options of GCC and Clang that change a type or what an operator
+  /// does.
+  void readDialect(StringRef Flag) {
+    StringRef Name = Flag.drop_front(2).split('=').first;
+    const bool IsOn = !Name.consume_front("no-");
+    if (Name == "unsigned-char" || Name == "signed-char")
+      Flags.UnsignedChar = IsOn == (Name == "unsigned-char");
+    else if (Name == "wrapv" || Name == "strict-overflow")
+      note("overflow", IsOn == (Name == "wrapv"), Flag);
+    else if (Name == "unsigned-bitfields" || Name == "signed-bitfields")
+      note("bitfields", IsOn == (Name == "unsigned-bitfields"), Flag);
+    else if (is_contained({"short-enums", "short-wchar", "pack-struct",
+                           "single-precision-constant", "wrapv-pointer"},
+                          Name))
+      note(Name, IsOn, Flag);
+  }
+
+  /// And their -m options, without the -m.
+  void readMachine(StringRef Name) {
+    if (is_contained({"16", "32", "x32", "64"}, Name))
+      note("width", Name != "64", "-m" + Name);
+    else if (Name.ends_with("ms-bitfields"))
+      note("ms-bitfields", Name == "ms-bitfields", "-m" + Name);
+    else if (Name.starts_with("long-double-"))
+      note("long-double", Name != "long-double-80", "-m" + Name);
+  }
+
   void readStandard(StringRef Year) {
+    // The helper needs C++11.
+    if (!Year.empty())
+      note("standard", Year == "98" || Year == "03", "-std=c++" + Year);
     if (Year == "20" || Year == "2a")
       Flags.Standard = 20;
     else if (!Year.empty())

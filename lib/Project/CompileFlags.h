@@ -11,6 +11,7 @@
 #include "Source/FileSystem.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include <map>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,9 @@ struct CompileFlags {
   /// Never below 17, which the toolkit's libraries need.
   unsigned Standard = 17;
   bool UnsignedChar = false;
+  /// The flags that give the source a meaning which no parse here has, such as
+  /// -fshort-enums. A later flag on the same subject, the key, takes one back.
+  std::map<std::string, std::string> Unfollowed;
 
   /// What a Makefile that could be read only in part may define as well: these
   /// macros, or any at all.
