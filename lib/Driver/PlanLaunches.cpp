@@ -101,12 +101,16 @@ private:
       Units.insert(Each.Units.begin(), Each.Units.end());
       Applied.push_back(isApplied(Each.Change) ? &Each.Change : nullptr);
     }
-    std::vector<const PlainDeclaration *> Declarations;
+    llvm::StringSet<> Mains;
     for (const Unit *In : Units)
-      for (const PlainDeclaration &Each : In->Declarations)
-        Declarations.push_back(&Each);
+      Mains.insert(In->MainFile);
+    for (const Program *Other : Code.parsedVariants())
+      for (const Unit *In : Other->units())
+        if (Mains.contains(In->MainFile) &&
+            !Other->NeverCompiled.contains(In->MainFile))
+          Units.insert(In);
     return removeDeadVariables(
-        Declarations, Applied,
+        llvm::to_vector(Units), Applied,
         [&](llvm::StringRef File) { return Code.isIncluded(File); }, Sources);
   }
 

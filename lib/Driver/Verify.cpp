@@ -47,6 +47,12 @@ public:
           Failed.try_emplace(
               Index, Refusal{"its text would not compile: " + Error.Message,
                              Error.Where});
+    for (auto [Before, After] : llvm::zip(Affected, Counterparts))
+      if (Before->StartupInstances != After->StartupInstances)
+        for (size_t Index : blame({}, *Before, Result, Chosen))
+          Failed.try_emplace(Index,
+                             Refusal{"it would drop the only use of a template "
+                                     "that runs code when the program starts"});
     // An error can make other launches of its file look wrong.
     if (!Failed.empty())
       return;

@@ -1,4 +1,5 @@
 #include "Emit/DeadVariables.h"
+#include "Emit/AgreedDeclarations.h"
 #include "Emit/FileStyle.h"
 #include "Emit/TidyRemovals.h"
 #include "Source/Tokens.h"
@@ -144,23 +145,33 @@ private:
     return Edits;
   }
 
-  /// A local that has to stay draws a warning in a build that never reads it.
+  /// What has to stay draws a warning in a build that never reads it.
   void keepQuiet(const PlainDeclaration &Statement, const Declarator &Each) {
-    std::optional<FixSet> Needed = Statement.Is == PlainDeclaration::Local
-                                       ? killers(Statement, Each, true)
-                                       : std::nullopt;
+    if (Statement.Is == PlainDeclaration::Parameter ||
+        Sources.text(Statement.Where).starts_with("#"))
+      return;
+    const std::optional<FixSet> Needed = killers(Statement, Each, true);
     if (!Needed)
       return;
+    if (Statement.Is == PlainDeclaration::Global) {
+      // One mark serves all the names of a statement.
+      if (!IsIncluded(Statement.Where.File) && Marked.insert(&Statement).second)
+        Removals.push_back(
+            {{{Statement.Where.atBegin(), "[[maybe_unused]] "}}, *Needed});
+      return;
+    }
     Span Rest = Sources.lineOf(Statement.Where.atEnd());
     Rest.Begin = Statement.Where.End;
     llvm::StringRef Tail = Sources.text(Rest).trim();
     // nvcc warns of a later assignment unless the address is taken.
-    const bool IsSetLater = llvm::any_of(
-        mentionsOf(Rest.File, Each.Name), [&](const Mention &Later) {
-          return Later.IsAssigned && !Later.MayDeclare &&
-                 Later.Offset >= Statement.Where.End &&
-                 Later.Offset < Statement.Scope.End;
-        });
+    const bool IsSetLater =
+        !Each.IsReference &&
+        llvm::any_of(mentionsOf(Rest.File, Each.Name),
+                     [&](const Mention &Later) {
+                       return Later.IsAssigned && !Later.MayDeclare &&
+                              Later.Offset >= Statement.Where.End &&
+                              Later.Offset < Statement.Scope.End;
+                     });
     std::string Use = (IsSetLater ? "(void)&" : "(void)") + Each.Name + ";";
     if (Tail.empty() || (Tail.starts_with("//") && !Tail.ends_with("\\")))
       Removals.push_back(
@@ -247,8 +258,8 @@ private:
       if (After != Gone.begin() && Holds(std::prev(After)->first))
         Needed.insert(std::prev(After)->second.begin(),
                       std::prev(After)->second.end());
-      else if (!OnlyReads || (!IsAssigned && !IsInAssert && !MayBeHidden &&
-                              Depth <= OwnDepth))
+      else if (!OnlyReads || ((!IsAssigned || Each.IsReference) &&
+                              !IsInAssert && !MayBeHidden && Depth <= OwnDepth))
         return std::nullopt;
     }
     return Needed.empty() ? std::nullopt : std::optional(Needed);
@@ -259,6 +270,7 @@ private:
   /// Text that goes, and the fixes by which it does.
   std::map<Span, FixSet> Gone, Replaced;
   std::map<const Declarator *, FixSet> Dead;
+  std::set<const PlainDeclaration *> Marked;
   /// Where new text names a variable, and where it would expand a macro.
   llvm::StringMap<std::set<Span>> Revived, RevivedMacros;
   llvm::StringMap<llvm::StringMap<std::vector<Mention>>> Words;
@@ -269,32 +281,20 @@ private:
 
 } // namespace
 
-std::vector<Removal>
-removeDeadVariables(llvm::ArrayRef<const PlainDeclaration *> Declarations,
-                    llvm::ArrayRef<const Fix *> Fixes,
-                    IsIncludedFile IsIncluded, SourceFiles &Sources) {
-  // One text may come from several instantiations, which have to agree.
-  std::map<Span, const PlainDeclaration *> InOrder;
-  for (const PlainDeclaration *Each : Declarations) {
-    auto [It, IsNew] = InOrder.try_emplace(Each->Where, Each);
-    auto IsAlike = [](const Declarator &A, const Declarator &B) {
-      return A.Name == B.Name && A.Assignments == B.Assignments &&
-             A.IsRemovable == B.IsRemovable;
-    };
-    if (It->second &&
-        !llvm::equal(Each->Declarators, It->second->Declarators, IsAlike))
-      It->second = nullptr;
-  }
+std::vector<Removal> removeDeadVariables(llvm::ArrayRef<const Unit *> Units,
+                                         llvm::ArrayRef<const Fix *> Fixes,
+                                         IsIncludedFile IsIncluded,
+                                         SourceFiles &Sources) {
+  std::vector<PlainDeclaration> All = agreedDeclarations(Units);
   Sweeper Sweep(Fixes, IsIncluded, Sources);
-  for (auto &[Where, Statement] : InOrder)
-    if (Sweep.isReplaced(Where))
-      Statement = nullptr;
+  llvm::erase_if(All, [&](const PlainDeclaration &Statement) {
+    return Sweep.isReplaced(Statement.Where);
+  });
   for (bool Grew = true; std::exchange(Grew, false);)
-    for (auto [Where, Statement] : llvm::reverse(InOrder))
-      Grew |= Statement && Sweep.mark(*Statement);
-  for (auto [Where, Statement] : InOrder)
-    if (Statement)
-      Sweep.sweep(*Statement);
+    for (const PlainDeclaration &Statement : llvm::reverse(All))
+      Grew |= Sweep.mark(Statement);
+  for (const PlainDeclaration &Statement : All)
+    Sweep.sweep(Statement);
   return Sweep.finish();
 }
 

@@ -20,11 +20,12 @@ struct Removal {
   std::set<size_t> After;
 };
 
-/// Fixes are the ones that will be applied; null for one that will not.
-std::vector<Removal>
-removeDeadVariables(llvm::ArrayRef<const PlainDeclaration *> Declarations,
-                    llvm::ArrayRef<const Fix *> Fixes,
-                    IsIncludedFile IsIncluded, SourceFiles &Sources);
+/// Units are the parses of the edited files, in all builds. Fixes are the ones
+/// that will be applied; null for one that will not.
+std::vector<Removal> removeDeadVariables(llvm::ArrayRef<const Unit *> Units,
+                                         llvm::ArrayRef<const Fix *> Fixes,
+                                         IsIncludedFile IsIncluded,
+                                         SourceFiles &Sources);
 
 } // namespace launchfix
 

@@ -33,10 +33,13 @@ public:
   void takeLine(Span &Range) const {
     StringRef Rest = lineAt(Range.End);
     Rest = Text.slice(Range.End, offsetOf(Rest) + Rest.size());
-    bool EndsLine =
-        Rest.trim().empty() ||
-        (Rest.ltrim().starts_with("//") && !Rest.rtrim().ends_with("\\")) ||
-        (Rest.rtrim().ends_with("*/") && tokenize(Rest).empty());
+    const unsigned LineEnd = Range.End + Rest.size();
+    const bool EndsLine =
+        !Rest.rtrim().ends_with("\\") &&
+        all_of(before(LineEnd).drop_front(before(Range.End).size()),
+               [&](const Token &T) {
+                 return T.Is == Token::Comment && T.end() <= LineEnd;
+               });
     StringRef Before = Text.slice(offsetOf(lineAt(Range.Begin)), Range.Begin);
     if (EndsLine && Before.trim().empty())
       Range = {Range.File, offsetOf(Before), unsigned(Range.End + Rest.size())};
@@ -110,7 +113,13 @@ public:
     const Token &First = Before[Size - (IsNamed ? 3 : 2)];
     Span Whole{Range.File, First.Offset, Close->end()};
     takeLine(Whole);
-    if (First != "namespace" || !isWholeLines(Whole))
+    // As after `inline`, or a macro for an attribute.
+    const auto Lead = reverse(before(First.Offset));
+    const auto Last =
+        find_if(Lead, [](const Token &T) { return T.Is != Token::Comment; });
+    const bool IsPartOfMore = Last != Lead.end() && !Last->InDirective &&
+                              !is_contained({";", "{", "}"}, Last->Text);
+    if (First != "namespace" || IsPartOfMore || !isWholeLines(Whole))
       return false;
     if (const Token &Name = Before[Size - 2];
         IsNamed && count(Tokens, Name.Text) > 1) {
@@ -132,7 +141,9 @@ public:
     if (Above.trim().empty() || Above.rtrim().ends_with("{"))
       while (IsBlank(lineAt(Range.End)))
         Range.End += lineAt(Range.End).size();
-    if (IsBlank(Above) && lineAt(Range.End).ltrim().starts_with("}"))
+    // After a backslash, the blank line is the end of a macro.
+    if (IsBlank(Above) && lineAt(Range.End).ltrim().starts_with("}") &&
+        !Text.take_front(Range.Begin).rtrim().ends_with("\\"))
       Range.Begin -= Above.size();
   }
 

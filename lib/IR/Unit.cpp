@@ -21,7 +21,7 @@ MEMBERS(Flows, A, B, C, D)
 MEMBERS(Enqueue, A, B, C, D)
 MEMBERS(LaunchSite, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, U,
         V, W, X)
-MEMBERS(PlainDeclaration::Declarator, A, B, C, D)
+MEMBERS(PlainDeclaration::Declarator, A, B, C, D, E)
 MEMBERS(PlainDeclaration, A, B, C, D)
 MEMBERS(SourceDigest, A, B, C)
 MEMBERS(KernelAddress, A, B)
@@ -29,7 +29,7 @@ MEMBERS(OuterMacro, A, B, C)
 MEMBERS(Inclusion, A, B)
 MEMBERS(FixedSetting, A, B)
 MEMBERS(Preprocessing, A, B, C, D, E)
-MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L)
+MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M)
 
 std::string LaunchSite::sideEffect() const {
   std::vector<const Argument *> Pieces{&Grid, &Block, &Shared, &Stream};

@@ -205,6 +205,8 @@ struct PlainDeclaration {
     std::vector<Span> Assignments;
     /// Whether deleting it loses nothing, such as a side effect.
     bool IsRemovable = true;
+    /// To assign to a reference is to use it.
+    bool IsReference = false;
   };
   /// With its semicolon. At file scope, also a static function or a #define.
   Span Where;
@@ -232,6 +234,7 @@ struct OuterMacro {
   std::string Name;
   /// Nothing, if it is not defined.
   std::optional<std::string> Value;
+  /// Whether a header that nvcc would read too defines it.
   bool IsFromLibrary = false;
 };
 
@@ -282,6 +285,9 @@ struct Unit {
   std::vector<std::string> Macros;
   /// The user's globals and types, and the words in macros, in order.
   std::vector<std::string> OuterNames;
+  /// How many instances of the user's templates are variables that run code
+  /// when the program starts or ends.
+  unsigned StartupInstances = 0;
   Preprocessing Preprocessed;
   /// Empty in a CUDA file that does not use OpenCL.
   Flows Handles;

@@ -10,6 +10,36 @@ static llvm::ArrayRef<Token> directiveAt(llvm::ArrayRef<Token> Tokens,
       .take_until([](const Token &T) { return T.StartsLine; });
 }
 
+/// Whether the word at At may be what a declaration declares, other than a
+/// variable of a plain arithmetic type.
+static bool mayMeanMore(llvm::ArrayRef<Token> Tokens, size_t At) {
+  const Token &Before = Tokens[At ? At - 1 : 0], &Next = Tokens[At + 1];
+  if (Tokens[At] == "operator")
+    return true;
+  if (At == 0 || Before.InDirective ||
+      !llvm::is_contained({"(", "=", ";", ",", "{", "[", "<", ":"}, Next.Text))
+    return false;
+  size_t Begin = At;
+  while (Begin > 0 && !Tokens[Begin - 1].InDirective &&
+         !llvm::is_contained({";", "{", "}", "(", "="}, Tokens[Begin - 1].Text))
+    --Begin;
+  llvm::ArrayRef<Token> Type = Tokens.slice(Begin, At - Begin);
+  // Within parentheses and after `=`, names are used.
+  if (Type.empty() ||
+      (Begin > 0 && (Tokens[Begin - 1] == "(" || Tokens[Begin - 1] == "=")))
+    return Before == "}";
+  const bool IsNumber =
+      Next != "(" && llvm::all_of(Type, [](const Token &T) {
+        return llvm::is_contained({"static", "const", "constexpr", "unsigned",
+                                   "int", "long", "size_t", "float", "double"},
+                                  T.Text);
+      });
+  return !IsNumber && Type.front() != "return" &&
+         (Before.Is == Token::Word ||
+          llvm::is_contained({"*", "&", "&&", ">", ","}, Before.Text) ||
+          (Before == "::" && Type.size() > 2));
+}
+
 void Alternatives::scan(llvm::ArrayRef<Token> Tokens) {
   size_t BodyEnd = 0;
   bool InTypedef = false;
@@ -32,6 +62,8 @@ void Alternatives::scan(llvm::ArrayRef<Token> Tokens) {
     InTypedef = T == "typedef" || (InTypedef && T != ";");
     if (At < BodyEnd || T.Is != Token::Word)
       continue;
+    if (mayMeanMore(Tokens, At))
+      MayMeanMore.insert(T.Text);
     if (isDefinition(Tokens, At)) {
       Declared.insert(T.Text);
       size_t Open = closingBracket(Tokens, At + 1);

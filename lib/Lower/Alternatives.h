@@ -15,6 +15,8 @@ struct Alternatives {
   llvm::StringMap<std::vector<MacroText>> Macros;
   /// Functions, constants and types.
   llvm::StringSet<> Declared;
+  /// The words that may be declared as more than a variable for a number.
+  llvm::StringSet<> MayMeanMore;
   /// As written, without the quotes or the angle brackets.
   std::vector<llvm::StringRef> Includes;
 

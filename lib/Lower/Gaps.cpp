@@ -1,6 +1,7 @@
 #include "Lower/Gaps.h"
 #include "Frontend/NvccView.h"
 #include "Lower/MacroLog.h"
+#include "Lower/ToolchainMacros.h"
 #include "Source/FileSystem.h"
 #include "Source/ReadText.h"
 #include "clang/Basic/SourceManager.h"
@@ -54,11 +55,14 @@ public:
                     const MacroDirective *Directive) override {
     const MacroInfo &Macro = *Directive->getMacroInfo();
     llvm::StringRef Spelling = Name.getIdentifierInfo()->getName();
-    if (Sources.isWrittenInCommandLineFile(Name.getLocation()))
+    if (Sources.isWrittenInCommandLineFile(Name.getLocation())) {
       Log.Overridable.insert(nameInUserFiles(Spelling));
-    else if (Log.Places.isUserCode(Name.getLocation()))
+      for (const clang::Token &T : Macro.tokens())
+        Log.InMacros.insert(Log.PP.getSpelling(T));
+    } else if (Log.Places.isUserCode(Name.getLocation())) {
       Log.Definitions[Spelling] = Log.Places.spelled(
           {Macro.getDefinitionLoc(), Macro.getDefinitionEndLoc()});
+    }
   }
 
   void MacroExpands(const clang::Token &Name, const MacroDefinition &Macro,
@@ -209,11 +213,8 @@ bool Gaps::isOptional(const Span &Group) const {
 }
 
 bool Gaps::isSetting(llvm::StringRef Macro) const {
-  // These describe the parser, and not the compiler that will be used.
   return Overridable.contains(Macro) || Others.Macros.contains(Macro) ||
-         Macro.starts_with("__GNUC") || Macro.starts_with("__clang_") ||
-         llvm::is_contained({"CUDA_VERSION", "CUDART_VERSION", "__cplusplus"},
-                            Macro);
+         (!Definitions.contains(Macro) && describesToolchain(Macro, PP));
 }
 
 void Gaps::forEachSettingAt(
@@ -299,6 +300,14 @@ Objection Gaps::within(const Span &Range) const {
 
 Objection Gaps::branchWithin(const Span &Range) const {
   return firstWithin(Branches, Range);
+}
+
+bool Gaps::isCompiledWith(const Span &Text, const Span &Use) const {
+  return llvm::all_of(Groups, [&](const Span &Group) {
+    return !Group.contains(Text) || Group.contains(Use) ||
+           isDeadBranch(tokensOf({Group.File, Group.Begin - 1,
+                                  std::min(Group.End, Group.Begin + 500)}));
+  });
 }
 
 bool Gaps::hasUncertainMacro(const Span &Range) const {

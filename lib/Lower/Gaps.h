@@ -52,6 +52,12 @@ public:
   bool isRedeclared(llvm::StringRef Name) const {
     return Others.Declared.contains(Name);
   }
+  /// Whether that could be more than a variable for a number.
+  bool mayGainMeaning(llvm::StringRef Name) const {
+    return Others.MayMeanMore.contains(Name);
+  }
+  /// Whether no conditional of its file leaves out Text, and not Use as well.
+  bool isCompiledWith(const Span &Text, const Span &Use) const;
 
   const Preprocessing &preprocessing() const { return Record; }
   std::vector<Span> skippedIn(llvm::StringRef File) const;

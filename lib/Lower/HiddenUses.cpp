@@ -13,8 +13,8 @@ static bool pastes(llvm::StringRef Text) {
   return false;
 }
 
-HiddenUses::HiddenUses(const Gaps &Unseen, Spans &Places) : Unseen(Unseen) {
-  std::vector<llvm::StringRef> Texts = Unseen.unreadTexts();
+HiddenUses::HiddenUses(const Gaps &Unseen, Spans &Places)
+    : Unseen(Unseen), Texts(Unseen.unreadTexts()) {
   for (llvm::StringRef Text : Texts)
     for (const Token &T : tokenize(Text))
       Words.insert(T.Text);
@@ -35,11 +35,17 @@ HiddenUses::HiddenUses(const Gaps &Unseen, Spans &Places) : Unseen(Unseen) {
         if (T.Is == Token::String)
           Words.insert_range(identifiersIn(T.Text));
   if (llvm::any_of(Texts, pastes))
-    addPieces(Texts);
+    addPieces();
+  for (llvm::StringRef Text : Texts)
+    if (Text.contains("alias") || Text.contains("asm") ||
+        Text.contains("weakref") || Text.contains("ifunc"))
+      for (const Token &T : tokenize(Text))
+        if (T.Is == Token::String)
+          Symbols.insert_range(identifiersIn(T.Text));
 }
 
 /// What is pasted comes from the body of a macro, or from its arguments.
-void HiddenUses::addPieces(llvm::ArrayRef<llvm::StringRef> Texts) {
+void HiddenUses::addPieces() {
   Pieces = Unseen.wordsInMacros();
   const std::vector<std::string> Macros = Unseen.macros();
   for (llvm::StringRef Text : Texts) {
@@ -52,6 +58,13 @@ void HiddenUses::addPieces(llvm::ArrayRef<llvm::StringRef> Texts) {
                llvm::binary_search(Macros, Tokens[At - 1].Text))
         ArgumentsEnd = closingBracket(Tokens, At);
   }
+}
+
+bool HiddenUses::mayNameSymbol(llvm::StringRef Name) const {
+  return llvm::any_of(Symbols.keys(), [&](llvm::StringRef Symbol) {
+    return Symbol == Name ||
+           (Symbol.starts_with("_Z") && Symbol.contains(Name));
+  });
 }
 
 bool HiddenUses::mayInclude(llvm::StringRef Name) const {

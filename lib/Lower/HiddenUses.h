@@ -15,14 +15,17 @@ public:
   /// Whether a macro, a `##`, a _Pragma or a file that this build does not
   /// include could spell Name.
   bool mayInclude(llvm::StringRef Name) const;
+  /// Whether a string could, as that of an `alias` attribute or of `asm` does.
+  bool mayNameSymbol(llvm::StringRef Name) const;
   /// Each `#include MACRO`, which may name any file in another build.
   llvm::ArrayRef<Span> computedIncludes() const { return Computed; }
 
 private:
-  void addPieces(llvm::ArrayRef<llvm::StringRef> Texts);
+  void addPieces();
 
   const Gaps &Unseen;
-  llvm::StringSet<> Words, Pieces;
+  llvm::StringSet<> Words, Pieces, Symbols;
+  std::vector<llvm::StringRef> Texts;
   std::vector<Span> Computed;
 };
 

@@ -153,6 +153,18 @@ void UnitLowering::addLostEnqueues() {
   }
 }
 
+static unsigned countStartupInstances(llvm::ArrayRef<const VarDecl *> Globals) {
+  llvm::DenseSet<const VarDecl *> Found;
+  for (const VarDecl *Each : Globals)
+    if (const VarDecl *D = Each->getDefinition();
+        D && !D->isTemplated() && !D->isInvalidDecl() &&
+        isTemplateInstantiation(D->getTemplateSpecializationKind()) &&
+        ((D->hasInit() && !D->hasConstantInitialization()) ||
+         D->needsDestruction(D->getASTContext())))
+      Found.insert(D);
+  return Found.size();
+}
+
 Unit UnitLowering::run() {
   const SourceManager &Sources = Context.getSourceManager();
   Result.MainFile = Places.path(Sources.getMainFileID());
@@ -204,6 +216,7 @@ Unit UnitLowering::run() {
     addLostLaunches();
     Result.OuterNames = findOuterNames(*this);
     Result.Declarations = findPlainDeclarations(*this);
+    Result.StartupInstances = countStartupInstances(Code.Globals);
   }
   return std::move(Result);
 }

@@ -19,8 +19,7 @@ namespace {
 class Finder {
 public:
   explicit Finder(UnitLowering &Outer)
-      : Hidden(Outer.Unseen, Outer.Places), Outer(Outer),
-        Others(Outer.Unseen, Outer.Places),
+      : Hidden(Outer.Unseen, Outer.Places), Outer(Outer), Others(Outer),
         Main{intern(Outer.Result.MainFile), 0, UINT_MAX} {}
 
   void launcher(const FunctionDecl *D) {
@@ -61,12 +60,12 @@ public:
           D->isStaticDataMember() || D->getType() != All.front()->getType() ||
           (All.size() > 1 && D->getType()->isPointerOrReferenceType()))
         return;
-      Statement.Declarators.push_back({nameIfSeen(D, Main),
-                                       Own,
-                                       {},
-                                       isRemovable(D) &&
-                                           !mayBeUsedUnseen(D, Main) &&
-                                           !mayDoMore(Where, D->getInit(), D)});
+      Statement.Declarators.push_back(
+          {nameIfSeen(D, Main),
+           Own,
+           {},
+           isRemovable(D) && !mayBeUsedUnseen(D, Main) &&
+               Others.isPlainDeclaration(Where, D->getInit())});
     }
     Found.push_back(std::move(Statement));
   }
@@ -148,20 +147,6 @@ private:
     return false;
   }
 
-  /// Whether another build could give the text a side effect, through a macro,
-  /// a function or a type that it defines otherwise. Own is what the text
-  /// declares or assigns to.
-  bool mayDoMore(const Span &Where, const Stmt *Code, const Decl *Own) const {
-    std::vector<Token> Tokens = tokenize(Outer.Places.text(Where));
-    for (auto [T, Next] : llvm::zip(Tokens, llvm::drop_begin(Tokens)))
-      if ((Next == "(" || Next == "{" || Next.Is == Token::Word) &&
-          Outer.Unseen.isRedeclared(T.Text) && T != "else" && T != "if" &&
-          T != cast<NamedDecl>(Own)->getName())
-        return true;
-    return Outer.Unseen.hasUncertainMacro(Where) ||
-           Others.mayDoMore(Where, Code);
-  }
-
   /// The text of a statement, to its semicolon or closing brace.
   Span statement(SourceRange Tokens) {
     Span Where = Outer.Places.written(Tokens);
@@ -233,13 +218,14 @@ private:
       Span Own = declarator(D);
       if (!Own || !Outer.Places.text(Own).starts_with(D->getName()))
         return;
-      Statement.Declarators.push_back({nameIfSeen(D, Scope),
-                                       Own,
-                                       {},
-                                       isRemovable(D) &&
-                                           !mayBeUsedUnseen(D, Scope) &&
-                                           standsAlone(Where, Previous) &&
-                                           !mayDoMore(Where, D->getInit(), D)});
+      Statement.Declarators.push_back(
+          {nameIfSeen(D, Scope),
+           Own,
+           {},
+           isRemovable(D) && !mayBeUsedUnseen(D, Scope) &&
+               standsAlone(Where, Previous) &&
+               Others.isPlainDeclaration(Where, D->getInit()),
+           D->getType()->isReferenceType()});
     }
     // The `*` of a pointer would pass to the declarator after it.
     if (!llvm::all_of(S->decls(), [&](const Decl *D) {
@@ -271,8 +257,20 @@ private:
     return IsHidden ? "" : D->getNameAsString();
   }
 
+  /// A library or a range-based `for` finds a function through the types of its
+  /// arguments, with no word of it in the user's text.
+  bool mayBeFoundByArgument(const FunctionDecl *D) const {
+    return llvm::any_of(D->parameters(), [](const ParmVarDecl *Parameter) {
+      const QualType T = Parameter->getType().getNonReferenceType();
+      return !T->isBuiltinType() && !isDim3(T);
+    });
+  }
+
   bool mayBeUsedUnseen(const NamedDecl *D, const Span &Scope) const {
-    if (Hidden.mayInclude(D->getName()))
+    if (Hidden.mayInclude(D->getName()) ||
+        (D->isDefinedOutsideFunctionOrMethod() &&
+         Hidden.mayNameSymbol(D->getName())) ||
+        (isa<FunctionDecl>(D) && mayBeFoundByArgument(cast<FunctionDecl>(D))))
       return true;
     Span Own = Outer.Places.expanded(D->getLocation());
     return llvm::any_of(Hidden.computedIncludes(), [&](const Span &Include) {
@@ -331,10 +329,9 @@ private:
     if (It == Places.end())
       return false;
     Span Where = statement(S->getSourceRange());
-    // Unseen code in it, or a macro that another build fills, may do more.
-    if (!Where || Outer.Unseen.within(Where) ||
-        Outer.Places.text(Where).contains('#') || mayDoMore(Where, S, Target) ||
-        !standsAlone(Where, Previous) || (isa<IfStmt>(S) && mayGainElse(Where)))
+    if (!Where || Outer.Places.text(Where).contains('#') ||
+        !Others.isPlainStatement(Where, S) || !standsAlone(Where, Previous) ||
+        (isa<IfStmt>(S) && mayGainElse(Where)))
       return false;
     Found[It->second.first]
         .Declarators[It->second.second]
