@@ -12,7 +12,7 @@ bool isTargetCondition(llvm::StringRef Macro) {
 bool isDeviceOnly(llvm::StringRef Macro) {
   return (Macro.starts_with("__CUDA_ARCH_") && Macro != "__CUDA_ARCH_LIST__") ||
          Macro.starts_with("__CUDA_PREC_") || Macro == "__CUDA_FTZ" ||
-         isTargetCondition(Macro);
+         Macro == "CUDA_DOUBLE_MATH_FUNCTIONS" || isTargetCondition(Macro);
 }
 
 namespace {

@@ -2,7 +2,6 @@
 #include "Builds/Condition.h"
 #include "Builds/DeviceNames.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/Regex.h"
 
 namespace launchfix {
 
@@ -97,36 +96,18 @@ Objection findOpenConstant(const Slice &Code, const llvm::StringSet<> &Settled,
     if (Line->isDefault() && !Line->macro().IsFunctionLike &&
         IsOpen(Line->Operand))
       return Refuse(Line->Operand.str(), Line->Where);
-  for (const Unit *Each : Code.Map.Units)
+  // A setting that no file defines comes from a flag, or from the toolchain.
+  for (const Unit *Each : Code.Map.Units) {
     for (const OuterMacro &Flag : Each->Preprocessed.Tested)
       if (Flag.Value && !Flag.IsFromLibrary && !isDeviceOnly(Flag.Name) &&
           IsOpen(Flag.Name))
         return Refuse(Flag.Name, Launch);
-  return std::nullopt;
-}
-
-/// Whether Macro comes from a header that Clang reads unasked and nvcc does
-/// not, and that no file of the user's includes.
-static bool mayLackHeader(llvm::StringRef Macro, const SourceMap &Map) {
-  static const std::pair<llvm::Regex, llvm::Regex> Sources[] = {
-      {llvm::Regex("^(CUDA_VERSION|CU_.*|__cuda_cuda_h__)$"),
-       llvm::Regex("^cuda\\.h$")},
-      {llvm::Regex("^(U?INT[0-9A-Z_]+_(MIN|MAX|C)|SIZE_MAX|PTRDIFF_M..)$"),
-       llvm::Regex("^c?(stdint|inttypes)(\\.h)?$")},
-      {llvm::Regex("^CUDART_(PI|INF|NAN)"),
-       llvm::Regex("^math_constants\\.h$")},
-      {llvm::Regex("^CURAND"), llvm::Regex("^curand")}};
-  for (const auto &[Macros, Headers] : Sources) {
-    if (!Macros.match(Macro))
-      continue;
-    auto Reads = [&, &Headers = Headers](const Directive &Line) {
-      return Line.isInclude() && Headers.match(Line.Operand);
-    };
-    return llvm::none_of(Map.Files, [&](const auto &File) {
-      return llvm::any_of(File.second->Directives, Reads);
-    });
+    for (const FixedSetting &Use : Each->Preprocessed.Fixed)
+      if (!llvm::is_contained(Each->Macros, Use.Macro) && IsOpen(Use.Macro) &&
+          Code.overlaps(Use.Where))
+        return Refuse(Use.Macro, Use.Where);
   }
-  return false;
+  return std::nullopt;
 }
 
 std::vector<MacroValue>
@@ -136,11 +117,12 @@ otherValuesOf(llvm::StringRef Macro, const OuterMacro *Own, const Slice &Code) {
   std::vector<MacroValue> Values;
   // An older -std takes a feature of the library away.
   bool IsFeature = Macro.starts_with("__cpp_");
-  bool IsAlwaysDefined = (Own && Own->IsFromLibrary && !IsFeature &&
-                          Code.Map.OptionalLibraries.empty()) ||
-                         (isVersion(Macro) && Macro != Architecture);
-  if ((!IsAlwaysDefined || mayLackHeader(Macro, Code.Map)) &&
-      (!Own || Own->Value))
+  bool IsAlwaysDefined =
+      (Own && Own->IsFromLibrary && !IsFeature &&
+       Code.Map.OptionalLibraries.empty()) ||
+      (isVersion(Macro) && Macro != Architecture &&
+       (Macro != "CUDA_VERSION" || (Own && Own->IsFromLibrary)));
+  if (!IsAlwaysDefined && (!Own || Own->Value))
     Values.emplace_back();
 
   std::set<int64_t> Tried;

@@ -56,6 +56,9 @@ static Node markPartOfSetting(UnitLowering &Outer, Node Value, const Expr *E) {
   if (!Where.isMacroID())
     return Value;
   llvm::StringRef Macro = Outer.PP.getImmediateMacroName(Where);
+  // Clang puts the answer of __has_builtin and its kin at their last token.
+  if (Macro == ")")
+    return named(Op::Setting, "a part of the compiler", std::move(Value));
   const MacroInfo *Info =
       Outer.PP.getMacroInfo(Outer.PP.getIdentifierInfo(Macro));
   if (!Outer.Unseen.isSetting(Macro) ||

@@ -1,4 +1,5 @@
 #include "Lower/MacroLog.h"
+#include "Lower/ToolchainMacros.h"
 #include "Source/Directives.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
@@ -71,14 +72,16 @@ public:
           record(Name);
   }
 
-  void InclusionDirective(SourceLocation Hash, const clang::Token &, StringRef,
-                          bool, CharSourceRange, OptionalFileEntryRef File,
-                          StringRef, StringRef, const Module *, bool,
+  void InclusionDirective(SourceLocation Hash, const clang::Token &,
+                          StringRef Name, bool, CharSourceRange,
+                          OptionalFileEntryRef File, StringRef, StringRef,
+                          const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
     bool IsUsers = File && Kind == SrcMgr::C_User;
     bool IsInFile = Places.isUserCode(Hash);
     if (!IsInFile && (!IsUsers || Sources.isInSystemHeader(Hash)))
       return;
+    Included.insert(Name);
     SmallString<256> Path;
     if (IsUsers && PP.getFileManager().getVirtualFileSystem().getRealPath(
                        File->getName(), Path))
@@ -158,10 +161,7 @@ private:
     Added.Value = "";
     for (const clang::Token &T : Macro->tokens())
       *Added.Value += PP.getSpelling(T) + " ";
-    SourceLocation Where = Macro->getDefinitionLoc();
-    Added.IsFromLibrary =
-        Where.isInvalid() ||
-        Sources.getFileEntryForID(Sources.getFileID(Where)) != nullptr;
+    Added.IsFromLibrary = isFromSharedHeader(Name, *Macro, Included, Sources);
   }
 
   Preprocessor &PP;
@@ -169,7 +169,7 @@ private:
   Spans &Places;
   Preprocessing &Log;
   llvm::DenseSet<std::pair<StringRef, const MacroInfo *>> Seen;
-  llvm::StringSet<> Recorded;
+  llvm::StringSet<> Recorded, Included;
   llvm::DenseMap<FileID, llvm::StringSet<>> DeviceMacros;
 };
 
