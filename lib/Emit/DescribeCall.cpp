@@ -202,6 +202,8 @@ private:
              ")";
     if (Test.Is == Predicate::Equals)
       return Operands[0].operand() + " == " + Operands[1].Text;
+    if (Test.Operands[0].constant())
+      return Operands[1].operand() + " <= " + Operands[0].Text;
     if (Test.Operands[1] == 1)
       return (Operands[0].Operator == "*" ? Operands[0].Text
                                           : Operands[0].operand()) +

@@ -83,6 +83,8 @@ struct StrideLoop {
   /// Whether all threads count alike, as with `base = 0`, and each adds its own
   /// position. Mapping::normal then has Counter stand for that sum.
   bool IsInRounds = false;
+  /// What its test adds to the counter, as in `i + 1 < n`.
+  Sym Offset;
 };
 
 class Mapping {

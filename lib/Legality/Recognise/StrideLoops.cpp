@@ -92,9 +92,26 @@ static std::optional<StrideLoop> strideOf(const Instance &Launch,
           Counter.Head,
           {*First + Bound->First, Bound->End, Step, Bound->Comparison},
           Counter.Ty.IsSigned ? std::nullopt : First,
-          IsInRounds};
+          IsInRounds,
+          Bound->First};
   }
   return std::nullopt;
+}
+
+/// The narrowest type that holds a loop's counter before that is known to be an
+/// item. In rounds, the loop's own test does not tell.
+static Type typeWhenTested(const Trace &Device, const StrideLoop &Stride,
+                           Type Declared) {
+  auto Tests = [&](Sym Condition) {
+    return Condition.mentions(Stride.Counter);
+  };
+  Type Narrowest = Declared;
+  for (const NarrowValue &Each : Device.NarrowValues)
+    if (Each.Source->Ty.valueBits() < Narrowest.valueBits() &&
+        Each.Value.mentions(Stride.Counter) &&
+        llvm::count_if(Each.Path, Tests) <= int(Stride.IsInRounds))
+      Narrowest = Each.Source->Ty;
+  return Narrowest;
 }
 
 bool recogniseStrideLoops(const Instance &Launch, Mapping &Shape, unsigned D) {
@@ -111,8 +128,9 @@ bool recogniseStrideLoops(const Instance &Launch, Mapping &Shape, unsigned D) {
         Along.IsCovered = covers(Launch, Along, Stride->Items);
         Along.Where = L.Source->Where;
       }
-      if (!Along.IsLoop || Counter.Ty.valueBits() < Along.Counter.valueBits())
-        Along.Counter = Counter.Ty;
+      const Type Ty = typeWhenTested(*Launch.Device, *Stride, Counter.Ty);
+      if (!Along.IsLoop || Ty.valueBits() < Along.Counter.valueBits())
+        Along.Counter = Ty;
       Along.IsLoop = true;
     }
   Shape.set(Along);
