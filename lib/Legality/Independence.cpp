@@ -222,6 +222,20 @@ private:
            commutingClass(A.Operation) == commutingClass(B.Operation);
   }
 
+  /// Whether two writes of Value leave the same bytes in either order. Packed
+  /// fields may overlap in part.
+  static bool agree(const Effect &A, const Effect &B, int64_t Value) {
+    const Atom Base = A.Address.base();
+    auto IsWhole = [&](const Effect &E) {
+      return (E.Address - Base)
+          .resolved()
+          .dividedBy(int64_t(E.Ty.Size))
+          .has_value();
+    };
+    return A.Ty.Size == 1 || Value == 0 || Value == -1 ||
+           (Base && Base == B.Address.base() && IsWhole(A) && IsWhole(B));
+  }
+
   /// Whether the order of two writes to one place makes no difference.
   static bool commute(const Effect &A, const Effect &B) {
     if (areSameAtomic(A, B))
@@ -229,7 +243,8 @@ private:
     return A.Is == Effect::Write && B.Is == Effect::Write &&
            A.Ty.Size == B.Ty.Size && A.Ty.Is == B.Ty.Is &&
            A.Ty.Is != Type::Record && A.Operands[0].resolved().constant() &&
-           A.Operands[0].resolved() == B.Operands[0].resolved();
+           A.Operands[0].resolved() == B.Operands[0].resolved() &&
+           agree(A, B, A.Operands[0].resolved().constantTerm());
   }
 
   Objection checkPair(View &Seen, size_t First, size_t Second) {

@@ -305,7 +305,10 @@ Node FunctionLowering::global(const VarDecl *D) {
   Space In = isShared(D)  ? Space::Shared
              : IsOnDevice ? Space::Device
                           : Space::Host;
-  std::string Name = D->getQualifiedNameAsString();
+  // With its template arguments, since each instance has a place of its own.
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  D->getNameForDiagnostic(Out, Context.getPrintingPolicy(), /*Qualified=*/true);
   if (D->hasExternalStorage() && In == Space::Shared)
     Name = "dynamic shared memory";
   else if (D->isLocalVarDecl() && !D->hasExternalStorage())
