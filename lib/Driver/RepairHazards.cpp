@@ -320,6 +320,7 @@ private:
       return Wide.refusal();
     llvm::append_range(Result.Edits, Wide->Edits);
     Result.Kernel = Result.Kernel.value_or(EditedKernel());
+    Result.Kernel->Widens = true;
     if (!Result.Caveat)
       Result.Caveat = Wide->Caveat;
     return std::nullopt;

@@ -262,10 +262,11 @@ private:
     if (Edited.Arguments.size() != After.Arguments.size())
       return Refusal{"its launch would reach another kernel",
                      Before.site().Where};
+    const Types Allowed = Change.Widens ? Types::MayWiden : Types::Same;
     if (Change.LoopsAlong)
-      return checkSameBlocks(Before, Edited, *Change.LoopsAlong);
+      return checkSameBlocks(Before, Edited, *Change.LoopsAlong, Allowed);
     return Change.ExchangesAxes ? checkExchanged(Before, Edited)
-                                : checkSameWork(Before, Edited);
+                                : checkSameWork(Before, Edited, Allowed);
   }
 
   Program &Old, &New;

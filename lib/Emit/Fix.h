@@ -13,6 +13,8 @@ struct EditedKernel {
   /// The dimensions whose old number of threads the added parameters receive.
   std::vector<unsigned> Bounds;
   bool ExchangesAxes = false;
+  /// Whether its indexes are meant to get other types.
+  bool Widens = false;
   /// The dimension whose blocks have become the turns of a loop. An added
   /// parameter receives their old number.
   std::optional<unsigned> LoopsAlong;

@@ -3,6 +3,7 @@
 
 #include "Legality/SameWork.h"
 #include "Legality/Chunks.h"
+#include "Legality/SameTypes.h"
 
 namespace launchfix {
 
@@ -93,6 +94,19 @@ public:
       All.emplace_back(
           apply("variable", {value(V->Head), value(V->Start), value(V->Next)}),
           L->Source->Where);
+    }
+    return All;
+  }
+
+  /// Comes after run.
+  std::vector<CanonicalUse> uses() {
+    std::vector<CanonicalUse> All;
+    for (const IntegerUse &Use : Device.IntegerUses) {
+      const Sym Value = value(Use.Value);
+      // What finds a thread's chunk goes, and only the item is written anew.
+      if (Dealt.empty() ||
+          Value.find([](Atom A) { return A->applies("item"); }))
+        All.push_back({Value, &Use});
     }
     return All;
   }
@@ -230,15 +244,21 @@ private:
 static constexpr const char *Differs =
     "the edited kernel does not do here what the original did";
 
-static Objection compare(const Steps &Old, const Steps &New,
-                         const Function &Kernel) {
+static Objection compare(Canon Before, Canon After, const std::set<Sym> &Tests,
+                         const Function &Kernel, Types Allowed) {
+  const Steps Old = Before.run(Tests), New = After.run(Tests);
   auto Mismatch = std::mismatch(
       Old.begin(), Old.end(), New.begin(), New.end(),
       [](const auto &A, const auto &B) { return A.first == B.first; });
-  if (Mismatch.first == Old.end() && Mismatch.second == New.end())
-    return std::nullopt;
-  return Refusal{Differs, Mismatch.first == Old.end() ? Kernel.Where
-                                                      : Mismatch.first->second};
+  if (Mismatch.first != Old.end())
+    return Refusal{Differs, Mismatch.first->second};
+  if (Mismatch.second != New.end())
+    return Refusal{Differs, Kernel.Where};
+  if (Allowed == Types::Same && !keepsTypes(Before.uses(), After.uses()))
+    return Refusal{"the edit would give an integer another type where that may "
+                   "change its value",
+                   Kernel.Where};
+  return std::nullopt;
 }
 
 /// Where chunks have become stride loops, no thread has the items that it had.
@@ -261,10 +281,11 @@ static Objection compareByItem(const Instance &Original, const Instance &Edited,
                         Original.bind(Chunk.Items.End).believed().resolved(),
                         Flags));
   }
-  return compare(Before.run(Tests), After.run(Tests), *Original.Kernel);
+  return compare(Before, After, Tests, *Original.Kernel, Types::Same);
 }
 
-Objection checkSameWork(const Instance &Original, const Instance &Edited) {
+Objection checkSameWork(const Instance &Original, const Instance &Edited,
+                        Types Allowed) {
   if (Edited.Device->Obstacle)
     return Refusal{Edited.Device->Obstacle->Message, Original.Kernel->Where};
   if (std::vector<ChunkLoop> Chunks = findChunks(Original);
@@ -284,8 +305,8 @@ Objection checkSameWork(const Instance &Original, const Instance &Edited) {
       if (E.writes() && !llvm::is_contained(Before.path(E), Test))
         return Refusal{Differs, E.Where};
 
-  return compare(Canon(Original, {}).run(Tests),
-                 Canon(Edited, Added).run(Tests), *Original.Kernel);
+  return compare({Original, {}}, {Edited, Added}, Tests, *Original.Kernel,
+                 Allowed);
 }
 
 /// Whether a value of Device, other than Counter, reads the grid along D.
@@ -306,7 +327,7 @@ static bool readsGridBeside(const Trace &Device, Atom Counter, unsigned D) {
 }
 
 Objection checkSameBlocks(const Instance &Original, const Instance &Edited,
-                          unsigned D) {
+                          unsigned D, Types Allowed) {
   const Trace &Device = *Edited.Device;
   Refusal NoLoopOverBlocks{"its new loop would not give each block its turn",
                            Original.Kernel->Where};
@@ -325,8 +346,7 @@ Objection checkSameBlocks(const Instance &Original, const Instance &Edited,
         return !Device.isWithin(E.Loop, 0);
       }))
     return NoLoopOverBlocks;
-  return compare(Canon(Original, {}).run({}), Canon(Edited, {0}).run({}),
-                 *Original.Kernel);
+  return compare({Original, {}}, {Edited, {0}}, {}, *Original.Kernel, Allowed);
 }
 
 } // namespace launchfix

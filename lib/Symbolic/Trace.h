@@ -196,6 +196,18 @@ struct NarrowValue {
   Span Where;
 };
 
+/// A place where the type of an integer can matter, as in a division, a
+/// subscript or a conversion to a wider type. Its polynomial forgets the type.
+struct IntegerUse {
+  Sym Value;
+  Type Ty;
+  /// Whether the type is unsigned, and the polynomial may be below zero.
+  bool MayWrap;
+  const Node *User;
+  LoopId Loop;
+  Span Where;
+};
+
 struct Trace {
   std::vector<Effect> Effects;
   std::vector<Loop> Loops;
@@ -214,6 +226,7 @@ struct Trace {
   bool IsBroken = false;
 
   std::vector<NarrowValue> NarrowValues;
+  std::vector<IntegerUse> IntegerUses;
 
   std::vector<LaunchValues> Launches;
   std::vector<HostCall> Calls;

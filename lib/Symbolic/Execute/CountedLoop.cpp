@@ -272,6 +272,11 @@ void Executor::CountedLoop::substitute(const std::map<Atom, Sym> &Forms) {
   }
   for (auto &[Variable, Value] : Device.FirstValues)
     Put(Value, NoLoop);
+  for (IntegerUse &Use : llvm::reverse(Device.IntegerUses)) {
+    if (Use.Loop < Id)
+      break;
+    Put(Use.Value, Use.Loop);
+  }
 }
 
 /// Where the counter goes up by one, it is known what the others end as.

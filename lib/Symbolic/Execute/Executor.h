@@ -82,6 +82,7 @@ private:
   Sym compare(Sym A, Sym B, Type Ty);
   Sym integerArithmetic(const Node &N, Sym A, Sym B);
   Sym written(Sym Value, Formula How);
+  void noteUse(const Node &N, Sym Value, const Node &User);
 
   // Arithmetic.cpp
   Sym convert(Sym Value, Type From, Type To);

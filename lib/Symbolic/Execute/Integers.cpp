@@ -186,6 +186,24 @@ Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
   }
 }
 
+/// Whether the low bits of what User yields follow from those of its Operand,
+/// whatever the type of that.
+static bool ignoresType(const Node &User, const Node &Operand) {
+  if (User.Is == Op::Convert)
+    return User.Ty.isInteger() && User.Ty.Size <= Operand.Ty.Size;
+  return llvm::is_contained({Op::Add, Op::Subtract, Op::Multiply, Op::Named,
+                             Op::Setting, Op::Store, Op::Choose, Op::Block,
+                             Op::Loop, Op::Call, Op::Return},
+                            User.Is);
+}
+
+void Executor::noteUse(const Node &N, Sym Value, const Node &User) {
+  if (!Value.constant() && !ignoresType(User, N))
+    Result.IntegerUses.push_back({Value, N.Ty,
+                                  N.Ty.isUnsigned() && !isNatural(Value), &User,
+                                  CurrentLoop, Here});
+}
+
 /// Value with the way in which the kernel computes it, if a launch may need to.
 Sym Executor::written(Sym Value, Formula How) {
   std::vector<Sym> Identity{How.Ty.code()};

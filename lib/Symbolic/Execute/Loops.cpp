@@ -93,7 +93,8 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
       nullptr, {}, Frames.back().Enclosing, Frames.back().Returns};
   const size_t Effects = Result.Effects.size(), Escapes = countEscaped(),
                Launches = Result.Launches.size(), Calls = Result.Calls.size(),
-               NarrowValues = Result.NarrowValues.size();
+               NarrowValues = Result.NarrowValues.size(),
+               IntegerUses = Result.IntegerUses.size();
   const LoopId Id = Result.Loops.size();
   Result.Loops.push_back({std::exchange(CurrentLoop, Id), 1, {}, {}, {}, &N});
 
@@ -163,6 +164,7 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
     Result.Launches.resize(Launches);
     Result.Calls.resize(Calls);
     Result.NarrowValues.resize(NarrowValues);
+    Result.IntegerUses.resize(IntegerUses);
     Result.Loops.resize(Id);
     return false;
   }

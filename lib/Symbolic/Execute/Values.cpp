@@ -116,6 +116,8 @@ Sym Executor::evaluate(const Node &N) {
     NarrowValues.insert(Value);
   if (N.Ty.isInteger() || N.Ty.isPointer())
     noteForRules(N, Value);
+  if (Side == Kernel && N.Ty.isInteger() && Parent)
+    noteUse(N, Value, *Parent);
   Here = Outside;
   Running = Parent;
   return Value;

@@ -3,13 +3,16 @@
 namespace launchfix {
 
 /// Visits each node below Root with its nearest ancestor that is no conversion,
-/// and the type in which that one takes it.
+/// and the type to which it is first converted.
 static void forEachUse(
     const Node &Root,
     llvm::function_ref<void(const Node &, const Node &User, Type As)> Visit) {
   for (const Node &Kid : Root.Kids) {
     const Node &Used = ignoreConversions(Kid);
-    Visit(Used, Root, Kid.Ty);
+    const Node *First = &Kid;
+    while (First != &Used && &(*First)[0] != &Used)
+      First = &(*First)[0];
+    Visit(Used, Root, First->Ty);
     forEachUse(Used, Visit);
   }
 }

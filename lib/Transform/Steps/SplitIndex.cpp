@@ -71,11 +71,13 @@ static bool isTable(const Instance &Launch) {
 /// An unsigned variable may be an `auto`, which takes the type that it gets.
 static bool mindsType(const KernelEdit &Change, const Span &Where,
                       const BuiltinUse &Use) {
+  // A cast would bind to the dividend alone.
+  if (!Change.fit(Where, "", true).empty())
+    return true;
   if (Use.User == Op::Offset)
     return Use.As.Size < 4;
   return Use.User != Op::Store || !Use.As.isInteger() ||
-         Use.As.code() == Type::integer(4, false).code() ||
-         !Change.fit(Where, "", true).empty();
+         Use.As.code() == Type::integer(4, false).code();
 }
 
 bool splitIndex(KernelEdit &Change) {

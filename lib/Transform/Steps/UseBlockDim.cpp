@@ -1,5 +1,6 @@
 // blockIdx.x * 256  ->  blockIdx.x * blockDim.x
 
+#include "Source/Tokens.h"
 #include "Transform/Speller.h"
 #include "Transform/Steps/Steps.h"
 
@@ -27,6 +28,16 @@ static std::optional<Sym> constantValue(const KernelEdit &Change,
   return internAtom({Kind::Setting, false, N.Ty.code(), N.Text, {*Value}});
 }
 
+/// Whether Operand is written as a cast of Factor, and not just in parentheses.
+static bool namesType(const KernelEdit &Change, const Node &Operand,
+                      const Node &Factor) {
+  return Operand.IsWritten && Operand.Where.contains(Factor.Where) &&
+         llvm::any_of(tokenize(Change.Sources->text({Operand.Where.File,
+                                                     Operand.Where.Begin,
+                                                     Factor.Where.Begin})),
+                      [](const Token &T) { return T.Is == Token::Word; });
+}
+
 bool useBlockDim(KernelEdit &Change) {
   auto IsBlockIndex = [&](const Node &N, unsigned D) {
     if (N.Is != Op::Load || N[0].Is != Op::Local)
@@ -51,8 +62,7 @@ bool useBlockDim(KernelEdit &Change) {
         // The product must keep its type.
         const Node &Operand = Product[Side];
         const bool IsConverted = Operand.Is == Op::Convert;
-        const bool IsCast =
-            IsConverted && Operand.Where && Operand.Where != Factor.Where;
+        const bool IsCast = IsConverted && namesType(Change, Operand, Factor);
         const bool FollowsOther =
             IsConverted && Factor.Ty.Size <= 4 &&
             (Product.Ty.Size > 4 || Product.Ty.isUnsigned());
