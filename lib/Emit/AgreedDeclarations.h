@@ -5,6 +5,7 @@
 #define LAUNCHFIX_EMIT_AGREEDDECLARATIONS_H
 
 #include "IR/Unit.h"
+#include "llvm/ADT/ArrayRef.h"
 
 namespace launchfix {
 
