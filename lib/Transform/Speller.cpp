@@ -20,17 +20,28 @@ llvm::StringRef nameOfInteger(Type Ty) {
   }
 }
 
+static Spelling cast(const Spelling &Value, Type Wanted, bool MayLookLikeCall) {
+  if (Value.Ty.isInteger() && Value.Ty.code() == Wanted.code())
+    return Value;
+  // A cast makes no difference to the bits that a narrower one keeps.
+  if (Value.Uncast && Value.Ty.Size >= Wanted.Size)
+    return cast(*Value.Uncast, Wanted, MayLookLikeCall);
+  const llvm::StringRef Name = nameOfInteger(Wanted);
+  Spelling Result{MayLookLikeCall && !Name.contains(' ')
+                      ? (Name + "(" + Value.Text + ")").str()
+                      : ("(" + Name + ")" + Value.operand()).str(),
+                  Wanted};
+  if (Value.Ty.isInteger())
+    Result.Uncast = std::make_shared<Spelling>(Value);
+  return Result;
+}
+
 Spelling Spelling::castTo(Type Wanted) const {
-  if (Ty.isInteger() && Ty.code() == Wanted.code())
-    return *this;
-  return {("(" + nameOfInteger(Wanted) + ")" + operand()).str(), Wanted};
+  return cast(*this, Wanted, /*MayLookLikeCall=*/false);
 }
 
 Spelling Spelling::as(Type Wanted) const {
-  llvm::StringRef Name = nameOfInteger(Wanted);
-  if (Name.contains(' ') || (Ty.isInteger() && Ty.code() == Wanted.code()))
-    return castTo(Wanted);
-  return {(Name + "(" + Text + ")").str(), Wanted};
+  return cast(*this, Wanted, /*MayLookLikeCall=*/true);
 }
 
 Type comparedType(int64_t Flags) {

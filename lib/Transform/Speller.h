@@ -18,6 +18,8 @@ struct Spelling {
   bool IsPrimary = true;
   /// If it is not primary, and this is known: its outermost operator.
   llvm::StringRef Operator;
+  /// If it is a cast of an integer that as or castTo made: that integer.
+  std::shared_ptr<const Spelling> Uncast;
 
   std::string operand() const { return IsPrimary ? Text : "(" + Text + ")"; }
   /// With a cast, unless it has that type already.

@@ -120,7 +120,11 @@ bool splitIndex(KernelEdit &Change) {
   for (const auto &[Where, Use] : *Uses) {
     const Builtin Of = Use.Of.Variable;
     Spelling Text{TextFor(Of), Wide, false};
-    if (mindsType(Change, Where, Use))
+    if (Change.Sources->text({Where.File, 0, Where.Begin})
+            .rtrim()
+            .ends_with(("(" + nameOfInteger(Use.type()) + ")").str()))
+      Text.Text = Text.operand(); // It has its cast already.
+    else if (mindsType(Change, Where, Use))
       Text = Text.castTo(Use.type());
     Change.replace(Where,
                    Node::binary(PartFor(Of),
