@@ -114,6 +114,9 @@ enum class Op : uint8_t {
   Arrive, ///< Control may come from anywhere: a label, a handler
 };
 
+/// The Text of a block that gives a lambda the variables around it.
+inline constexpr llvm::StringLiteral Captures = "captures";
+
 /// Whether Is only names or reads a value, or finds an address.
 bool isAccess(Op Is);
 /// Whether Is computes a value from its kids, and does nothing else.

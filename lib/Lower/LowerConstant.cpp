@@ -92,6 +92,15 @@ static Node realConstant(double Value, Type Ty) {
                     "a fraction");
 }
 
+/// Two strings have to differ where the host reads them. All but the last word
+/// stays if a string only holds another line's number.
+static std::string nameOfString(llvm::StringRef Bytes) {
+  std::string Letters = Bytes.str();
+  llvm::erase_if(Letters, llvm::isDigit);
+  return "a string " + llvm::utohexstr(llvm::xxh3_64bits(Letters)) + " " +
+         llvm::utohexstr(llvm::xxh3_64bits(Bytes));
+}
+
 std::optional<Node> FunctionLowering::literal(const Expr *E) {
   Type Ty = Outer.typeOf(E->getType());
   if (const auto *Real = dyn_cast<FloatingLiteral>(E))
@@ -101,13 +110,11 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
           CXXScalarValueInitExpr>(E))
     return Ty.Is == Type::Record ? Node::make(Op::Compute, Ty, {}, 0, "zeros")
                                  : Node::constant(0, Ty);
-  // Two strings have to differ where the host reads them.
+
   if (const auto *String = dyn_cast<StringLiteral>(E))
     return Node::make(Op::Global, Type::pointer(), {}, 0,
-                      isDeviceCode()
-                          ? "a string"
-                          : "a string " + llvm::utohexstr(llvm::xxh3_64bits(
-                                              String->getBytes())));
+                      isDeviceCode() ? "a string"
+                                     : nameOfString(String->getBytes()));
   if (isa<PredefinedExpr>(E) || (isa<SourceLocExpr>(E) && Ty.isPointer()))
     return Node::make(Op::Global, Type::pointer(), {}, 0, "a string");
 

@@ -130,7 +130,7 @@ Node FunctionLowering::closure(const LambdaExpr *E) {
     if (Init)
       Steps.push_back(initialize(member(Address, Field), Init));
   Steps.push_back(Node::load(Address, Ty));
-  return Node::block(std::move(Steps));
+  return Node::make(Op::Block, Ty, std::move(Steps), 0, Captures);
 }
 
 Node FunctionLowering::construct(Node Address, const CXXConstructExpr *E) {
