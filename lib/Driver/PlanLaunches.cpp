@@ -150,13 +150,20 @@ private:
 
   /// A fix that is not applied may overlap others, so it is laid out alone.
   void layOut(std::vector<Fix> &Fixes) {
+    std::set<const Unit *> Units;
+    for (const BuiltFix &Each : Built)
+      Units.insert(Each.Units.begin(), Each.Units.end());
+    std::set<std::string> Names;
+    for (const Unit *In : Units)
+      Names.insert(In->Macros.begin(), In->Macros.end());
+    const std::vector<std::string> Macros(Names.begin(), Names.end());
     std::vector<Fix *> Applied;
     for (Fix &Each : Fixes)
       if (isApplied(Each))
         Applied.push_back(&Each);
       else
-        formatFixes(&Each, Styles);
-    formatFixes(Applied, Styles);
+        formatFixes(&Each, Macros, Styles);
+    formatFixes(Applied, Macros, Styles);
   }
 
   Program &Code;

@@ -87,9 +87,10 @@ static StringRef kernelBefore(ArrayRef<Token> Tokens, size_t Chevrons) {
 
 /// Whether a grid is the helper's, so that its launch needs no new name.
 static bool isSized(ArrayRef<Token> Grid) {
-  return Grid.size() > 3 && (Grid[0] == "launchfix" ||
-                             (Grid[0].Text.contains_insensitive("shape") &&
-                              Grid[2] == "grid" && Grid[3] == "("));
+  return Grid.size() > 3 &&
+         (Grid[0] == "launchfix" ||
+          (Grid[0].Text.contains_insensitive("shape") &&
+           Grid[2].Text.rtrim('_') == "grid" && Grid[3] == "("));
 }
 
 /// Whether the function's variables, or else its kernel, are in camelCase.

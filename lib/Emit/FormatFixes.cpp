@@ -1,4 +1,5 @@
 #include "Emit/FormatFixes.h"
+#include "Emit/QuotedGaps.h"
 #include "Emit/WrapLines.h"
 #include "Limits/Budget.h"
 #include "clang/Format/Format.h"
@@ -125,7 +126,26 @@ static std::vector<Edit> clangFormat(const Draft &File, StringRef Path,
   return KeepsTokens ? Gaps : std::vector<Edit>();
 }
 
-void formatFixes(ArrayRef<Fix *> Fixes, FileStyles &Styles) {
+/// Applies those of Gaps that change no string which a macro makes.
+static void respace(Draft &File, std::vector<Edit> Gaps,
+                    ArrayRef<std::string> Macros) {
+  if (Gaps.empty())
+    return;
+  const std::vector<Token> Tokens = tokenize(File.text());
+  const std::vector<bool> Quoted = findQuotedGaps(Tokens, Macros);
+  erase_if(Gaps, [&](const Edit &Gap) {
+    const size_t Next =
+        partition_point(
+            Tokens, [&](const Token &T) { return T.Offset < Gap.Range.End; }) -
+        Tokens.begin();
+    return Next < Tokens.size() && Quoted[Next] &&
+           Gap.Text.empty() != (Gap.Range.Begin == Gap.Range.End);
+  });
+  File.respace(Gaps);
+}
+
+void formatFixes(ArrayRef<Fix *> Fixes, ArrayRef<std::string> Macros,
+                 FileStyles &Styles) {
   std::map<StringRef, std::vector<Draft::Piece>> ByFile;
   for (Fix *Each : Fixes) {
     sortEdits(Each->Edits);
@@ -139,9 +159,9 @@ void formatFixes(ArrayRef<Fix *> Fixes, FileStyles &Styles) {
         File && Fixing.failure().empty()) {
       // Wrapping comes first, so that it stands where clang-format is off.
       const FileStyle &Style = Styles.of(Path);
-      File->respace(wrapLines(*File, Style));
+      respace(*File, wrapLines(*File, Style), Macros);
       if (Style.Project)
-        File->respace(clangFormat(*File, Path, Style));
+        respace(*File, clangFormat(*File, Path, Style), Macros);
       Pieces = File->pieces();
     }
     for (Draft::Piece &Each : Pieces)

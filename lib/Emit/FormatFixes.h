@@ -9,8 +9,10 @@
 namespace launchfix {
 
 /// Changes only the spacing in and around the edits of Fixes, which are taken
-/// to be applied together. Each can still be applied alone.
-void formatFixes(llvm::ArrayRef<Fix *> Fixes, FileStyles &Styles);
+/// to be applied together. Each can still be applied alone. Macros are the
+/// user's, in order.
+void formatFixes(llvm::ArrayRef<Fix *> Fixes,
+                 llvm::ArrayRef<std::string> Macros, FileStyles &Styles);
 
 } // namespace launchfix
 

@@ -10,6 +10,7 @@
 #include "Emit/ChooseName.h"
 #include "Emit/Draft.h"
 #include "Emit/PlaceStatements.h"
+#include "Emit/QuotedGaps.h"
 #include "Emit/TidyRemovals.h"
 #include "Source/Tokens.h"
 #include "Transform/Speller.h"
@@ -20,23 +21,21 @@ using namespace llvm;
 namespace launchfix {
 
 /// A copy of an expression on one line. Its comments stay with the original.
-static std::string oneLine(StringRef Code) {
+static std::string oneLine(StringRef Code, ArrayRef<std::string> Macros) {
   std::string Text;
   unsigned End = 0;
-  for (const Token &T : tokenize(Code)) {
+  const std::vector<Token> Tokens = tokenize(Code);
+  for (auto [T, IsQuoted] : zip(Tokens, findQuotedGaps(Tokens, Macros))) {
     StringRef Gap = Code.slice(End, T.Offset);
     if (Gap.find_first_not_of(' ') == StringRef::npos)
       Text += Gap;
-    else if (!Text.empty() && Text.back() != '(' && T != ")" && T != ",")
+    else if (IsQuoted ||
+             (!Text.empty() && Text.back() != '(' && T != ")" && T != ","))
       Text += ' ';
     Text += T.Text;
     End = T.end();
   }
   return Text;
-}
-
-static std::string call(const Twine &Name, ArrayRef<std::string> Arguments) {
-  return (Name + "(" + join(map_range(Arguments, oneLine), ", ") + ")").str();
 }
 
 /// Whether the preprocessor would split Code, as the argument of a macro.
@@ -68,7 +67,7 @@ public:
     if (hasRoom() && !(MayRepeat && readsWellInline(Result.Edits))) {
       Result.Name = nameOfShape();
       Result.Edits = named(Result.Name);
-    } else if (!Call.Options.empty() && hasRoomInMacro()) {
+    } else if (!hasInlineForm() && hasRoomInMacro()) {
       Result.Edits = inMacro();
     }
     if (Objection Clash = findClash(Result.Edits))
@@ -125,6 +124,15 @@ private:
         Edits.push_back({Stale, ""});
   }
 
+  std::string copy(StringRef Code) const {
+    return oneLine(Code, Written.front()->In->Macros);
+  }
+
+  std::string call(const Twine &Name, ArrayRef<std::string> Arguments) const {
+    auto Copy = [&](StringRef Code) { return copy(Code); };
+    return (Name + "(" + join(map_range(Arguments, Copy), ", ") + ")").str();
+  }
+
   std::string chain() const {
     std::string Text =
         call(Call.IsStrided ? "launchfix::strided" : "launchfix::each",
@@ -154,13 +162,31 @@ private:
     return Edits;
   }
 
+  /// Whether a macro, or a parameter of the one around the launch, is so named.
+  bool isReplaced(StringRef Word) {
+    return is_contained(macroParameters(), Word) ||
+           any_of(Written, [&](const Launch *L) {
+             return is_contained(L->Site->LowerCaseMacros, Word);
+           });
+  }
+
+  std::string method(const std::string &Name) {
+    return "." + Name + (isReplaced(Name) ? "_()" : "()");
+  }
+
+  /// Whether launchfix::grid and launchfix::block can say all of it.
+  bool hasInlineForm() {
+    return Call.Options.empty() &&
+           (Call.IsStrided || (!isReplaced("grid") && !isReplaced("block")));
+  }
+
   std::vector<Edit> sizesFrom(const std::string &Name) {
-    return sizes(Name + ".grid()", Name + ".block()");
+    return sizes(Name + method("grid"), Name + method("block"));
   }
 
   std::vector<Edit> repeated() {
-    if (!Call.Options.empty())
-      return sizes(chain() + ".grid()", chain() + ".block()");
+    if (!hasInlineForm())
+      return sizesFrom(chain());
     StringRef Prefix = Call.IsStrided ? "launchfix::stride_" : "launchfix::";
     return sizes(call(Prefix + "grid", Call.Arguments),
                  call(Prefix + "block", Call.Arguments));
@@ -171,7 +197,7 @@ private:
     Span Lines = Sources.lineOf(Site.Chevrons);
     Lines.End = Sources.lineOf(Site.Chevrons.atEnd()).End;
     std::string After = applyEdits(Sources.text(Lines), Lines.Begin, Edits);
-    return Call.Options.empty() && Call.Variables.empty() &&
+    return hasInlineForm() && Call.Variables.empty() &&
            join(Call.Arguments, ", ").size() <= LongestRepeat &&
            all_of(split(After, '\n'), [&](StringRef Line) {
              return widthOf(Line.rtrim()) <= Style.Width;
@@ -190,7 +216,7 @@ private:
   }
 
   std::string initializer(StringRef Code) const {
-    const std::string Value = oneLine(Code);
+    const std::string Value = copy(Code);
     return Site.Statement.IsInMacroArgument && hasBareComma(Value)
                ? "(" + Value + ")"
                : Value;
@@ -291,10 +317,9 @@ private:
       std::vector<Token> Tokens = tokenize(Each.Text);
       for (size_t At = 2; At + 1 < Tokens.size(); ++At) {
         StringRef Word = Tokens[At].Text;
-        bool IsMethod = Word == "grid" || Word == "block" ||
-                        any_of(Call.Options, [&](const HelperCall::Option &O) {
-                          return O.Name == Word;
-                        });
+        bool IsMethod = any_of(Call.Options, [&](const HelperCall::Option &O) {
+          return O.Name == Word;
+        });
         if (Tokens[At - 2] == "launchfix" ||
             (Word == "of" && Tokens[At - 1] == "::") ||
             (IsMethod && Tokens[At - 1] == "." && Tokens[At + 1] == "("))

@@ -288,7 +288,9 @@ private:
     if (Last == ";" || Last == "&&" || Last == "||")
       return 1;
     if (Last == ")" && Next == ".")
-      return Tokens[At + 1] == "grid" || Tokens[At + 1] == "block" ? 9 : 3;
+      return is_contained({"grid", "block"}, Tokens[At + 1].Text.rtrim('_'))
+                 ? 9
+                 : 3;
     if (Last == "=")
       return 6;
     if (Last == ")" && Next.Is == Token::Word && Next != "const" &&

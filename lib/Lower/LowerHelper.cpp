@@ -1,5 +1,6 @@
 // Calls to launchfix.cuh. What they mean is known, so they are not followed.
 
+#include "Lower/IdentifyFunction.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -72,13 +73,16 @@ Node FunctionLowering::helperArgument(const Expr *E) {
     if (const auto *Kernel = dyn_cast<FunctionDecl>(Name->getDecl()))
       return Node::make(Op::Global, Type::pointer(), {}, 0,
                         Outer.require(Kernel));
-  llvm::SaveAndRestore Inside(IsInHelperCall, true);
+  // An old shape is the user's own text, and no count that a fix wrote.
+  llvm::SaveAndRestore Inside(IsInHelperCall, !isDim3(E->getType()));
   return E->isGLValue() ? read(E) : expression(E);
 }
 
 Node FunctionLowering::helperCall(const CallExpr *E) {
+  // grid_ and block_ are other names for grid and block.
+  const std::string Name = E->getDirectCallee()->getNameAsString();
   Node Call = Node::make(Op::Helper, Outer.typeOf(E->getType()), {}, 0,
-                         E->getDirectCallee()->getNameAsString());
+                         llvm::StringRef(Name).rtrim('_'));
   if (const auto *Method = dyn_cast<CXXMemberCallExpr>(E))
     Call.Kids.push_back(helperArgument(Method->getImplicitObjectArgument()));
   for (const Expr *Argument : E->arguments())

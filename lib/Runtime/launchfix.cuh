@@ -182,6 +182,9 @@ public:
   LAUNCHFIX_HIDDEN detail_::Half_ block() const {
     return {detail_::BlockHalf_, Launch_};
   }
+  /// The same, for code that has a macro named grid or block.
+  LAUNCHFIX_HIDDEN detail_::Half_ grid_() const { return grid(); }
+  LAUNCHFIX_HIDDEN detail_::Half_ block_() const { return block(); }
 };
 
 /// One thread for each item. Where no legal grid is that large it is zero, so
