@@ -1,6 +1,7 @@
 // A launch picks its kernel by overloading and deduction; the helper gets no
 // arguments to pick it by, so it needs a name that means one function.
 
+#include "Lower/IdentifyFunction.h"
 #include "Lower/Lowering.h"
 #include "Source/Tokens.h"
 #include "clang/AST/DeclTemplate.h"
@@ -152,11 +153,13 @@ private:
   std::vector<std::pair<QualType, std::string>> Parameters;
 };
 
-/// nvcc and PyTorch declare functions that this parse may not have seen.
+/// A library may declare functions that this parse has not seen. A test looks
+/// for names that are missing here in the toolkit's own headers.
 bool isLibraryName(const Survey &Code, const FunctionDecl *Kernel) {
   static const llvm::Regex OfToolkit(
       "^(norm|(tex|surf)([123]D|Cubemap).*|h2?(ceil|cos|exp|floor|log|rcp|rint|"
-      "r?sqrt|sin|tanh|trunc)(2|10)?)$");
+      "r?sqrt|sin|tanh|trunc)(2|10|_approx)?|make_.*4_(16|32)a|cuCfmaf?|"
+      "(curn?and|Philox_|skipahead).*|mulhilo32|para_rec|temper(_single)?)$");
   using tooling::stdlib::Symbol;
   const llvm::StringRef Name = Kernel->getName();
   // Another build may include the standard header that has the name.
@@ -207,7 +210,7 @@ std::optional<size_t> tellingParameters(const Survey &Code,
   size_t Count = 0;
   for (const NamedDecl *Each : Home->lookup(Kernel->getDeclName())) {
     const auto *Other = dyn_cast<FunctionDecl>(Each);
-    if (!Other)
+    if (!Other || isStandard(Other))
       return std::nullopt;
     if (!declaresSameEntity(Other, Kernel))
       Count = std::max<size_t>(

@@ -1,4 +1,5 @@
 #include "Lower/Survey.h"
+#include "Frontend/BuiltinHeaders.h"
 #include "Lower/IdentifyFunction.h"
 #include "Lower/IdentifyOpenCl.h"
 #include "Lower/IdentifyTorch.h"
@@ -49,7 +50,16 @@ public:
     if (const auto *Opened =
             Using ? Using->getNominatedNamespace() : dyn_cast<NamespaceDecl>(D))
       Found.SeesUnknownNames |= isStandIn(Opened);
-    Found.OpensStd |= Using && Using->getNominatedNamespace()->isStdNamespace();
+    if (Using) {
+      const NamespaceDecl *Opened = Using->getNominatedNamespace();
+      Found.OpensStd |= Opened->isStdNamespace();
+      Found.SeesUnknownNames |= !Opened->isStdNamespace() &&
+                                !Opened->isInStdNamespace() &&
+                                Sources
+                                    .getFilename(Sources.getExpansionLoc(
+                                        Opened->getFirstDecl()->getLocation()))
+                                    .starts_with(BuiltinFolder);
+    }
     if (const auto *Function = dyn_cast<FunctionDecl>(D))
       return function(Function);
     if (const auto *Variable = dyn_cast<VarDecl>(D)) {

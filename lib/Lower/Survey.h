@@ -43,8 +43,8 @@ struct Survey {
   llvm::DenseSet<const clang::ValueDecl *> NamedInMacros;
   /// The names that something other than a global declares.
   llvm::StringSet<> InnerNames;
-  /// Whether a name could also mean something of PyTorch's that its built-in
-  /// declarations leave out.
+  /// Whether a name could also mean something in a library's namespace, of
+  /// which this parse may see only a part.
   bool SeesUnknownNames = false;
   /// Whether there is a `using namespace std`.
   bool OpensStd = false;
