@@ -2,8 +2,9 @@
 
 #include "Lower/Lowering.h"
 #include "Lower/MacroStatement.h"
-#include "Lower/OpenMp.h"
+#include "Lower/Pragmas.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/Regex.h"
 #include <climits>
@@ -91,6 +92,14 @@ static bool namesLastingLocal(const Stmt *S, Spans &Places, bool IsInMacro) {
 
 namespace {
 
+/// Whether a cast of a T could run another conversion than a call does. Such a
+/// value is not repeated, but put in a variable.
+bool castsOtherwise(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() &&
+         !llvm::hasSingleElement(Class->getVisibleConversionFunctions());
+}
+
 /// Finds text at the level where `<<<` is written: in a file, in the argument
 /// of a macro, or in its body.
 class LaunchText {
@@ -123,7 +132,10 @@ public:
     if (isa<ParenExpr, ExplicitCastExpr>(Implicit))
       Written = Implicit;
 
-    const Freedom May = freedomOf(E, Outer.Context);
+    Freedom May = freedomOf(E, Outer.Context);
+    if (Wanted->isIntegerType() && castsOtherwise(Written->getType()) &&
+        !May.hasSideEffects())
+      May = {Freedom::Move, E};
     Argument Result{
         find(E->getSourceRange()), Outer.typeOf(Written->getType()),
         May.hasSideEffects(),
@@ -231,13 +243,21 @@ bool isIncludedInScope(UnitLowering &Outer, SourceLocation Where) {
 
 std::vector<std::string> lowerCaseMacros(UnitLowering &Outer,
                                          const CUDAKernelCallExpr *Launch) {
-  SourceLocation Here =
-      Outer.Context.getSourceManager().getExpansionLoc(Launch->getBeginLoc());
+  const SourceManager &Sources = Outer.Context.getSourceManager();
+  SourceLocation Here = Sources.getExpansionLoc(Launch->getBeginLoc());
   std::vector<std::string> Names;
+  // Another build may skip an #undef.
+  auto HasBeenDefined = [&](llvm::StringRef Name) {
+    const MacroDirective *Each = Outer.PP.getLocalMacroDirectiveHistory(
+        Outer.PP.getIdentifierInfo(Name));
+    while (Each && Each->getLocation().isValid() &&
+           Sources.isBeforeInTranslationUnit(Here, Each->getLocation()))
+      Each = Each->getPrevious();
+    return Each != nullptr;
+  };
   for (llvm::StringRef Name : Outer.Result.Macros)
-    if (Name == Name.lower() && (Outer.Unseen.isSetting(Name) ||
-                                 Outer.PP.getMacroDefinitionAtLoc(
-                                     Outer.PP.getIdentifierInfo(Name), Here)))
+    if (Name == Name.lower() &&
+        (Outer.Unseen.isSetting(Name) || HasBeenDefined(Name)))
       Names.push_back(Name.str());
   return Names;
 }
@@ -295,10 +315,9 @@ std::string whyFrozen(UnitLowering &Outer, const LaunchSite &Site,
     return "the macro '" + Macro.str() +
            "' turns the text of the launch into a string; move the launch out "
            "of it";
-  if (followsOpenMpClause(Outer, Launch, Holder))
-    return "an OpenMP clause before it decides which variables each thread "
-           "has, which is not followed; move the launch into a function of its "
-           "own";
+  if (!admitsNames(Outer, Launch, Holder))
+    return "a pragma around it may decide which variables can be used there; "
+           "move the launch into a function of its own";
   if (isIncludedInScope(Outer, chevronTokens(Launch).getBegin()))
     return "this file is included inside a scope, where the helper cannot be; "
            "include it at file scope";

@@ -362,9 +362,6 @@ std::vector<Doubt> Gaps::doubtsWithin(const Span &Range) const {
         llvm::append_range(Pending, tokensOf(Macro->second));
     }
   }
-  llvm::sort(Doubts, [](const Doubt &A, const Doubt &B) {
-    return A.Offset < B.Offset;
-  });
   return Doubts;
 }
 
@@ -389,6 +386,13 @@ void Gaps::collectWordsInMacros() {
     Add(readMacro(tokensOf(Where)));
   for (const auto &[Name, Texts] : Others.Macros)
     llvm::for_each(Texts, Add);
+}
+
+std::vector<MacroText> Gaps::definitionsOf(llvm::StringRef Macro) const {
+  std::vector<MacroText> All = Others.Macros.lookup(Macro);
+  if (auto Own = Definitions.find(Macro); Own != Definitions.end())
+    All.push_back(readMacro(tokensOf(Own->second)));
+  return All;
 }
 
 std::vector<std::string> Gaps::macros() const {

@@ -38,7 +38,6 @@ public:
   Objection errorWithin(const Span &Range) const;
   /// A macro that turns a launch or a statement in Range into a string, if any.
   llvm::StringRef stringifierOf(const Span &Range) const;
-  /// In order.
   std::vector<Doubt> doubtsWithin(const Span &Range) const;
 
   /// Whether a build could define this macro otherwise.
@@ -66,6 +65,8 @@ public:
     return Files;
   }
   std::vector<std::string> macros() const;
+  /// What any build may define the user's macro as.
+  std::vector<MacroText> definitionsOf(llvm::StringRef Macro) const;
   /// The words in the bodies of the user's macros, in any build.
   const llvm::StringSet<> &wordsInMacros() const { return InMacros; }
   /// The texts of the user's files that only skipped branches lead to.

@@ -1,7 +1,7 @@
 // A function's signature, and the variables that its body names.
 
 #include "Lower/Lowering.h"
-#include "Lower/OpenMp.h"
+#include "Lower/Pragmas.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 
@@ -102,10 +102,19 @@ Function FunctionLowering::run(std::string Key) {
   }
 
   Doubts = Outer.Unseen.doubtsWithin(Result.Where);
-  std::reverse(Doubts.begin(), Doubts.end());
+  const std::vector<Construct> Constructs =
+      isDeviceCode() ? std::vector<Construct>() : findConstructs(Outer, Source);
+  // At a pragma, another thread may have written to anything that it can reach.
+  for (const Construct &Each : Constructs)
+    Doubts.push_back({Each.Where.Begin});
+  llvm::sort(Doubts, [](const Doubt &A, const Doubt &B) {
+    return A.Offset > B.Offset;
+  });
   if (Result.IsKernel && Context.getLangOpts().OpenCL)
     describeOpenClKernel();
   Result.Body = body();
+  for (const Construct &Each : Constructs)
+    distrustVariables(Each, Result);
   // No fix edits OpenCL C.
   Result.Body.IsWritten &= !Context.getLangOpts().OpenCL;
   Objection Gap = Outer.Unseen.errorWithin(Result.Where);
@@ -113,9 +122,6 @@ Function FunctionLowering::run(std::string Key) {
   // Following such a call on the host would cost a parse of each other build.
   if (!Gap && !isDeviceCode())
     Gap = Outer.Unseen.within(Result.Where);
-  if (!Gap && !isDeviceCode() && !Outer.Code.Launchers.contains(Source) &&
-      hasOpenMpClause(Outer, Result.Where))
-    Gap = {"OpenMP's clauses are not followed", Result.Where};
   if (Gap)
     Result.Gap = Gap;
   else if (Source->isInvalidDecl())
@@ -144,7 +150,7 @@ Node FunctionLowering::body() {
   Node Body = statement(Source->getBody());
   if (Steps.empty() && Prologue.empty())
     return Body;
-  Steps.insert(Steps.begin(), Prologue.begin(), Prologue.end());
+  Steps.insert(Steps.begin(), Node::make(Op::Block, {}, Prologue, 0, Captures));
   Steps.push_back(std::move(Body));
   return Node::block(std::move(Steps));
 }
