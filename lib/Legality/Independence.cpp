@@ -224,20 +224,19 @@ private:
 
   /// Whether two writes of Value leave the same bytes in either order. Packed
   /// fields may overlap in part.
-  static bool agree(const Effect &A, const Effect &B, int64_t Value) {
-    const Atom Base = A.Address.base();
-    auto IsWhole = [&](const Effect &E) {
-      return (E.Address - Base)
-          .resolved()
-          .dividedBy(int64_t(E.Ty.Size))
-          .has_value();
+  bool agree(const Effect &A, const Effect &B, int64_t Value) const {
+    if (A.Ty.Size == 1 || Value == 0 || Value == -1)
+      return true;
+    const Sym First = Launch.bind(A.Address), Second = Launch.bind(B.Address);
+    const Atom Base = First.base();
+    auto IsWhole = [&](Sym Address) {
+      return (Address - Base).resolved().dividedBy(int64_t(A.Ty.Size));
     };
-    return A.Ty.Size == 1 || Value == 0 || Value == -1 ||
-           (Base && Base == B.Address.base() && IsWhole(A) && IsWhole(B));
+    return Base && Base == Second.base() && IsWhole(First) && IsWhole(Second);
   }
 
   /// Whether the order of two writes to one place makes no difference.
-  static bool commute(const Effect &A, const Effect &B) {
+  bool commute(const Effect &A, const Effect &B) const {
     if (areSameAtomic(A, B))
       return A.Ty.isInteger();
     return A.Is == Effect::Write && B.Is == Effect::Write &&
