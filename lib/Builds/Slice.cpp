@@ -99,8 +99,12 @@ void Slice::addStatementAt(const Span &Place) {
            !Tokens[At].InDirective;
   };
   size_t Begin = File->tokenAt(Place.Begin), End = Begin;
+  const bool IsInHead = Begin < Tokens.size() && !File->IsInBody[Begin];
   while (Begin > 0 && !Parts(Begin - 1))
     --Begin;
+  // The files that are included above a function are no part of a parameter.
+  while (IsInHead && Begin < End && Tokens[Begin].InDirective)
+    ++Begin;
   for (; End < Tokens.size() && !Parts(End); ++End)
     if (Tokens[End] == "(" && !Tokens[End].InDirective)
       End = std::min(closingBracket(Tokens, End), Tokens.size() - 1);

@@ -10,6 +10,10 @@ static constexpr int64_t ManySteps = 256;
 static std::optional<int64_t> turnsWhile(const Instance &Launch,
                                          const Loop &Repeated, Sym Test) {
   std::optional<Inequality> Sides = asInequality(Test.current());
+  // A counter that goes down to zero.
+  if (Atom Zero = atomOf(negation(Test.current()), Kind::Equal);
+      Zero && (*Zero)[1] == 0)
+    Sides = {0, (*Zero)[0]};
   if (!Sides)
     return std::nullopt;
   std::map<Atom, Sym> First, Next;

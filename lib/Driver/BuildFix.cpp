@@ -1,8 +1,6 @@
 #include "Driver/BuildFix.h"
 #include "Driver/Enqueues.h"
-#include "Driver/RepairBugs.h"
 #include "Driver/RepairHazards.h"
-#include "Emit/ClumsyFixes.h"
 #include "Emit/DescribeCall.h"
 #include "Emit/PlaceCall.h"
 #include "Legality/Conditions.h"
@@ -22,136 +20,6 @@ const Judgement &FixBuilder::judgement(const Span &Place) {
     Seen = Code.launchAt(Place).size();
   }
   return Result;
-}
-
-static bool areSame(const KernelEdit &A, const KernelEdit &B) {
-  return A.text() == B.text() &&
-         llvm::equal(A.parameters(), B.parameters(),
-                     [](const AddedParameter &X, const AddedParameter &Y) {
-                       return X.Name == Y.Name && X.TypeName == Y.TypeName &&
-                              X.Dimension == Y.Dimension;
-                     });
-}
-
-OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
-                                                    const Instance &One,
-                                                    Strategy Form,
-                                                    const KernelEdit *Given) {
-  const LaunchSite &Site = One.site();
-  if (Site.Frozen)
-    return *Site.Frozen;
-  if (Launch.HasHazard) {
-    OrRefusal<Repair> Mended =
-        Given ? Refusal{"this launch needs the kernel as it is; give it a copy "
-                        "of the kernel",
-                        Site.Where}
-              : repairHazards(Launch, One, Styles);
-    if (Mended) {
-      Proposal Repaired{Mended->Edits, {}, Mended->Caveat};
-      if (!Mended->Caveat)
-        Repaired.Compared = Mended->Kernel;
-      return Repaired;
-    }
-    if (!isOverLimit(Launch))
-      return Mended.refusal();
-  }
-  Coverage Allowed = Launch.IsBuggy ? Coverage::MayGrow : Coverage::Same;
-  Proposal Plain{{}, {}, Refusal{caveatOfBug(Launch), Site.Chevrons}};
-  if (One.usesHelper()) {
-    OrRefusal<RenewedCall> New =
-        Given ? Refusal{"this launch needs the kernel as it is; give it a copy "
-                        "of the kernel",
-                        Site.Where}
-              : renewCall(One, Sources);
-    if (!New)
-      return New.refusal();
-    if (New->Head)
-      Plain.Launch = {*New->Head};
-    else
-      std::tie(Plain.Call, Plain.Helper) = std::pair(New->Call, Hints());
-    return Plain;
-  }
-  if (Launch.has(Rule::SwappedArguments) && !Given) {
-    Plain.Launch = swapGridAndBlock(Site, Sources);
-    return Plain;
-  }
-
-  Resizing Found = Given && !Given->needsNewShape() && Given->preserves(One)
-                       ? resize(Given->under(One), Allowed)
-                       : findResizing(One, Allowed, Sources);
-  if (Found.Flaw && !Launch.IsBuggy &&
-      (Launch.has(Rule::FixedGrid) || Launch.has(Rule::SingleBlock) ||
-       Launch.has(Rule::UnderfilledGrid)))
-    if (std::optional<Resizing> Grid = findGridResizing(One, Sources);
-        Grid && (!Grid->Flaw || !Found.Shape.strides()))
-      Found = std::move(*Grid);
-  if (Launch.has(Rule::GridLimit) &&
-      (Found.Flaw ||
-       !llvm::all_of(Found.Shape.axes(), std::mem_fn(&ItemAxis::isResized))))
-    if (std::optional<Resizing> Grid = findGridResizing(One, Sources);
-        Grid && !Grid->Flaw)
-      Found = std::move(*Grid);
-  if (Found.Flaw && Launch.has(Rule::TruncatedGrid) && !Given &&
-      !Site.Grid.HasSideEffects)
-    if (std::optional<Edit> Rounded = roundUp(One, Sources)) {
-      Plain.Launch = {*Rounded};
-      return Plain;
-    }
-  if (Found.Flaw)
-    return *Found.Flaw;
-  // The same threads in other blocks would hide the finding, and not mend it.
-  if (Launch.has(Rule::FixedGrid) && Launch.Result.Findings.size() == 1 &&
-      !Found.Shape.strides() && !Given)
-    return Refusal{
-        "its loop is not of a form that is known to suit any grid; start it at "
-        "the global index, and step it by blockDim.x * gridDim.x",
-        One.Kernel->Where};
-  if (Launch.IsBuggy && !Found.addedParameters().empty() &&
-      known(One.blocks() * One.threadsPerBlock()) == 0)
-    return Refusal{
-        "the launch does not tell how many items there are; pass their number "
-        "to the kernel, and test its index against that",
-        Site.Chevrons};
-  for (const ItemAxis &Along : Found.Shape.axes())
-    if (Launch.IsBuggy && !Along.isResized() &&
-        (Launch.has(Rule::InvalidLaunch) || Along.isGuarded()))
-      return Refusal{
-          std::string("the kernel ties its work to the blocks along ") +
-              "xyz"[Along.Dimension],
-          One.Kernel->Where};
-  if (Form == Strategy::GridStride || Launch.has(Rule::GridLimit))
-    useStrideLoops(Found, Sources);
-  if (Form == Strategy::Exchange)
-    useAxesExchanged(Found, Sources);
-  if (Given && !(Found.Edit && areSame(*Found.Edit, *Given)))
-    return Refusal{
-        "this launch needs the kernel as it is; give it a copy of the kernel",
-        Site.Where};
-
-  // The old shape is handed over also where its text may not be left out.
-  if (!Launch.IsBuggy && (Site.Grid.MustRun || Site.Block.MustRun))
-    Found.require(Predicate::SameItems);
-  if (Launch.HasHazard)
-    if (Objection Flaw = checkWithinLimits(Launch, Found))
-      return *Flaw;
-  OrRefusal<HelperCall> Call = describeCall(Found, Allowed, Sources);
-  if (!Call)
-    return Call.refusal();
-  if (Launch.IsBuggy && Call->HasSideEffects)
-    return Refusal{
-        Site.sideEffect() +
-            " may have a side effect; compute it in a variable first",
-        Site.Chevrons};
-  if (!Given && Launch.Result.Findings.size() == 1 &&
-      Launch.has(Rule::HardCodedBlock))
-    if (Objection Clumsy = findClumsiness(Found))
-      return *Clumsy;
-  return Proposal{{},
-                  Found.Edit,
-                  Launch.IsBuggy ? Plain.Caveat : Found.Caveat,
-                  Found.KeepsBlock,
-                  findHints(Found),
-                  *Call};
 }
 
 OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
@@ -176,7 +44,7 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
                    Own->Call.has_value() != Agreed->Call.has_value() ||
                    (Own->Call && !mergeCalls(*Agreed->Call, *Own->Call)) ||
                    Own->Kernel.has_value() != Agreed->Kernel.has_value() ||
-                   (Own->Kernel && !areSame(*Own->Kernel, *Agreed->Kernel))))
+                   (Own->Kernel && !Own->Kernel->hasTextOf(*Agreed->Kernel))))
       return inBuild(
           {One.Code->buildName().empty()
                ? "the instantiations or expansions of this launch "
@@ -303,7 +171,8 @@ void FixBuilder::add(const Span &Place, const Proposal &Each, BuiltFix &Built) {
   }
   if (Each.Helper)
     Built.Change.HelperUses.push_back(Where);
-  if (Each.Helper && !Each.KeepsBlock)
+  if (Each.Helper && !Each.KeepsBlock &&
+      !(Each.Call && Each.Call->Is == HelperCall::Regroup))
     Built.Change.NewBlocks[Where] = *Each.Helper;
   if (Each.Compared)
     Built.Change.EditedKernels[Place] = *Each.Compared;
@@ -362,6 +231,7 @@ Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
 
   Strategy Form = Change.isLoop()        ? Strategy::GridStride
                   : Change.ExchangesAxes ? Strategy::Exchange
+                  : Change.PacksWarps    ? Strategy::Regroup
                                          : Strategy::Occupancy;
   // Looking for uses may have found more instances of this launch too.
   if (OrRefusal<Proposal> Own =
@@ -457,7 +327,22 @@ OrRefusal<BuiltFix> FixBuilder::build(const Span &Place) {
   if (Launch.Asked.Form == Strategy::GridStride)
     if (OrRefusal<BuiltFix> Looped = build(Place, Strategy::GridStride))
       return Looped;
-  return build(Place, Strategy::Occupancy);
+  if (!Launch.faultsOnlyBlock())
+    return build(Place, Strategy::Occupancy);
+  // A count serves the helper best, unless only that needs an edit of the
+  // kernel.
+  auto IsPlain = [&](Strategy Form) {
+    const OrRefusal<Proposal> Own = propose(Launch, Form);
+    return Own && !Own->Kernel && !Own->Caveat;
+  };
+  if (!IsPlain(Strategy::Occupancy) && IsPlain(Strategy::Regroup))
+    if (OrRefusal<BuiltFix> Regrouped = build(Place, Strategy::Regroup))
+      return Regrouped;
+  OrRefusal<BuiltFix> Counted = build(Place, Strategy::Occupancy);
+  if (!Counted || !Counted->Change.isSafe())
+    if (OrRefusal<BuiltFix> Regrouped = build(Place, Strategy::Regroup))
+      return Regrouped;
+  return Counted;
 }
 
 } // namespace launchfix

@@ -262,7 +262,7 @@ private:
   }
 
   std::string helper(const Node &N) {
-    if (N.Text != "instead_of")
+    if (N.Text != "instead_of" && N.Text != "regroup")
       return plain(N);
     const std::string Shape = write(N[0]);
     const Sizes Given{write(N[1]), write(N[2])};

@@ -180,7 +180,7 @@ private:
     if (!Launch.Kernel)
       return {};
     auto [Terms, Fault] = checkStaleHelperCall(Launch);
-    if (Terms && !Terms->Block)
+    if (Terms && !Terms->Block && !Terms->Warps)
       Result.HelperBlock = Hints{Terms->IsLight ? Hints::Light : Hints::Usual};
     return judgeBreach(Fault);
   }

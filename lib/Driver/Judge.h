@@ -4,6 +4,7 @@
 #define LAUNCHFIX_DRIVER_JUDGE_H
 
 #include "Driver/PlanLaunches.h"
+#include "Rules/Rules.h"
 #include "Transform/Resizing.h"
 
 namespace launchfix {
@@ -21,6 +22,11 @@ struct Judgement {
   bool has(Rule Id) const {
     return llvm::any_of(Result.Findings,
                         [&](const Finding &F) { return F.Id == Id; });
+  }
+  /// Whether other blocks of the same warps would answer every finding.
+  bool faultsOnlyBlock() const {
+    return !IsBuggy && !HasHazard &&
+           llvm::all_of(Result.Findings, isAboutWarpsPerBlock);
   }
   /// Whether it has a bug, be that reported or not.
   bool IsBuggy = false;

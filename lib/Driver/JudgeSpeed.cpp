@@ -25,8 +25,12 @@ public:
     const bool LookedSlow = looksSlow();
     if (LookedSlow && !Meant && Launch.cooperates())
       spareBlock();
-    if (!IsProved)
+    if (!IsProved) {
       addPlainlySlow();
+      if (Meant && !Meant->IsJudged)
+        if (std::vector<Finding> Free = findRegroupable(); !Free.empty())
+          return {Free};
+    }
     if (!LookedSlow && !looksSlow())
       return explainSilence();
     if (Meant)
@@ -68,6 +72,20 @@ private:
     std::vector<Finding> Found = findSlow(Best->Launch, Best->Shape);
     if (!isWanted(Found) || whyDeliberate(Launch, *Best))
       return std::nullopt;
+    return Found;
+  }
+
+  /// A kernel that is written for its warps was sized with care. So its block
+  /// is questioned only on request or by a profile, and if it is proved to be
+  /// free.
+  std::vector<Finding> findRegroupable() const {
+    if (!Asked.Enabled.count(Rule::HardCodedBlock) && Asked.Ran.empty())
+      return {};
+    std::vector<Finding> Found = findSlow(Launch, Shape);
+    llvm::erase_if(Found, std::not_fn(isAboutWarpsPerBlock));
+    if (!isWanted(Found) || known(Launch.blocks()) == 1 ||
+        isLaunchedByKernel(Launch) || findRegrouping(Launch, Sources).Flaw)
+      return {};
     return Found;
   }
 

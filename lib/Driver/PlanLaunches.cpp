@@ -25,9 +25,13 @@ public:
              !MendedBy.count(Place);
     };
     Builder.prepare(llvm::filter_to_vector(Places, NeedsFix));
-    for (const Span &Place : Places)
-      if (NeedsFix(Place))
-        fix(Place);
+    // A fix that edits a kernel takes its other launches along, if they are
+    // free.
+    for (bool IsMinor : {false, true})
+      for (const Span &Place : Places)
+        if (NeedsFix(Place) && !Refusals.count(Place) &&
+            (IsMinor || !Builder.judgement(Place).faultsOnlyBlock()))
+          fix(Place);
 
     Plan Result;
     std::vector<size_t> Final = joinFixes(Result);

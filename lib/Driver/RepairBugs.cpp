@@ -60,7 +60,7 @@ OrRefusal<RenewedCall> renewCall(const Instance &Launch, SourceFiles &Sources) {
                   Site.Chevrons};
   std::optional<OrRefusal<Contract>> Read = readContract(Launch);
   const Contract *Old = Read && *Read ? &**Read : nullptr;
-  if (Old ? Old->Block || !Old->Conditions.empty() ||
+  if (Old ? Old->Block || Old->Warps || !Old->Conditions.empty() ||
                 (Old->HasOldShape && !Old->Head)
           : !Sources.text(Site.Chevrons).contains(HelperPrefix))
     return Unclear;
@@ -82,8 +82,7 @@ OrRefusal<RenewedCall> renewCall(const Instance &Launch, SourceFiles &Sources) {
     return RenewedCall{*Call};
 
   Edit Head{Old->Head,
-            (Call->IsStrided ? "launchfix::strided(" : "launchfix::each(") +
-                llvm::join(Call->Arguments, ", ") + ")"};
+            Call->function() + "(" + llvm::join(Call->Arguments, ", ") + ")"};
   if (!Call->Variables.empty() || Head.Text == Sources.text(Head.Range) ||
       !Sources.text(Head.Range).starts_with(HelperPrefix))
     return Unclear;

@@ -3,12 +3,12 @@
 #ifndef LAUNCHFIX_EMIT_CLUMSYFIXES_H
 #define LAUNCHFIX_EMIT_CLUMSYFIXES_H
 
-#include "Transform/Resizing.h"
+#include "Legality/Instance.h"
 
 namespace launchfix {
 
 /// Says what is clumsy, and how the user can make way for a plain fix.
-Objection findClumsiness(const Resizing &Found);
+Objection findClumsiness(const Instance &Launch);
 
 } // namespace launchfix
 

@@ -43,7 +43,9 @@ public:
         Names(Launch, Found.addedParameters(), Sources) {}
 
   OrRefusal<HelperCall> run() {
-    Call.IsStrided = Found.Shape.strides();
+    if (Found.Shape.regroups())
+      return regroup();
+    Call.Is = Found.Shape.strides() ? HelperCall::Strided : HelperCall::Each;
     Call.KeepsBlock = Found.KeepsBlock;
     Call.Arguments = {handle()};
     for (unsigned D = 0, Rank = rank(); D < Rank; ++D) {
@@ -73,6 +75,14 @@ public:
   }
 
 private:
+  HelperCall regroup() {
+    Call.Is = HelperCall::Regroup;
+    Call.Arguments = {handle(), text(Site.Grid), text(Site.Block)};
+    Call.HasSideEffects = Site.Grid.HasSideEffects || Site.Block.HasSideEffects;
+    addOptions();
+    return Call;
+  }
+
   Refusal refuse(const std::string &Why, const Span &Where) const {
     if (!Names.Obstacle.empty())
       return {Names.Obstacle, Site.Where};
@@ -155,7 +165,7 @@ private:
       Enclose((IsInclusive ? "through(" : "range(") + First->Text + ", ");
     if (IsByBlock)
       Enclose("by_block(");
-    else if (Call.IsStrided && !Along.strides())
+    else if (Found.Shape.strides() && !Along.strides())
       Enclose("covered(");
     Counts.push_back(Count);
     return Count.Before + End->Text + Count.After;

@@ -5,6 +5,7 @@
 #ifndef LAUNCHFIX_EMIT_HELPERCALL_H
 #define LAUNCHFIX_EMIT_HELPERCALL_H
 
+#include <array>
 #include <optional>
 #include <set>
 #include <string>
@@ -47,7 +48,9 @@ struct HelperCall {
     }
   };
 
-  bool IsStrided = false;
+  enum Form { Each, Strided, Regroup };
+
+  Form Is = Each;
   /// Whether the launch keeps the text of its block.
   bool KeepsBlock = false;
   /// Whether some piece has a side effect, so that it may be written only once.
@@ -62,9 +65,13 @@ struct HelperCall {
   /// The kernel's parameters on which all this depends.
   std::set<size_t> Inputs;
 
+  std::string function() const {
+    return std::array{"launchfix::each", "launchfix::strided",
+                      "launchfix::regroup"}[Is];
+  }
   /// Whether the two say the same, however they might be reworded.
   bool operator==(const HelperCall &Other) const {
-    return IsStrided == Other.IsStrided && KeepsBlock == Other.KeepsBlock &&
+    return Is == Other.Is && KeepsBlock == Other.KeepsBlock &&
            HasSideEffects == Other.HasSideEffects &&
            Arguments == Other.Arguments && Options == Other.Options &&
            Variables == Other.Variables && Bounds == Other.Bounds;

@@ -24,7 +24,8 @@ static bool isUneven(const Proof &Found) {
 /// Lookups count, except in a search, where each waits for the one before.
 static bool isScattered(const Proof &Found, Accesses All, bool IsUneven) {
   constexpr double ManyAccesses = 32;
-  if (Found.Shape.axes().size() != 1)
+  if (Found.Shape.regroups() ? !Found.Shape.along(0)->isResized()
+                             : Found.Shape.axes().size() != 1)
     return false;
   double Times = 0;
   for (const Traffic &Each : All)
@@ -119,7 +120,8 @@ Hints findHints(const Proof &Found) {
   const std::vector<Traffic> All =
       findAccesses(Found.Launch.believed(), Found.Shape);
   Result.Items = weigh(Found, All);
-  chooseWarp(Found, All, Result);
+  if (!Found.Shape.regroups())
+    chooseWarp(Found, All, Result);
   return Result;
 }
 

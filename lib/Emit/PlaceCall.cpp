@@ -119,7 +119,7 @@ private:
 
   void finish(std::vector<Edit> &Edits) {
     append_range(Edits, appendArguments(Site, Call.Bounds));
-    if (hasRoom() && !Call.KeepsBlock)
+    if (hasRoom() && !Call.KeepsBlock && Call.Is != HelperCall::Regroup)
       if (Span Stale = findCommentOnSizes(Site.Statement.Where, Sources))
         Edits.push_back({Stale, ""});
   }
@@ -134,9 +134,7 @@ private:
   }
 
   std::string chain() const {
-    std::string Text =
-        call(Call.IsStrided ? "launchfix::strided" : "launchfix::each",
-             Call.Arguments);
+    std::string Text = call(Call.function(), Call.Arguments);
     for (const HelperCall::Option &Each : Call.Options)
       Text += call("." + Each.Name, Each.Arguments);
     return Text;
@@ -176,8 +174,9 @@ private:
 
   /// Whether launchfix::grid and launchfix::block can say all of it.
   bool hasInlineForm() {
-    return Call.Options.empty() &&
-           (Call.IsStrided || (!isReplaced("grid") && !isReplaced("block")));
+    return Call.Options.empty() && Call.Is != HelperCall::Regroup &&
+           (Call.Is == HelperCall::Strided ||
+            (!isReplaced("grid") && !isReplaced("block")));
   }
 
   std::vector<Edit> sizesFrom(const std::string &Name) {
@@ -187,7 +186,8 @@ private:
   std::vector<Edit> repeated() {
     if (!hasInlineForm())
       return sizesFrom(chain());
-    StringRef Prefix = Call.IsStrided ? "launchfix::stride_" : "launchfix::";
+    StringRef Prefix =
+        Call.Is == HelperCall::Strided ? "launchfix::stride_" : "launchfix::";
     return sizes(call(Prefix + "grid", Call.Arguments),
                  call(Prefix + "block", Call.Arguments));
   }

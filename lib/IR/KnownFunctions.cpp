@@ -91,6 +91,13 @@ KnownFunction listed(llvm::StringRef Name) {
   return {Families.match(Name) ? Role::Pure : Role::Unknown};
 }
 
+bool isWarpOperation(llvm::StringRef Name) {
+  static const llvm::Regex OfOneWarp(
+      "^(__)?(syncwarp|(shfl(_up|_down|_xor)?|ballot|any|all|match_(any|all)|"
+      "reduce_(add|min|max|and|or|xor))_sync)$");
+  return OfOneWarp.match(Name);
+}
+
 llvm::StringRef commutingClass(llvm::StringRef Atomic) {
   return llvm::StringSwitch<llvm::StringRef>(Atomic)
       .Cases({"atomicAdd", "atomicSub", "gpuAtomicAdd", "gpuAtomicAddNoReturn"},

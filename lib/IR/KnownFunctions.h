@@ -58,6 +58,9 @@ struct KnownFunction {
 KnownFunction listed(llvm::StringRef Name);
 inline Role roleOf(llvm::StringRef Name) { return listed(Name).Is; }
 
+/// Whether a barrier or a collective involves no thread of another warp.
+bool isWarpOperation(llvm::StringRef Name);
+
 /// The same for all atomics that commute with each other, else empty.
 llvm::StringRef commutingClass(llvm::StringRef Atomic);
 

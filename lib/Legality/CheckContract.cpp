@@ -22,6 +22,10 @@ Instance underContract(const Instance &Launch, const Contract &Terms) {
           std::pair(freshUnknown(), freshUnknown());
     if (Terms.Block)
       Any.Block[D] = part(*Terms.Block, D * int64_t(4), 4);
+    if (Terms.Warps) {
+      Any.Grid[D] = part(Terms.Warps->first, D * int64_t(4), 4);
+      Any.Block[D] = part(Terms.Warps->second, D * int64_t(4), 4);
+    }
     if (Told.Is == Extent::Items && (!Terms.IsStrided || Told.IsCovered))
       Any.Conditions.push_back(
           negation(less(Told.Values.at(Any.total(D)), Told.Values.End)));
@@ -50,11 +54,14 @@ public:
       return Breach{*Launch.Device->Obstacle, false};
     if (Objection Flaw = checkKernel())
       return Breach{{"the helper may choose any " +
-                         std::string(Terms.Block ? "grid" : "shape") +
+                         std::string(Terms.Warps   ? "block"
+                                     : Terms.Block ? "grid"
+                                                   : "shape") +
                          ", but " + Flaw->Message,
                      Flaw->Where}};
     for (unsigned D : Dimensions)
-      if (std::optional<Breach> Found = checkExtent(D))
+      if (std::optional<Breach> Found =
+              Terms.Warps ? std::nullopt : checkExtent(D))
         return Found;
     if (std::optional<Breach> Found = checkOption(
             Terms.Stream, Launch.Source->Values->Stream, "another stream"))
@@ -107,6 +114,8 @@ private:
   }
 
   Objection checkKernel() const {
+    if (Terms.Warps)
+      return proveSameWarps(Any).Flaw;
     if (Terms.IsByBlock && (!Terms.Block || !Shape.strides()))
       return Refusal{Terms.Block ? "no loop of the kernel steps by gridDim"
                                  : "by_block needs fixed_block",

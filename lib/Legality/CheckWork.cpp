@@ -7,8 +7,7 @@
 
 namespace launchfix {
 
-/// Threads that wait for each other may hang once they are scheduled otherwise.
-static Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
+Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
   for (const Effect &E : Device.Effects) {
     if (E.IsVolatile && !E.IsShared)
       return Refusal{"threads may signal each other through volatile memory; "

@@ -34,6 +34,9 @@ Objection checkWork(const Instance &Launch, const Mapping &Shape);
 /// thread works with another or waits for one (conditions 1 and 3).
 Objection checkNoTeamwork(const Instance &Launch, const Mapping &Shape);
 
+/// Threads that wait for each other may hang once they are scheduled otherwise.
+Objection checkNoWaiting(const Trace &Device, const Mapping &Shape);
+
 /// Why a block that cooperates might do other work for an item after other
 /// items, in a mapping that keeps the block (condition 3).
 Objection checkCooperation(const Instance &Launch, const Mapping &Shape);

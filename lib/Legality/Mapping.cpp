@@ -1,4 +1,5 @@
 #include "Legality/Mapping.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace launchfix {
 
@@ -20,6 +21,24 @@ ItemAxis ItemAxis::asBatch() const {
 Mapping::Mapping(bool KeepsBlock) : KeepsBlock(KeepsBlock) {
   for (unsigned D : Dimensions)
     remove(D);
+}
+
+Mapping Mapping::ofWarps(unsigned Dimension) {
+  Mapping Shape;
+  Shape.ToIndex.clear();
+  for (unsigned D : Dimensions)
+    Shape.Axes.push_back(
+        {ItemAxis::Fixed, D, threadPosition(D), threadTotal(D)});
+  Shape.set(ItemAxis::global(Dimension));
+  Shape.Regrouped = Dimension;
+  // A row is whole warps, so from here on blockDim.x counts those.
+  if (Dimension == 0) {
+    const Atom Length = geometry(Builtin::BlockDim, 0);
+    Sym &Thread = Shape.ToIndex[geometry(Builtin::ThreadIdx, 0)];
+    Shape.ToIndex[Length] = Length * Sym(WarpSize);
+    Thread = Thread.substitute(Shape.ToIndex);
+  }
+  return Shape;
 }
 
 const ItemAxis *Mapping::along(unsigned Dimension) const {
@@ -90,8 +109,59 @@ static std::optional<Sym> splitQuotient(Atom A, int64_t Row) {
   return Whole == 0 ? std::nullopt : std::optional(Whole + divide(Rest, Width));
 }
 
+/// Thread is the index less some whole warps, so both have the same lane.
+static std::optional<Sym> splitLane(Atom A, Sym Thread) {
+  const Sym Index = globalIndex(0);
+  const int64_t Width =
+      A->Is == Kind::Divide ? (*A)[1].constant().value_or(0) : 0;
+  if (Width > 0 && WarpSize % Width == 0) {
+    if ((*A)[0] == Thread)
+      return divide(Index, Width) + *(Thread - Index).dividedBy(Width);
+    if ((*A)[0] == geometry(Builtin::BlockDim, 0) * Sym(WarpSize))
+      return (*A)[0].dividedBy(Width);
+  }
+  if (A->applies("&"))
+    for (unsigned Side : {0, 1})
+      if (const Sym Mask = (*A)[1 - Side];
+          (*A)[Side] == Thread &&
+          uint64_t(Mask.constant().value_or(-1)) < WarpSize)
+        return apply("&", {Index, Mask});
+  return std::nullopt;
+}
+
+/// Sum with one symbol for each product of the grid and the block along D.
+static Sym foldTotal(Sym Sum, unsigned D) {
+  Sym Folded;
+  for (const Term &T : Sum.terms()) {
+    Sym Rest(T), Totals = 1;
+    while (std::optional<Sym> Less = Rest.dividedBy(threadTotal(D))) {
+      Rest = *Less;
+      Totals = Totals * apply("threads", Sym(int(D)));
+    }
+    Folded = Folded + Rest * Totals;
+  }
+  return Folded;
+}
+
+Sym Mapping::inWarps(Sym Value) const {
+  const unsigned D = *Regrouped;
+  const Sym Thread = ToIndex.at(geometry(Builtin::ThreadIdx, D));
+  auto Simplify = [&](Atom A) -> std::optional<Sym> {
+    if (!Sym(A).mentions(geometry(Builtin::BlockDim, D)) || A->Operands.empty())
+      return A;
+    if (std::optional<Sym> Lane = D == 0 ? splitLane(A, Thread) : std::nullopt)
+      return Lane;
+    return rebuild(A, llvm::map_to_vector(A->Operands, [&](Sym Operand) {
+                     return inWarps(Operand);
+                   }));
+  };
+  return foldTotal(Value.rewrite(Simplify), D);
+}
+
 Sym Mapping::normal(Sym Value) const {
   Value = Value.substitute(ToIndex);
+  if (Regrouped)
+    return inWarps(Value.resolved());
   for (const auto &[Id, Stride] : Loops)
     if (Stride.IsInRounds)
       Value = Value.substitute(

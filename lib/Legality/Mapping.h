@@ -36,6 +36,8 @@ struct ItemAxis {
     Block,
     /// One of a number of blocks that has to stay.
     Batch,
+    /// A thread that stays in its place, in a block that does too.
+    Fixed,
   };
   Level On = Global;
   /// Of the launch: x, y or z.
@@ -71,7 +73,7 @@ struct ItemAxis {
 
   bool strides() const { return IsLoop; }
   bool isGuarded() const { return Items && !strides(); }
-  bool isResized() const { return On != Batch; }
+  bool isResized() const { return On == Global || On == Block; }
 };
 
 struct StrideLoop {
@@ -92,6 +94,9 @@ public:
   /// With no axis: all of the work is one thread's.
   Mapping() : Mapping(/*KeepsBlock=*/false) {}
   explicit Mapping(bool KeepsBlock);
+  /// Each thread is an item, and keeps its warp. Only the ends of the blocks
+  /// along one axis move.
+  static Mapping ofWarps(unsigned Dimension);
 
   /// In the order of their dimensions. One with no axis has one thread, now and
   /// after a fix.
@@ -105,6 +110,7 @@ public:
   /// Whether the items go to whole blocks. What a thread does may then depend
   /// on threadIdx and blockDim in any way.
   bool keepsBlock() const { return KeepsBlock; }
+  bool regroups() const { return Regrouped.has_value(); }
   /// The number of dimensions that the position along x runs through.
   unsigned flattened() const;
 
@@ -125,7 +131,10 @@ public:
   std::optional<int64_t> KeptRow;
 
 private:
+  Sym inWarps(Sym Value) const;
+
   bool KeepsBlock;
+  std::optional<unsigned> Regrouped;
   std::vector<ItemAxis> Axes;
   std::map<Atom, Sym> ToIndex;
 };

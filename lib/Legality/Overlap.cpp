@@ -137,8 +137,28 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
   return areDisjoint(Launch, Shape, A, A.Source->Ty.Size, B, B.Source->Ty.Size);
 }
 
-bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
-                 int64_t SizeA, const Access &B, int64_t SizeB) {
+/// Whether Value is read through a __restrict__ parameter that the kernel does
+/// not write through, so that its place holds the same from start to end.
+static bool isFromTable(const Instance &Launch, Atom Value) {
+  const Trace &Device = *Launch.Device;
+  const auto Read = llvm::find_if(Device.Effects, [&](const Effect &E) {
+    return E.Is == Effect::Read && E.Result == Value;
+  });
+  const Atom Table =
+      Read == Device.Effects.end() ? nullptr : Read->Address.base();
+  return Table && Table->Is == Kind::Parameter &&
+         size_t(Table->Number) < Launch.Kernel->ParameterCount &&
+         Launch.Kernel->Variables[Table->Number].IsRestrict &&
+         llvm::none_of(
+             Device.Effects,
+             [&](const Effect &E) {
+               return E.writes() && Device.arraysOf(E.Address).count(Table);
+             });
+}
+
+static bool separates(const Instance &Launch, const Mapping &Shape,
+                      const Access &A, int64_t SizeA, const Access &B,
+                      int64_t SizeB) {
   const Trace &Device = *Launch.Device;
   std::vector<Separation::Pair> Pairs;
   std::map<Atom, Sym> Renamed;
@@ -158,11 +178,20 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
         });
   };
   auto IsGeometry = [](Atom X) { return X->Is == Kind::Geometry; };
+  auto IsBatch = [&](Atom X) {
+    return llvm::any_of(Shape.axes(), [&](const ItemAxis &Along) {
+      return Along.On == ItemAxis::Batch && Along.Position == X;
+    });
+  };
   // A merged value does not show the condition that chose it.
   auto MayVary = [&](Atom X) {
     const Origin *From = Device.originOf(X);
     return From ? From->Is == Origin::Merged || From->Is == Origin::Exchanged
-                : IsGeometry(X);
+                : IsGeometry(X) && !IsBatch(X);
+  };
+  auto ChangesInLoop = [&](Atom X) {
+    const Origin *From = Device.originOf(X);
+    return From && From->Loop != NoLoop && !isFromTable(Launch, X);
   };
   std::vector<Sym> Threads;
   // Whatever a loop or a thread computes, the other item may compute otherwise.
@@ -174,7 +203,8 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
           Geometry::fromCode(X->Number).Variable == Builtin::ThreadIdx)
         Threads.push_back(Renamed[X] = freshUnknown());
       if (!From || Renamed.count(X) ||
-          (From->Loop == NoLoop && !Device.findSource(X, MayVary)))
+          ((From->Loop == NoLoop || !Device.findSource(X, ChangesInLoop)) &&
+           !Device.findSource(X, MayVary)))
         return;
       Atom Other = freshUnknown(X->IsPointer);
       Renamed[X] = Other;
@@ -199,6 +229,35 @@ bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
       Naturals.emplace_back(P.Theirs);
   return Separation(SizeA, SizeB)
       .proves(Distance, Naturals, Pairs, /*ItemsDiffer=*/false);
+}
+
+/// A, with the counter of each loop that steps by a size standing for the
+/// number of its turn. So `j = i; j < n; j += m` is seen to stay in a column.
+static Access inTurns(const Trace &Device, Access A) {
+  for (const Loop &L : llvm::reverse(Device.Loops))
+    for (const LoopVariable &V : L.Variables) {
+      const Sym Step = V.step().resolved();
+      if (!V.Ty.isInteger() || !V.Ty.IsSigned || V.Ty.Size < 4 ||
+          Step.constant() || !isUniform(Step) || !A.Address.mentions(V.Head))
+        continue;
+      const std::map<Atom, Sym> Closed{
+          {V.Head, A.inItems(V.Start) + Step * V.Head}};
+      A.Address = A.Address.substitute(Closed);
+      for (Sym &Natural : A.Naturals)
+        Natural = Natural.substitute(Closed);
+      A.Naturals.emplace_back(V.Head);
+    }
+  return A;
+}
+
+bool areDisjoint(const Instance &Launch, const Mapping &Shape, const Access &A,
+                 int64_t SizeA, const Access &B, int64_t SizeB) {
+  if (separates(Launch, Shape, A, SizeA, B, SizeB))
+    return true;
+  const Access Mine = inTurns(*Launch.Device, A),
+               Theirs = inTurns(*Launch.Device, B);
+  return Mine.Address != A.Address && Theirs.Address != B.Address &&
+         separates(Launch, Shape, Mine, SizeA, Theirs, SizeB);
 }
 
 bool staysWithin(const Access &A, Sym Bytes) {

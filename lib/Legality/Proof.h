@@ -40,6 +40,9 @@ Proof proveAnyShape(const Instance &Launch, Coverage Allowed);
 /// loop strides that way.
 std::optional<Proof> proveAnyGrid(const Instance &Launch);
 
+/// That the launch's own warps may be put into other blocks.
+Proof proveSameWarps(const Instance &Launch);
+
 /// The first, or else that the grid of a reduction may.
 Proof prove(const Instance &Launch, Coverage Allowed);
 

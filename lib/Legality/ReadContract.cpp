@@ -68,6 +68,8 @@ static void addPiece(Contract &Terms, llvm::StringRef Name,
     Terms.Extents.back().IsCovered = true;
   Terms.IsByBlock |= Name == "by_block";
   Terms.IsLight |= Name == "light";
+  if (Name == "instead_of" && Terms.Warps)
+    Terms.Warps = {Values[0], Values[1]};
   Terms.HasOldShape |= Name == "instead_of";
   Terms.NeedsManyBlocks |= Name == "unless_one_block";
 }
@@ -80,6 +82,10 @@ static Contract read(Atom Call, const Trace &Host) {
     return Terms;
   }
   Contract Terms{(*Call)[0], nameOf(Call).starts_with("stride")};
+  if (nameOf(Call) == "regroup") {
+    Terms.Warps = {Rest[0], Rest[1]};
+    return Terms;
+  }
   if (nameOf(Call) == "each" || nameOf(Call) == "strided")
     if (auto Text = Host.HelperCalls.find(Call); Text != Host.HelperCalls.end())
       Terms.Head = Text->second;
@@ -102,6 +108,13 @@ static const char *findMismatch(const Contract &Grid, const Contract &Block) {
   };
   if (Grid.Kernel.current() != Block.Kernel.current())
     return "the grid and the block are asked for different kernels";
+  auto Warps = [](const Contract &Terms) {
+    return Terms.Warps ? std::pair(Terms.Warps->first.current(),
+                                   Terms.Warps->second.current())
+                       : std::pair<Sym, Sym>();
+  };
+  if (Warps(Grid) != Warps(Block))
+    return "the grid and the block are asked for different threads";
   if (Grid.IsStrided != Block.IsStrided)
     return "only one of the grid and the block is asked for a stride loop";
   if (!llvm::equal(Grid.Extents, Block.Extents, IsSame))

@@ -51,6 +51,11 @@ static bool mayHaveWrapped(const IntegerUse &Use) {
 /// Whether a use that an edit brings has the value of its polynomial.
 static bool isExact(const IntegerUse &Use) {
   const Node &User = *Use.User;
+  // As in `threadIdx.x / 32`.
+  if (atomOf(Use.Value, Kind::Geometry) &&
+      (User.Is == Op::Divide || User.Text == "&") &&
+      ignoreConversions(User[1]).Is == Op::Constant)
+    return true;
   if (Use.Ty.Size == 8)
     return !Use.MayWrap || User.Is == Op::Offset;
   return !Use.MayWrap && !isScaled(Use.Value) &&

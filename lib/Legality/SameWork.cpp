@@ -76,7 +76,8 @@ public:
           (Parts.back().constant() || !Tested.insert(Parts).second))
         continue;
       // Reads with nothing between them may come in any order.
-      Sym Step = launchfix::apply(E.Operation, Parts);
+      Sym Step = launchfix::apply(
+          E.Is == Effect::Barrier && hasOneWarp() ? "" : E.Operation, Parts);
       size_t Place = All.size();
       while (E.Is == Effect::Read && Place > Settled &&
              Step < All[Place - 1].first)
@@ -117,6 +118,11 @@ private:
            !Branch.Operands[0].find([](Atom A) {
              return A->Is == Kind::Geometry || A->Is == Kind::Unknown;
            });
+  }
+
+  bool hasOneWarp() const {
+    return Launch.Block[0].resolved() == WarpSize &&
+           Launch.threadsPerBlock().resolved() == WarpSize;
   }
 
   /// Of the innermost loop around Id that both kernels have.
@@ -202,6 +208,12 @@ private:
     if (A->Is == Kind::Divide && value((*A)[0]) == value(threadPosition(0)) &&
         value((*A)[1]) == value(geometry(Builtin::BlockDim, 0)))
       return value(geometry(Builtin::BlockIdx, 0));
+    if (const Sym Lane = geometry(Builtin::ThreadIdx, 0); hasOneWarp()) {
+      if (A == divide(Lane, WarpSize))
+        return 0;
+      if (A == launchfix::apply("&", {Lane, WarpSize - 1}))
+        return Lane;
+    }
     // Static locals are numbered by the parse.
     if (A->Is == Kind::Global)
       return internAtom(

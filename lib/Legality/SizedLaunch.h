@@ -22,6 +22,8 @@ struct Contract {
   bool IsStrided = false, IsByBlock = false;
   std::vector<Extent> Extents;
   std::optional<Sym> Block, Shared, Stream;
+  /// The grid and the block that `regroup` is given.
+  std::optional<std::pair<Sym, Sym>> Warps;
   bool IsLight = false;
   bool HasOldShape = false, NeedsManyBlocks = false;
   std::vector<Sym> Conditions;

@@ -14,6 +14,20 @@ static bool any(const Instance &Launch,
   return llvm::any_of(Launch.Device->Effects, Test);
 }
 
+/// A check that prints only the mismatches is work like any other.
+static bool searchesData(const Instance &Launch) {
+  const Trace &Device = *Launch.Device;
+  auto IsData = [&](Atom A) {
+    return Device.originOf(A) && Device.originOf(A)->Is == Origin::Loaded;
+  };
+  auto Prints = llvm::make_filter_range(
+      Device.Effects, [](const Effect &E) { return E.Is == Effect::Print; });
+  return known(Launch.blocks()) != 1 && !Prints.empty() &&
+         llvm::all_of(Prints, [&](const Effect &E) {
+           return Device.findSource(launchfix::apply("all", E.Path), IsData);
+         });
+}
+
 Reason whyBlockMayBeTied(const Instance &Launch) {
   return Reason::notJudged("its kernel uses " + meansOfCooperation(Launch) +
                            ", and may rely on the size of the block");
@@ -44,7 +58,8 @@ std::optional<Reason> whyDeliberate(const Instance &Launch,
     if (!Shape.strides())
       return whyBlockMayBeTied(Launch);
   } else if (!Launch.Device->Obstacle &&
-             !any(Launch, std::mem_fn(&Effect::writes))) {
+             !any(Launch, std::mem_fn(&Effect::writes)) &&
+             !searchesData(Launch)) {
     return Reason::established(
         any(Launch, [](const Effect &E) { return E.Is == Effect::Print; })
             ? "the kernel only prints"
@@ -149,7 +164,8 @@ static std::optional<Reason> whyShapeMayMatter(const Instance &Launch,
   return std::nullopt;
 }
 
-static bool isInKernel(const Launch &L) {
+bool isLaunchedByKernel(const Instance &Launch) {
+  const launchfix::Launch &L = *Launch.Source;
   return llvm::any_of(L.In->Functions, [&](const Function &F) {
     return F.IsKernel && F.Where.contains(L.Site->Where);
   });
@@ -170,7 +186,7 @@ std::optional<Reason> whyDeliberate(const Instance &Launch,
                                      "thread or block runs it");
   if (std::optional<Reason> Few = whyFewItems(Launch, Found, IsOneThread))
     return Few;
-  if (known(Launch.threadsPerBlock()) == WarpSize && isInKernel(*Launch.Source))
+  if (known(Launch.threadsPerBlock()) == WarpSize && isLaunchedByKernel(Launch))
     return Reason::notJudged(
         "a kernel launches it, so many such grids may run at once");
   return Found.Flaw ? whyShapeMayMatter(Launch, Found) : std::nullopt;

@@ -15,6 +15,8 @@ std::optional<Reason> whyDeliberate(const Instance &Launch,
 /// The same, once it is known what work there is and whether it can be moved.
 std::optional<Reason> whyDeliberate(const Instance &Launch, const Proof &Found);
 
+bool isLaunchedByKernel(const Instance &Launch);
+
 /// Why no fault is found with the block of a kernel that cooperates.
 Reason whyBlockMayBeTied(const Instance &Launch);
 

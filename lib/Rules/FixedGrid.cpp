@@ -45,7 +45,12 @@ hardCodedBlocks(const Instance &Launch, const ItemAxis *Along, unsigned D) {
   return smallCap(Blocks);
 }
 
+/// By the launch, or by the parameter that receives the same number.
 static bool isNamedBatch(const Instance &Launch) {
+  if (Launch.Code->sources()
+          .text(Launch.site().Grid.Where)
+          .contains_insensitive("batch"))
+    return true;
   for (auto [Value, Parameter] :
        llvm::zip(Launch.Arguments, Launch.Kernel->Variables)) {
     std::string Name = llvm::StringRef(Parameter.Name).lower();

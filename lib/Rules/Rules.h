@@ -18,6 +18,12 @@ std::vector<Finding> findSlowShapes(const Instance &Launch,
 /// A small hard-coded grid under a loop that no mapping need describe.
 std::optional<Finding> findSmallGrid(const Instance &Launch);
 
+/// Whether a finding asks only for more or fewer warps in each block.
+inline bool isAboutWarpsPerBlock(const Finding &Found) {
+  return Found.Id == Rule::HardCodedBlock || Found.Id == Rule::SmallBlock ||
+         Found.Id == Rule::UnderfilledGrid || Found.Id == Rule::LowOccupancy;
+}
+
 } // namespace launchfix
 
 #endif

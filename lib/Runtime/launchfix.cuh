@@ -79,6 +79,8 @@ using StreamHandle_ = LAUNCHFIX_API(Stream_t);
 
 #include "parts/Shape.inc"
 
+#include "parts/Regroup.inc"
+
 #include "parts/OldShape.inc"
 
 #ifdef LAUNCHFIX_CUH_CALIBRATES
@@ -198,6 +200,13 @@ Shape_ each(Kernel_ *Function_, Extents_... Work_) {
 template <class Kernel_, class... Extents_>
 Shape_ strided(Kernel_ *Function_, Extents_... Work_) {
   return {Function_, true, Work_...};
+}
+
+/// The very warps of this grid and block, in blocks that suit the GPU. For a
+/// kernel that reads only its global index, its lane and the number of threads.
+template <class Kernel_>
+Shape_ regroup(Kernel_ *Function_, dim3 Grid_, dim3 Block_) {
+  return {Function_, false, detail_::Warps_{Grid_, Block_}};
 }
 
 /// Picks one of several kernels with the same name, by the types of its first

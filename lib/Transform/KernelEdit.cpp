@@ -276,12 +276,21 @@ std::vector<Edit> KernelEdit::text() const {
     Lines[Top].push_back("const " + indexDeclaration(D));
   for (const auto &[After, Test] : Guards)
     Lines[After ? After : Top].push_back("if (" + Test + ") return;");
-  if (!Parts.empty())
-    Lines[Top].push_back(Parts);
+  for (const std::string &Part : Parts)
+    Lines[Top].push_back(Part);
   std::vector<Edit> Edits = Replacements;
   for (const auto &[After, Added] : Lines)
     Edits.push_back(insertAfter(After, Added));
   return Edits;
+}
+
+bool KernelEdit::hasTextOf(const KernelEdit &Other) const {
+  return text() == Other.text() &&
+         llvm::equal(parameters(), Other.parameters(),
+                     [](const AddedParameter &X, const AddedParameter &Y) {
+                       return X.Name == Y.Name && X.TypeName == Y.TypeName &&
+                              X.Dimension == Y.Dimension;
+                     });
 }
 
 } // namespace launchfix

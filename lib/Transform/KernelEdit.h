@@ -33,6 +33,8 @@ public:
 
   /// The launch, with the kernel as edited so far. Valid until the next call.
   Instance apply();
+  /// Whether the two write the same, and add the same parameters.
+  bool hasTextOf(const KernelEdit &Other) const;
   bool isEmpty() const {
     return Replacements.empty() && Parameters.empty() && Wrapped.empty();
   }
@@ -81,13 +83,14 @@ public:
   /// Whether a thread gets other items than it had, even under the old launch.
   bool DealsAnew = false;
   bool ExchangesAxes = false;
+  bool PacksWarps = false;
   std::vector<Edit> Replacements;
   std::vector<AddedParameter> Parameters;
   /// By dimension, the variables added at the top of the body.
   std::map<unsigned, unsigned> Indexes;
-  /// A declaration of names for parts of those. The tree has the parts in
+  /// Declarations of names for parts of an index. The tree has the parts in
   /// place.
-  std::string Parts;
+  std::vector<std::string> Parts;
   /// The offset after which a guard goes, or 0 for the top, and its test.
   std::vector<std::pair<unsigned, std::string>> Guards;
   /// If there are any, these stand for all the edits above.

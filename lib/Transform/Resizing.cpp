@@ -186,6 +186,16 @@ std::optional<Resizing> findGridResizing(const Instance &Launch,
   return Plain ? std::optional(Resizing{std::move(*Plain)}) : std::nullopt;
 }
 
+Resizing findRegrouping(const Instance &Launch, SourceFiles &Sources) {
+  Resizing Plain{proveSameWarps(Launch)};
+  KernelEdit Edit(Launch, Sources);
+  if (!Plain.Flaw || Launch.Device->Obstacle || !isEditable(*Launch.Kernel) ||
+      !packWarps(Edit))
+    return Plain;
+  Proof Packed = proveSameWarps(Edit.apply());
+  return {std::move(Packed), std::move(Edit)};
+}
+
 void useAxesExchanged(Resizing &Found, SourceFiles &Sources) {
   // The grid has far less room in y than in x.
   constexpr int64_t SureToFit = 65535 * WarpSize;

@@ -30,6 +30,9 @@ Resizing findResizing(const Instance &Launch, Coverage Allowed,
 std::optional<Resizing> findGridResizing(const Instance &Launch,
                                          SourceFiles &Sources);
 
+/// A way to put the launch's own warps into other blocks.
+Resizing findRegrouping(const Instance &Launch, SourceFiles &Sources);
+
 /// Exchanges x and y, if memory runs along y and that is possible.
 void useAxesExchanged(Resizing &Found, SourceFiles &Sources);
 

@@ -12,6 +12,8 @@ enum class Strategy {
   GridStride,
   /// Exchanges its x and y. No user asks for this: a finding does.
   Exchange,
+  /// Leaves it and its threads so, and changes only their blocks.
+  Regroup,
 };
 
 } // namespace launchfix

@@ -121,6 +121,8 @@ class Session:
         shutil.copy(HARNESS / "inputs.h", repository)
         for name, text in before.files().items():
             (repository / name).write_text(text)
+        if programs[0].family == "regrouped":
+            (repository / ".launchfix.yaml").write_text("select: [hard-coded-block]\n")
         after, launches = rewrite(repository, before, self.options)
         again = after
         if after.changed_from(before):

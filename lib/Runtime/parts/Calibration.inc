@@ -60,8 +60,8 @@ inline unsigned bitLength_(Wide_ Value_) {
 /// Launches share a contest if each extent is within the same power of two, and
 /// so is the size of any old shape, which may be the winner.
 inline Key_ contestKey_(const Request_ &Launch_, const Fit_ &Gpu_) {
-  const unsigned *Grid_ = Launch_.OldGrid_;
-  Wide_ Class_ = bitLength_(Wide_(Grid_[0]) * Grid_[1] * Grid_[2]) << 4 |
+  Wide_ Class_ = Wide_(Launch_.Regroups_) << 11 |
+                 bitLength_(Launch_.oldBlocks_()) << 4 |
                  bitLength_(Launch_.oldThreads_());
   Class_ = Class_ << 11 | (Launch_.KeepsBlock_ ? Launch_.keptThreads_() : 0);
   Class_ = Class_ << 3 | unsigned(Launch_.Contiguous_) << 1 | Launch_.Strided_;

@@ -4,6 +4,8 @@
 #undef each
 #pragma push_macro("strided")
 #undef strided
+#pragma push_macro("regroup")
+#undef regroup
 #pragma push_macro("overload")
 #undef overload
 #pragma push_macro("of")

@@ -30,13 +30,23 @@ inline bool runsEveryItem_(const Request_ &Launch_, int Dim_) {
 
 inline bool mayReplace_(const Request_ &Launch_, const Fit_ &Gpu_) {
   const Layout_ Old_ = oldShape_(Launch_);
-  const bool OneBlock_ = Old_.Grid_[0] * Old_.Grid_[1] * Old_.Grid_[2] == 1;
-  if (Launch_.Doubted_ || (Launch_.NeedsBlocks_ && OneBlock_))
+  if (Launch_.Doubted_ || (Launch_.NeedsBlocks_ && Launch_.oldBlocks_() == 1))
     return false;
+  if (Launch_.Regroups_)
+    return !Launch_.KeepsBlock_ && mayRegroup_(Old_, Gpu_);
   for (int Dim_ = 0; Dim_ < 3; ++Dim_)
     if (!runsEveryItem_(Launch_, Dim_))
       return false;
   Layout_ New_;
   return Gpu_.Multiprocessors_ && Old_.volume_() <= Gpu_.MostThreads_ &&
          firstBlock_(Launch_, Gpu_, New_);
+}
+
+/// Every new shape comes from here.
+inline Layout_ realise_(const Request_ &Launch_, const Fit_ &Gpu_,
+                        Choice_ Wish_) {
+  if (!Wish_.Threads_ || !Wish_.Waves_)
+    Wish_ = defaultChoice_(Launch_, Gpu_);
+  return Launch_.Regroups_ ? regroup_(oldShape_(Launch_), Gpu_, Wish_.Threads_)
+                           : cover_(Launch_, Gpu_, Wish_);
 }

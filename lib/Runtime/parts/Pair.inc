@@ -27,7 +27,8 @@ inline bool sameWork_(const Request_ &Lhs_, const Request_ &Rhs_) {
   return Lhs_.Kernel_ == Rhs_.Kernel_ && Lhs_.Named_ == Rhs_.Named_ &&
          Lhs_.Strided_ == Rhs_.Strided_ && Lhs_.HasOld_ == Rhs_.HasOld_ &&
          Lhs_.Doubted_ == Rhs_.Doubted_ && Lhs_.OldDims_ == Rhs_.OldDims_ &&
-         Lhs_.NeedsBlocks_ == Rhs_.NeedsBlocks_;
+         Lhs_.NeedsBlocks_ == Rhs_.NeedsBlocks_ &&
+         Lhs_.Regroups_ == Rhs_.Regroups_;
 }
 
 enum Side_ { GridHalf_, BlockHalf_ };

@@ -1,5 +1,6 @@
 #pragma pop_macro("each")
 #pragma pop_macro("strided")
+#pragma pop_macro("regroup")
 #pragma pop_macro("overload")
 #pragma pop_macro("of")
 #pragma pop_macro("range")

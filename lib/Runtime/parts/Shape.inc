@@ -125,11 +125,9 @@ inline Layout_ uncoverable_(const Request_ &Launch_) {
   return Result_;
 }
 
-/// The legal shape nearest to Wish. Every new shape comes from here.
-inline Layout_ realise_(const Request_ &Launch_, const Fit_ &Gpu_,
-                        Choice_ Wish_) {
-  if (!Wish_.Threads_ || !Wish_.Waves_)
-    Wish_ = defaultChoice_(Launch_, Gpu_);
+/// The legal shape nearest to Wish that covers the items.
+inline Layout_ cover_(const Request_ &Launch_, const Fit_ &Gpu_,
+                      const Choice_ &Wish_) {
   Layout_ Result_; // Every path returns this one, so it is never copied.
   if (!firstBlock_(Launch_, Gpu_, Result_)) {
     Result_ = uncoverable_(Launch_);

@@ -65,6 +65,7 @@ struct Shared_ { Size_ Bytes_; };
 struct Along_ { int Dim_; };
 struct TileWidth_ { unsigned Threads_; };
 struct InsteadOf_ { dim3 Grid_, Block_; };
+struct Warps_ { dim3 Grid_, Block_; };
 struct Flattened_ { int Dims_; };
 struct OnlyIf_ { bool Holds_; };
 struct UnlessOneBlock_ {};
@@ -118,6 +119,8 @@ struct Request_ {
   bool HasOld_ = false, Doubted_ = false, NeedsBlocks_ = false;
   /// Whole blocks take the items, so the block has no part in any axis.
   bool ByBlocks_ = false;
+  /// The warps of the old shape stay as they are, and each thread is an item.
+  bool Regroups_ = false;
   /// How many dimensions of the old shape are numbered through as x.
   unsigned char OldDims_ = 1;
   unsigned KeptBlock_[3] = {1, 1, 1};
@@ -167,6 +170,11 @@ struct Request_ {
     store_(Given_.Grid_, OldGrid_);
     store_(Given_.Block_, OldBlock_);
   }
+  void take_(const Warps_ &Given_) {
+    take_(InsteadOf_{Given_.Grid_, Given_.Block_});
+    take_(Integer_(oldBlocks_() * oldThreads_()));
+    Regroups_ = true;
+  }
   void take_(Flattened_ Given_) {
     OldDims_ = static_cast<unsigned char>(Given_.Dims_);
   }
@@ -194,6 +202,9 @@ struct Request_ {
   }
   Wide_ keptThreads_() const {
     return Wide_(KeptBlock_[0]) * KeptBlock_[1] * KeptBlock_[2];
+  }
+  Wide_ oldBlocks_() const {
+    return Wide_(OldGrid_[0]) * OldGrid_[1] * OldGrid_[2];
   }
   /// Zero if there is no old shape.
   Wide_ oldThreads_() const {

@@ -3,6 +3,7 @@
 #include "Transform/Speller.h"
 #include "Transform/Steps/BuiltinUses.h"
 #include "Transform/Steps/Steps.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
 
@@ -110,12 +111,12 @@ bool splitIndex(KernelEdit &Change) {
                                             mindsType(Change, Where, Use))
       Names[Of] = Of == Builtin::BlockIdx ? Change.fresh({"row", "group"})
                                           : Change.fresh({"column", "place"});
+  std::vector<std::string> Parts;
   for (Builtin Of : {Builtin::BlockIdx, Builtin::ThreadIdx})
     if (Names.count(Of))
-      Change.Parts += (Change.Parts.empty() ? "const unsigned " : ", ") +
-                      Names[Of] + " = " + TextFor(Of);
-  if (!Names.empty())
-    Change.Parts += ";";
+      Parts.push_back(Names[Of] + " = " + TextFor(Of));
+  if (!Parts.empty())
+    Change.Parts.push_back("const unsigned " + llvm::join(Parts, ", ") + ";");
 
   for (const auto &[Where, Use] : *Uses) {
     const Builtin Of = Use.Of.Variable;

@@ -27,6 +27,9 @@ bool splitIndex(KernelEdit &Change);
 /// Whether the kernel keeps both in variables that are named for its data.
 bool namesRowAndColumn(const KernelEdit &Change);
 
+/// Lets each warp stand for a block, where the blocks are one warp each.
+bool packWarps(KernelEdit &Change);
+
 /// Makes the loops that stride over one block stride over the grid's y too.
 bool useSecondAxis(KernelEdit &Change);
 

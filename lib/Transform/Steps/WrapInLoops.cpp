@@ -334,8 +334,7 @@ static std::string loopText(KernelEdit &Change,
                             Break, Indent);
       Openings.push_back(Parameter.Name + " = " + Copy + ";");
     }
-  if (!Change.Parts.empty())
-    Openings.push_back(Change.Parts);
+  llvm::append_range(Openings, Change.Parts);
   for (const auto &[Position, Header] : Headers) {
     if (Position != Headers.begin()->first)
       Text += Break + Indent + (Nested += Unit);

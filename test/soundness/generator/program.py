@@ -20,6 +20,7 @@ from . import (
     one_item,
     other_uses,
     reductions,
+    regrouped,
     rows,
     serial,
     several_axes,
@@ -56,6 +57,7 @@ IN_TWINS = [
     extents,
     rows,
     exchanged,
+    regrouped,
 ]
 FAMILIES = [each.__name__.split(".")[-1] for each in OF_KERNELS + IN_TWINS]
 SIZES = ["n", "m", "depth"]
