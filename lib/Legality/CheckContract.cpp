@@ -23,8 +23,8 @@ Instance underContract(const Instance &Launch, const Contract &Terms) {
     if (Terms.Block)
       Any.Block[D] = part(*Terms.Block, D * int64_t(4), 4);
     if (Terms.Warps) {
-      Any.Grid[D] = part(Terms.Warps->first, D * int64_t(4), 4);
-      Any.Block[D] = part(Terms.Warps->second, D * int64_t(4), 4);
+      Any.Grid[D] = (*Terms.Warps)[D];
+      Any.Block[D] = (*Terms.Warps)[3 + D];
     }
     if (Told.Is == Extent::Items && (!Terms.IsStrided || Told.IsCovered))
       Any.Conditions.push_back(

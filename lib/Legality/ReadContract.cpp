@@ -35,6 +35,13 @@ static Atom callOf(const std::array<Sym, 3> &Sizes, std::vector<Sym> &Tests) {
 static void addPiece(Contract &Terms, llvm::StringRef Name,
                      llvm::ArrayRef<Sym> Values);
 
+static std::array<Sym, 6> sizesOf(llvm::ArrayRef<Sym> GridAndBlock) {
+  std::array<Sym, 6> Sizes;
+  for (auto [At, Size] : llvm::enumerate(Sizes))
+    Size = part(GridAndBlock[At / 3], int64_t(At % 3) * 4, 4);
+  return Sizes;
+}
+
 /// An extent or an option; or a count, with its step.
 static void addArgument(Contract &Terms, Sym Given, Sym Step = 1) {
   if (Atom Named = Given.atom(); !nameOf(Named).empty())
@@ -69,7 +76,7 @@ static void addPiece(Contract &Terms, llvm::StringRef Name,
   Terms.IsByBlock |= Name == "by_block";
   Terms.IsLight |= Name == "light";
   if (Name == "instead_of" && Terms.Warps)
-    Terms.Warps = {Values[0], Values[1]};
+    Terms.Warps = sizesOf(Values);
   Terms.HasOldShape |= Name == "instead_of";
   Terms.NeedsManyBlocks |= Name == "unless_one_block";
 }
@@ -83,7 +90,7 @@ static Contract read(Atom Call, const Trace &Host) {
   }
   Contract Terms{(*Call)[0], nameOf(Call).starts_with("stride")};
   if (nameOf(Call) == "regroup") {
-    Terms.Warps = {Rest[0], Rest[1]};
+    Terms.Warps = sizesOf(Rest);
     return Terms;
   }
   if (nameOf(Call) == "each" || nameOf(Call) == "strided")
@@ -109,9 +116,8 @@ static const char *findMismatch(const Contract &Grid, const Contract &Block) {
   if (Grid.Kernel.current() != Block.Kernel.current())
     return "the grid and the block are asked for different kernels";
   auto Warps = [](const Contract &Terms) {
-    return Terms.Warps ? std::pair(Terms.Warps->first.current(),
-                                   Terms.Warps->second.current())
-                       : std::pair<Sym, Sym>();
+    return launchfix::apply("sizes", Terms.Warps.value_or(std::array<Sym, 6>()))
+        .current();
   };
   if (Warps(Grid) != Warps(Block))
     return "the grid and the block are asked for different threads";

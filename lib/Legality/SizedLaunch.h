@@ -22,8 +22,8 @@ struct Contract {
   bool IsStrided = false, IsByBlock = false;
   std::vector<Extent> Extents;
   std::optional<Sym> Block, Shared, Stream;
-  /// The grid and the block that `regroup` is given.
-  std::optional<std::pair<Sym, Sym>> Warps;
+  /// The grid and then the block that `regroup` is given, from x to z.
+  std::optional<std::array<Sym, 6>> Warps;
   bool IsLight = false;
   bool HasOldShape = false, NeedsManyBlocks = false;
   std::vector<Sym> Conditions;
