@@ -156,6 +156,36 @@ static bool isFromTable(const Instance &Launch, Atom Value) {
              });
 }
 
+/// Whether two threads may compute Value otherwise, given the built-in
+/// variables in which they may differ.
+static bool mayDiffer(const Trace &Device, Sym Value,
+                      llvm::function_ref<bool(Atom)> Differs) {
+  std::vector<Sym> Pending{Value};
+  std::set<LoopId> Loops;
+  auto Varies = [&](Atom X) {
+    const Origin *From = Device.originOf(X);
+    if (!From)
+      return X->Is == Kind::Geometry && Differs(X);
+    llvm::append_range(Pending, From->Inputs);
+    // What a loop leaves behind depends on when it ended.
+    if (From->Is == Origin::LoopHead && Loops.insert(From->Loop).second)
+      for (const Effect &E : Device.Effects)
+        if (E.isControl() && Device.isWithin(E.Loop, From->Loop) &&
+            (E.Is == Effect::Repeat || Device.mayLeaveLoop(E)))
+          Pending.push_back(E.Operands[0]);
+    // A merged value does not show the condition that chose it.
+    return From->Is == Origin::Merged || From->Is == Origin::Exchanged;
+  };
+  llvm::SmallPtrSet<Atom, 16> Seen;
+  while (!Pending.empty()) {
+    const Sym Next = Pending.back();
+    Pending.pop_back();
+    if (Next.find(Varies, Seen))
+      return true;
+  }
+  return false;
+}
+
 static bool separates(const Instance &Launch, const Mapping &Shape,
                       const Access &A, int64_t SizeA, const Access &B,
                       int64_t SizeB) {
@@ -183,12 +213,7 @@ static bool separates(const Instance &Launch, const Mapping &Shape,
       return Along.On == ItemAxis::Batch && Along.Position == X;
     });
   };
-  // A merged value does not show the condition that chose it.
-  auto MayVary = [&](Atom X) {
-    const Origin *From = Device.originOf(X);
-    return From ? From->Is == Origin::Merged || From->Is == Origin::Exchanged
-                : IsGeometry(X) && !IsBatch(X);
-  };
+
   auto ChangesInLoop = [&](Atom X) {
     const Origin *From = Device.originOf(X);
     return From && From->Loop != NoLoop && !isFromTable(Launch, X);
@@ -204,7 +229,7 @@ static bool separates(const Instance &Launch, const Mapping &Shape,
         Threads.push_back(Renamed[X] = freshUnknown());
       if (!From || Renamed.count(X) ||
           ((From->Loop == NoLoop || !Device.findSource(X, ChangesInLoop)) &&
-           !Device.findSource(X, MayVary)))
+           !mayDiffer(Device, X, std::not_fn(IsBatch))))
         return;
       Atom Other = freshUnknown(X->IsPointer);
       Renamed[X] = Other;
@@ -231,6 +256,17 @@ static bool separates(const Instance &Launch, const Mapping &Shape,
       .proves(Distance, Naturals, Pairs, /*ItemsDiffer=*/false);
 }
 
+/// The number of whole turns by which Address is ahead of Turn.
+static int64_t turnsAhead(Sym Address, Atom Turn) {
+  if (const auto Line = Address.resolved().linearIn(Turn);
+      Line && Line->first.terms().size() == 1)
+    for (const Term &T : Line->second.terms())
+      if (std::optional<Sym> Turns = Sym(T).dividedBy(Line->first);
+          Turns && Turns->constant())
+        return Turns->constantTerm();
+  return 0;
+}
+
 /// A, with the counter of each loop that steps by a size standing for the
 /// number of its turn. So `j = i; j < n; j += m` is seen to stay in a column.
 static Access inTurns(const Trace &Device, Access A) {
@@ -240,12 +276,18 @@ static Access inTurns(const Trace &Device, Access A) {
       if (!V.Ty.isInteger() || !V.Ty.IsSigned || V.Ty.Size < 4 ||
           Step.constant() || !isUniform(Step) || !A.Address.mentions(V.Head))
         continue;
-      const std::map<Atom, Sym> Closed{
-          {V.Head, A.inItems(V.Start) + Step * V.Head}};
+      // Turns are numbered by the row that A is in, so that `x[j]` and
+      // `x[j - m]` are compared row by row.
+      const Sym Start = A.inItems(V.Start);
+      const Sym Turn =
+          Sym(V.Head) -
+          turnsAhead(A.Address.substitute({{V.Head, Start + Step * V.Head}}),
+                     V.Head);
+      const std::map<Atom, Sym> Closed{{V.Head, Start + Step * Turn}};
       A.Address = A.Address.substitute(Closed);
       for (Sym &Natural : A.Naturals)
         Natural = Natural.substitute(Closed);
-      A.Naturals.emplace_back(V.Head);
+      A.Naturals.push_back(Turn);
     }
   return A;
 }
