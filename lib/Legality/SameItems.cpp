@@ -3,6 +3,7 @@
 
 #include "Legality/Conditions.h"
 #include "Legality/Guards.h"
+#include "Legality/IndexParts.h"
 #include "Symbolic/PrintTrace.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -109,6 +110,25 @@ static void checkFlattened(Proof &Result) {
     }
 }
 
+static void checkParts(Proof &Result) {
+  const Instance &Launch = Result.Launch;
+  for (const IndexPart &Part : findIndexParts(Launch, Result.Shape)) {
+    const std::optional<Range> &Items =
+        Result.Shape.along(Part.Dimension)->Items;
+    if (!Items || !isUniform(Part.Scale)) {
+      Result.Flaw = Part.mayWrap();
+      return;
+    }
+    if (Part.Use->Ty.IsSigned)
+      requireAtLeast(Result, Part.Scale, 0, Part.mayWrap());
+    const auto [Value, Most] = Part.limit(Items->End - Items->First);
+    if (known(Launch.bind(Value)).value_or(0) > Most)
+      Result.Flaw = Part.mayWrap();
+    else if (!Launch.facts().provesAtLeast(Most, Launch.bind(Value)))
+      Result.require(Predicate::AtLeast, {Most, Value});
+  }
+}
+
 void checkSameItems(Proof &Result) {
   const Instance &Launch = Result.Launch;
   if (Result.Shape.flattened() > 1 && enforces(Condition::SameIndices))
@@ -162,6 +182,8 @@ void checkSameItems(Proof &Result) {
     if (!IsEvident || !isIdleWithoutItems(Result, Along))
       Result.require(Predicate::SameItems);
   }
+  if (enforces(Condition::NothingWraps))
+    checkParts(Result);
 }
 
 } // namespace launchfix

@@ -6,6 +6,7 @@
 
 #include "IR/KnownFunctions.h"
 #include "Legality/Conditions.h"
+#include "Legality/IndexParts.h"
 #include "Legality/Leaks.h"
 #include "Legality/Proof.h"
 
@@ -35,6 +36,12 @@ static Objection checkAxis(const Instance &Launch, const Mapping &Shape,
     return Refusal{std::string("all threads along ") + "xyz"[D] +
                        " repeat the same work, and may race",
                    Launch.Kernel->Where};
+  for (const IndexPart &Part : findIndexParts(Launch, Shape)) {
+    const auto [Value, Most] = Part.limit(threadTotal(D));
+    const int64_t Known = Launch.bind(Value).resolved().constant().value_or(-1);
+    if ((Known < 0 || Known > Most) && enforces(Condition::NothingWraps))
+      return Part.mayWrap();
+  }
   return std::nullopt;
 }
 
