@@ -6,6 +6,14 @@ namespace launchfix {
 
 void Proof::require(Predicate::Kind Is, std::vector<Sym> Operands) {
   Predicate Test{Is, std::move(Operands)};
+  // `-off >= 0 && off >= 0` is `off == 0`.
+  for (Predicate &Other : Predicates)
+    if (Is == Predicate::AtLeast && Other.Is == Is && Test.Operands[1] == 0 &&
+        Other.Operands[1] == 0 &&
+        (Test.Operands[0] + Other.Operands[0]).resolved() == 0) {
+      Other = {Predicate::Equals, Test.Operands};
+      return;
+    }
   if (!llvm::is_contained(Predicates, Test))
     Predicates.push_back(std::move(Test));
 }

@@ -187,6 +187,12 @@ private:
     return Holding.count(Test) ? 1 : Test;
   }
 
+  /// Between natural numbers, the sign of a comparison makes no difference.
+  static bool mayWrap(Atom Test) {
+    const Atom Less = Test->Is == Kind::Not ? (*Test)[0].atom() : Test;
+    return Less->Number & (LeftMayWrap | RightMayWrap);
+  }
+
   /// A loop's test as the distance to its end, whichever way it counts.
   std::optional<Sym> loopTest(Atom A) {
     for (auto [Id, L] : llvm::enumerate(Device.Loops))
@@ -194,7 +200,7 @@ private:
           L.Condition.believed().resolved() == A)
         if (std::optional<Inequality> Order = asInequality(A))
           return less(0, value(Order->Larger - Order->Smaller),
-                      Order->Comparison & AsUnsigned);
+                      mayWrap(A) ? AsUnsigned : 0);
     return std::nullopt;
   }
 

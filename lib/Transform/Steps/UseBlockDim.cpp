@@ -28,6 +28,23 @@ static std::optional<Sym> constantValue(const KernelEdit &Change,
   return internAtom({Kind::Setting, false, N.Ty.code(), N.Text, {*Value}});
 }
 
+/// Whether Factor is all that a cast to int is applied to. The tree has no node
+/// for a cast that changes nothing, and the operand's text for one that does.
+static bool isCastToInt(const KernelEdit &Change, const Node &Factor) {
+  const Span &Body = Change.Edited.Body.Where;
+  if (!Body.contains(Factor.Where))
+    return false;
+  llvm::StringRef Before = Change.Sources->text(
+                      {Body.File, Body.Begin, Factor.Where.Begin}),
+                  After = Change.Sources->text(
+                      {Body.File, Factor.Where.End, Body.End});
+  while (Before.ends_with("(") && After.consume_front(")"))
+    Before = Before.drop_back();
+  const std::vector<Token> Tokens = tokenize(Before);
+  return Tokens.back() == "int" || Before.ends_with("(int)") ||
+         Before.ends_with("static_cast<int>");
+}
+
 /// Whether Operand is written as a cast of Factor, and not just in parentheses.
 static bool namesType(const KernelEdit &Change, const Node &Operand,
                       const Node &Factor) {
@@ -62,7 +79,9 @@ bool useBlockDim(KernelEdit &Change) {
         // The product must keep its type.
         const Node &Operand = Product[Side];
         const bool IsConverted = Operand.Is == Op::Convert;
-        const bool IsCast = IsConverted && namesType(Change, Operand, Factor);
+        const bool IsCast =
+            (IsConverted && namesType(Change, Operand, Factor)) ||
+            isCastToInt(Change, Factor);
         const bool FollowsOther =
             IsConverted && Factor.Ty.Size <= 4 &&
             (Product.Ty.Size > 4 || Product.Ty.isUnsigned());
