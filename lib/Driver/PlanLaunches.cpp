@@ -5,6 +5,7 @@
 #include "Emit/DeadVariables.h"
 #include "Emit/FormatFixes.h"
 #include "Limits/Budget.h"
+#include "Program/FlagUses.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -113,9 +114,18 @@ private:
         if (Mains.contains(In->MainFile) &&
             !Other->NeverCompiled.contains(In->MainFile))
           Units.insert(In);
-    return removeDeadVariables(
-        llvm::to_vector(Units), Applied,
-        [&](llvm::StringRef File) { return Code.isIncluded(File); }, Sources);
+    auto IsIncluded = [&](llvm::StringRef File) {
+      return Code.isIncluded(File);
+    };
+    Repository &Files = Code.wholeRepository();
+    std::optional<FlagUses> Flags;
+    auto IsInFlag = [&](llvm::StringRef File, llvm::StringRef Name) {
+      if (!Flags)
+        Flags.emplace(Files, Files.containing(""), Code.root());
+      return Flags->reaches(File, Name);
+    };
+    return removeDeadVariables(llvm::to_vector(Units), Applied,
+                               {IsIncluded, IsInFlag}, Sources);
   }
 
   /// Fixes that between them take the last use of a variable become one, which

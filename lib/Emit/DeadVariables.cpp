@@ -16,9 +16,9 @@ using FixSet = std::set<size_t>;
 
 class Sweeper {
 public:
-  Sweeper(llvm::ArrayRef<const Fix *> Fixes, IsIncludedFile IsIncluded,
+  Sweeper(llvm::ArrayRef<const Fix *> Fixes, OuterUses Outside,
           SourceFiles &Sources)
-      : IsIncluded(IsIncluded), Sources(Sources) {
+      : Outside(Outside), Sources(Sources) {
     for (auto [Index, Each] : llvm::enumerate(Fixes))
       for (const Edit &E : Each ? Each->Edits : std::vector<Edit>()) {
         if (E.Range.Begin != E.Range.End)
@@ -47,8 +47,9 @@ public:
         continue;
       std::optional<FixSet> Needed = killers(Statement, Each, false);
       if (!Needed || !isSameInAllBuilds(Statement) ||
+          Outside.IsInFlag(Statement.Where.File, Each.Name) ||
           (Statement.Is == PlainDeclaration::Global &&
-           IsIncluded(Statement.Where.File)))
+           Outside.IsIncluded(Statement.Where.File)))
         continue;
       Dead[&Each] = *Needed;
       markGone(Statement.Declarators.size() == 1 ? Statement.Where : Each.Where,
@@ -155,7 +156,8 @@ private:
       return;
     if (Statement.Is == PlainDeclaration::Global) {
       // One mark serves all the names of a statement.
-      if (!IsIncluded(Statement.Where.File) && Marked.insert(&Statement).second)
+      if (!Outside.IsIncluded(Statement.Where.File) &&
+          Marked.insert(&Statement).second)
         Removals.push_back(
             {{{Statement.Where.atBegin(), "[[maybe_unused]] "}}, *Needed});
       return;
@@ -265,7 +267,7 @@ private:
     return Needed.empty() ? std::nullopt : std::optional(Needed);
   }
 
-  IsIncludedFile IsIncluded;
+  OuterUses Outside;
   SourceFiles &Sources;
   /// Text that goes, and the fixes by which it does.
   std::map<Span, FixSet> Gone, Replaced;
@@ -283,10 +285,10 @@ private:
 
 std::vector<Removal> removeDeadVariables(llvm::ArrayRef<const Unit *> Units,
                                          llvm::ArrayRef<const Fix *> Fixes,
-                                         IsIncludedFile IsIncluded,
+                                         OuterUses Outside,
                                          SourceFiles &Sources) {
   std::vector<PlainDeclaration> All = agreedDeclarations(Units);
-  Sweeper Sweep(Fixes, IsIncluded, Sources);
+  Sweeper Sweep(Fixes, Outside, Sources);
   llvm::erase_if(All, [&](const PlainDeclaration &Statement) {
     return Sweep.isReplaced(Statement.Where);
   });

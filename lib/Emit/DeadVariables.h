@@ -11,8 +11,13 @@
 
 namespace launchfix {
 
-/// The globals of a file that another includes have to stay.
-using IsIncludedFile = llvm::function_ref<bool(llvm::StringRef File)>;
+/// How text that no parse shows could use what a file declares.
+struct OuterUses {
+  /// The globals of a file that another includes have to stay.
+  llvm::function_ref<bool(llvm::StringRef File)> IsIncluded;
+  /// So does whatever a flag of some build spells.
+  llvm::function_ref<bool(llvm::StringRef File, llvm::StringRef Name)> IsInFlag;
+};
 
 struct Removal {
   std::vector<Edit> Edits;
@@ -24,7 +29,7 @@ struct Removal {
 /// that will be applied; null for one that will not.
 std::vector<Removal> removeDeadVariables(llvm::ArrayRef<const Unit *> Units,
                                          llvm::ArrayRef<const Fix *> Fixes,
-                                         IsIncludedFile IsIncluded,
+                                         OuterUses Outside,
                                          SourceFiles &Sources);
 
 } // namespace launchfix

@@ -3,6 +3,7 @@
 // not CUDA. So each mention of its name has to be accounted for, in every text
 // that could be compiled together with a declaration of it.
 
+#include "Program/FlagUses.h"
 #include "Program/Lookups.h"
 #include "Program/Mentions.h"
 #include "Program/Program.h"
@@ -138,18 +139,15 @@ private:
     return std::nullopt;
   }
 
-  /// With -DKERNEL=fill, a file uses the kernel and never names it.
   Objection checkFlags() {
-    for (const auto &[File, Found] : Texts) {
-      if (kindOf(File) != FileKind::Other)
-        continue;
-      llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
-      for (size_t At = 3; At < Tokens.size(); ++At)
-        if (Tokens[At] == Name && Tokens[At - 1] == "=" &&
-            ((Tokens[At - 2].Text.starts_with("D") && Tokens[At - 3] == "-") ||
-             Tokens[At - 3] == "D"))
-          return unchecked(Files.placeOf(File, Tokens[At]));
-    }
+    auto IsInCode = [&](llvm::StringRef Macro) {
+      return llvm::any_of(Files.mentioning(Macro), [](const std::string &File) {
+        return kindOf(File) != FileKind::Other;
+      });
+    };
+    const FlagUses Flags(Files, Files.mentioning(Name), Code.root());
+    if (Span Where = Flags.find(Name, IsInCode))
+      return unchecked(Where);
     return std::nullopt;
   }
 
