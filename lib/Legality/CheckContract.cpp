@@ -215,20 +215,23 @@ private:
     return std::nullopt;
   }
 
-  /// Whether the kernel has items along an axis that the call leaves out.
-  std::optional<Breach> checkUnnamed(unsigned D) const {
+  /// Whether the kernel has more items along an axis than the one thread that
+  /// the call gives it.
+  std::optional<Breach> checkOneThread(unsigned D, const char *Given) const {
     Span Guard = Terms.IsByBlock ? Span() : findUnsizedGuard(Any, D);
     if (!Guard)
       return std::nullopt;
     return Breach{{llvm::formatv("the kernel has items along {0}, and the "
-                                 "helper is given no extent for it",
-                                 "xyz"[D]),
+                                 "helper is given {1} for it",
+                                 "xyz"[D], Given),
                    Guard}};
   }
 
   std::optional<Breach> checkExtent(unsigned D) const {
     if (D >= Terms.Extents.size())
-      return checkUnnamed(D);
+      return checkOneThread(D, "no extent");
+    if (Terms.Extents[D].Is == Extent::One)
+      return checkOneThread(D, "an extent of 1");
     const ItemAxis *Along = Shape.along(D);
     const Range &Told = Terms.Extents[D].Values;
     if (Terms.Extents[D].Is != Extent::Items || !Along)

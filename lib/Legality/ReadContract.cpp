@@ -98,7 +98,7 @@ static Contract read(Atom Call, const Trace &Host) {
       Terms.Head = Text->second;
   for (Sym Piece : Rest)
     if (Piece == 1)
-      Terms.Extents.emplace_back();
+      Terms.Extents.push_back({Contract::Extent::One});
     else
       addArgument(Terms, Piece);
   return Terms;

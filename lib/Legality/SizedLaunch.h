@@ -10,7 +10,8 @@ namespace launchfix {
 /// What the helper is told, in the host's terms.
 struct Contract {
   struct Extent {
-    enum Kind { Items, Blocks, Unused };
+    /// A count of 1 gets one thread, as an unused axis does.
+    enum Kind { Items, One, Blocks, Unused };
     Kind Is = Unused;
     /// For Blocks, End is their number.
     Range Values{0, 1};
