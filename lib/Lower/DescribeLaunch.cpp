@@ -1,12 +1,12 @@
 // The text of a launch: which pieces can be replaced, and which repeated.
 
+#include "Lower/LastingLocals.h"
 #include "Lower/Lowering.h"
 #include "Lower/MacroStatement.h"
 #include "Lower/Pragmas.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/Support/Regex.h"
 #include <climits>
 
 using namespace clang;
@@ -66,30 +66,6 @@ bool isWrapper(const FunctionDecl *Holder, const CUDAKernelCallExpr *Launch) {
                                  std::mem_fn(&ParmVarDecl::isParameterPack));
 }
 
-/// Whether S names a local that no fix removes, so that it has to stay in use,
-/// or it would draw a warning. That is one in a macro's own text, one in the
-/// head of an `if` and one straight after a label.
-static bool namesLastingLocal(const Stmt *S, Spans &Places, bool IsInMacro) {
-  static const llvm::Regex Lasting("(:|(if|switch|constexpr)[[:space:]]*\\()$");
-  if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
-    const auto *Local = dyn_cast<VarDecl>(Name->getDecl());
-    if (!Local || !Local->isLocalVarDecl())
-      return false;
-    const Span Own = Places.expanded(Local->getBeginLoc());
-    return Lasting.match(Places.text({Own.File, 0, Own.Begin})
-                             .rtrim()
-                             .rsplit('\n')
-                             .second.split("//")
-                             .first.rtrim()) ||
-           (IsInMacro &&
-            Local->getASTContext().getSourceManager().isMacroBodyExpansion(
-                Name->getLocation()));
-  }
-  return llvm::any_of(S->children(), [&](const Stmt *Kid) {
-    return Kid && namesLastingLocal(Kid, Places, IsInMacro);
-  });
-}
-
 namespace {
 
 /// Whether a cast of a T could run another conversion than a call does. Such a
@@ -114,8 +90,8 @@ public:
   }
 
   Span find(SourceRange Tokens) {
-    return Outer.Places.spelled(
-        {lift(Tokens.getBegin(), true), lift(Tokens.getEnd(), false)});
+    return withFeatureTest(Outer.Places.spelled(
+        {lift(Tokens.getBegin(), true), lift(Tokens.getEnd(), false)}));
   }
 
   Argument describe(const Expr *E) { return describe(E, E->getType()); }
@@ -146,7 +122,7 @@ public:
     if (May.Cause)
       Result.Effect = textOf(May.Cause);
     Result.MustRun = May.Is != Freedom::Drop ||
-                     namesLastingLocal(E, Outer.Places, !Macro.empty());
+                     needsLastingLocal(E, Outer.Places, !Macro.empty());
     Result.IsPinned = May.Is == Freedom::None;
     // Neither takes part in arithmetic as its type would.
     if (Written->getType()->isScopedEnumeralType() ||
@@ -170,6 +146,19 @@ public:
   llvm::StringRef Macro;
 
 private:
+  /// Clang places the value of `__has_builtin(x)` at its last parenthesis.
+  Span withFeatureTest(Span Text) const {
+    if (!Outer.Places.text(Text).starts_with(")"))
+      return Text;
+    const std::vector<Token> Before =
+        tokenize(Outer.Places.text({Text.File, 0, Text.Begin}));
+    const auto Open = llvm::find(llvm::reverse(Before), "(");
+    if (Before.rend() - Open < 2)
+      return {};
+    Text.Begin = Open[1].Offset;
+    return Text;
+  }
+
   llvm::StringRef textOf(const Stmt *S) {
     Span Own = find(S->getSourceRange());
     return Outer.Places.text(Own ? Own
@@ -192,15 +181,46 @@ private:
   FileID Level;
 };
 
+/// Whether Macro begins with a comma in the builds in which it is not empty, as
+/// in `(x, n DEBUG_ARGS)`.
+bool addsArguments(llvm::StringRef Macro, const Gaps &Unseen) {
+  std::vector<MacroText> All = Unseen.definitionsOf(Macro);
+  llvm::erase_if(All, [](const MacroText &Each) { return Each.Body.empty(); });
+  return !All.empty() && llvm::all_of(All, [](const MacroText &Each) {
+    return Each.Body.front() == ",";
+  });
+}
+
+/// Whether Own is all that stands between two separators. A macro beside it
+/// that is empty here may be part of the value in another build.
+bool fillsItsPlace(const Span &Own, llvm::ArrayRef<Token> List,
+                   const Gaps &Unseen) {
+  const Token *First = llvm::partition_point(
+      List, [&](const Token &T) { return T.Offset < Own.Begin; });
+  const Token *Next = llvm::partition_point(
+      List, [&](const Token &T) { return T.end() <= Own.End; });
+  if (First == List.begin() || Next == List.end())
+    return false;
+  // A branch in a launch is judged with the other builds.
+  return (First[-1].InDirective || First[-1].Text.ends_with("<") ||
+          First[-1] == "(" || First[-1] == ",") &&
+         (Next->InDirective ||
+          (List.front() == "(" && addsArguments(Next->Text, Unseen)) ||
+          Next->Text.starts_with(">") || *Next == ")" || *Next == ",");
+}
+
 /// A macro may hold several arguments, which then have no text of their own.
-void separate(llvm::MutableArrayRef<Argument *> Arguments, const Span &Inside) {
+void separate(llvm::MutableArrayRef<Argument *> Arguments, const Span &Inside,
+              UnitLowering &Outer) {
+  const std::vector<Token> List =
+      tokenize(Outer.Places.text(Inside), Inside.Begin);
   std::vector<Span> Texts;
   for (const Argument *Each : Arguments)
     Texts.push_back(Each->Where);
   for (auto [Index, Each] : llvm::enumerate(Arguments))
     if ((Index > 0 && Texts[Index].overlaps(Texts[Index - 1])) ||
         (Index + 1 < Texts.size() && Texts[Index].overlaps(Texts[Index + 1])) ||
-        Each->Where.Begin <= Inside.Begin || Each->Where.End >= Inside.End)
+        !fillsItsPlace(Each->Where, List, Outer.Unseen))
       Each->Where = {};
 }
 
@@ -377,18 +397,15 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
                                  &Site.Stream};
   for (auto [Piece, Value] : llvm::zip(Pieces, Configuration))
     *Piece = Text.describe(Value);
-  separate(Pieces, Site.Chevrons);
+  separate(Pieces, Site.Chevrons, Outer);
 
   Pieces.clear();
   Site.Arguments.reserve(Launch->getNumArgs());
   for (const Expr *Value : Launch->arguments())
     Pieces.push_back(&Site.Arguments.emplace_back(Text.describe(Value)));
-  separate(Pieces, {Site.Where.File, Site.Chevrons.End, Site.Where.End});
+  separate(Pieces, {Site.Where.File, Site.Chevrons.End, Site.Where.End}, Outer);
   for (Argument &Each : Site.Arguments)
-    if (Outer.Places.text(Each.Where).contains("__VA_ARGS__") ||
-        Outer.Places.text({Each.Where.File, Each.Where.End, UINT_MAX})
-            .ltrim()
-            .starts_with("..."))
+    if (Outer.Places.text(Each.Where).contains("__VA_ARGS__"))
       Each.Where = {};
   if (!Site.Arguments.empty())
     Site.NextArgument = Site.Arguments.back().Where.atEnd();

@@ -1,0 +1,82 @@
+#include "Lower/LastingLocals.h"
+#include "Lower/Lowering.h"
+#include "Lower/SideEffects.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+using namespace clang;
+
+namespace launchfix {
+
+/// The block in S of which Local's declaration is a statement; else null.
+static const CompoundStmt *blockOf(const VarDecl *Local, const Stmt *S) {
+  for (const Stmt *Kid : S->children()) {
+    if (const auto *Own = dyn_cast_or_null<DeclStmt>(Kid);
+        Own && llvm::is_contained(Own->decls(), Local))
+      return dyn_cast<CompoundStmt>(S);
+    if (const CompoundStmt *Block = Kid ? blockOf(Local, Kid) : nullptr)
+      return Block;
+  }
+  return nullptr;
+}
+
+static bool isPlainlyDeclared(const VarDecl *Local, const Stmt *Body,
+                              Spans &Places) {
+  const CompoundStmt *Block = blockOf(Local, Body);
+  const Span Name = Places.written(Local->getLocation());
+  return Block && Places.text(Name) == Local->getName() &&
+         Places.written(Block->getSourceRange()).contains(Name);
+}
+
+/// Whether S reads Local in text that no fix drops.
+static bool isSurelyRead(const VarDecl *Local, const Stmt *S) {
+  auto Reads = [&](const Stmt *Part) {
+    return Part && isSurelyRead(Local, Part);
+  };
+  if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+    return Name->getDecl() == Local;
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S))
+    return Reads(Launch->getCallee()) ||
+           llvm::any_of(Launch->arguments(), Reads);
+  if (const auto *Store = dyn_cast<BinaryOperator>(S);
+      Store && Store->isAssignmentOp() && isa<DeclRefExpr>(Store->getLHS()))
+    return !mayDrop(Store->getRHS(), Local->getASTContext()) &&
+           Reads(Store->getRHS());
+  return llvm::any_of(S->children(), [&](const Stmt *Kid) {
+    return Reads(Kid) &&
+           !(isa<DeclStmt>(S) && mayDrop(Kid, Local->getASTContext()));
+  });
+}
+
+static bool needs(const Stmt *S, Spans &Places, bool IsInMacro,
+                  llvm::SmallPtrSetImpl<const VarDecl *> &Seen) {
+  if (!S)
+    return false;
+  const auto *Name = dyn_cast<DeclRefExpr>(S);
+  if (!Name)
+    return llvm::any_of(S->children(), [&](const Stmt *Kid) {
+      return needs(Kid, Places, IsInMacro, Seen);
+    });
+  const auto *Local = dyn_cast<VarDecl>(Name->getDecl());
+  if (!Local || !Local->isLocalVarDecl())
+    return false;
+  // No removal looks into a macro.
+  if (IsInMacro &&
+      Local->getASTContext().getSourceManager().isMacroBodyExpansion(
+          Name->getLocation()))
+    return true;
+  const Stmt *Body = cast<Decl>(Local->getDeclContext())->getBody();
+  if (!Body || !Seen.insert(Local).second || isSurelyRead(Local, Body))
+    return false;
+  // One that goes takes its initializer with it.
+  return !isPlainlyDeclared(Local, Body, Places) ||
+         needs(Local->getInit(), Places, /*IsInMacro=*/false, Seen);
+}
+
+bool needsLastingLocal(const Stmt *Size, Spans &Places, bool IsInMacro) {
+  llvm::SmallPtrSet<const VarDecl *, 8> Seen;
+  return needs(Size, Places, IsInMacro, Seen);
+}
+
+} // namespace launchfix
