@@ -1,4 +1,5 @@
 #include "Legality/IndexParts.h"
+#include "IR/Tree.h"
 
 namespace launchfix {
 
@@ -13,48 +14,98 @@ Refusal IndexPart::mayWrap() const {
           Use->Where};
 }
 
-/// The axis whose shape Value reads, if the blocks along it may change.
-static const ItemAxis *findMovingAxis(const Mapping &Shape, Sym Value) {
-  const ItemAxis *Along = nullptr;
-  const bool Moves = Value.find([&](Atom A) {
-    if (A->Is != Kind::Geometry)
-      return false;
-    // A dimension with no axis of its own is flattened into x.
-    const unsigned D = Geometry::fromCode(A->Number).Dimension;
-    Along = Shape.along(Shape.along(D) ? D : 0);
-    return Along && Along->On == ItemAxis::Global;
-  });
-  return Moves ? Along : nullptr;
-}
+namespace {
 
-static std::optional<IndexPart> asPart(const Mapping &Shape, const Term &T,
-                                       const IntegerUse &Use) {
-  const ItemAxis *Along = findMovingAxis(Shape, Sym(T));
-  if (!Along)
-    return std::nullopt;
-  const unsigned D = Along->Dimension;
-  Sym Scale = Sym(T.Coefficient) * (T.Coefficient < 0 ? -1 : 1);
-  for (Atom Factor : T.Factors)
-    if (!findMovingAxis(Shape, Factor))
-      Scale = Scale * Factor;
-  // The helper keeps the index itself within its type, and a stride too.
-  if (Scale.resolved() == 1 ||
-      (Along->strides() && Sym(T).mentions(geometry(Builtin::GridDim, D))))
-    return std::nullopt;
-  const bool IsWithinBlock = !Sym(T).mentions(geometry(Builtin::BlockIdx, D)) &&
-                             !Sym(T).mentions(geometry(Builtin::GridDim, D));
-  return IndexPart{D, Scale, IsWithinBlock, &Use};
-}
+/// The parts of the index along one axis that is resized.
+class PartFinder {
+public:
+  PartFinder(const Trace &Device, const Mapping &Shape, const ItemAxis &Along)
+      : Shape(Shape), Along(Along), D(Along.Dimension) {
+    for (const auto &[Id, Stride] : Shape.Loops)
+      for (const LoopVariable &V : Device.Loops[Id].Variables)
+        if (Stride.Dimension == D && V.Head == Stride.Counter) {
+          for (Sym Own : {V.Start.resolved(), V.step().resolved()})
+            for (const Term &T : Own.terms())
+              OfHeaders.insert(Sym(T));
+          if (Stride.IsInRounds)
+            Rounds.insert(V.Head);
+        }
+  }
+
+  void search(const IntegerUse &Use, std::vector<IndexPart> &Parts) const {
+    // Any other use would show the shape itself, which condition 2 refuses.
+    if (Use.Ty.Size < 8 &&
+        (Use.User->Is == Op::Offset || Use.User->Is == Op::Convert) &&
+        moves(Use.Value) && dependsOnShape(Use.Value))
+      for (const Term &T : Use.Value.terms())
+        if (std::optional<IndexPart> Part = asPart(T, Use))
+          Parts.push_back(*Part);
+  }
+
+private:
+  /// Whether Value has a built-in variable or a counter that a new shape
+  /// changes.
+  bool moves(Sym Value) const {
+    return Value.find([&](Atom A) {
+      if (A->Is != Kind::Geometry)
+        return Rounds.count(A) != 0;
+      if (Along.On == ItemAxis::Block)
+        return A == geometry(Builtin::BlockIdx, D) ||
+               A == geometry(Builtin::GridDim, D);
+      // A dimension with no axis of its own is flattened into x.
+      const unsigned Own = Geometry::fromCode(A->Number).Dimension;
+      return (Shape.along(Own) ? Own : 0) == D;
+    });
+  }
+
+  /// Under a stride, so does the number of a thread's first item.
+  bool dependsOnShape(Sym Value) const {
+    return Shape.normal(Value).resolved().find([&](Atom A) {
+      return A == globalIndex(D) ? Along.strides()
+                                 : A->Is == Kind::Geometry && moves(A);
+    });
+  }
+
+  std::optional<IndexPart> asPart(const Term &T, const IntegerUse &Use) const {
+    Sym Scale = Sym(T.Coefficient) * (T.Coefficient < 0 ? -1 : 1);
+    bool IsWithinBlock = true;
+    for (Atom Factor : T.Factors)
+      if (!moves(Factor))
+        Scale = Scale * Factor;
+      else if (Rounds.count(Factor) ||
+               Sym(Factor).mentions(geometry(Builtin::BlockIdx, D)) ||
+               Sym(Factor).mentions(geometry(Builtin::GridDim, D)))
+        IsWithinBlock = false;
+    // The helper keeps the index within its type, and a start and a stride too.
+    if (!moves(Sym(T)) || Scale.resolved() == 1 ||
+        (Along.On == ItemAxis::Block &&
+         Scale == geometry(Builtin::BlockDim, 0)) ||
+        OfHeaders.count(Sym(T).resolved()))
+      return std::nullopt;
+    return IndexPart{D, Scale, IsWithinBlock, &Use};
+  }
+
+  const Mapping &Shape;
+  const ItemAxis &Along;
+  const unsigned D;
+  /// The terms of the starts and the steps of its stride loops.
+  std::set<Sym> OfHeaders;
+  /// The counters of those that go in rounds.
+  std::set<Atom> Rounds;
+};
+
+} // namespace
 
 std::vector<IndexPart> findIndexParts(const Instance &Launch,
                                       const Mapping &Shape) {
   std::vector<IndexPart> Parts;
-  for (const IntegerUse &Use : Launch.Device->IntegerUses)
-    if (Use.Ty.Size < 8 && findMovingAxis(Shape, Use.Value) &&
-        findMovingAxis(Shape, Shape.normal(Use.Value).resolved()))
-      for (const Term &T : Use.Value.terms())
-        if (std::optional<IndexPart> Part = asPart(Shape, T, Use))
-          Parts.push_back(*Part);
+  for (const ItemAxis &Along : Shape.axes()) {
+    if (!Along.isResized())
+      continue;
+    const PartFinder Finder(*Launch.Device, Shape, Along);
+    for (const IntegerUse &Use : Launch.Device->IntegerUses)
+      Finder.search(Use, Parts);
+  }
   return Parts;
 }
 

@@ -30,7 +30,7 @@ struct IndexPart {
   Refusal mayWrap() const;
 };
 
-/// The parts of 32 bits that are widened or used on their own.
+/// The parts of 32 bits that are widened, or added to a pointer, on their own.
 std::vector<IndexPart> findIndexParts(const Instance &Launch,
                                       const Mapping &Shape);
 

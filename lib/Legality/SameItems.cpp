@@ -113,6 +113,8 @@ static void checkFlattened(Proof &Result) {
 static void checkParts(Proof &Result) {
   const Instance &Launch = Result.Launch;
   for (const IndexPart &Part : findIndexParts(Launch, Result.Shape)) {
+    if (Part.IsWithinBlock && Result.KeepsBlock)
+      continue;
     const std::optional<Range> &Items =
         Result.Shape.along(Part.Dimension)->Items;
     if (!Items || !isUniform(Part.Scale)) {
