@@ -60,8 +60,8 @@ std::vector<Traffic> findAccesses(const Instance &Launch,
   for (const Effect &E : Launch.Device->Effects) {
     if (!E.accessesMemory() || E.IsShared)
       continue;
-    Traffic &Each =
-        Found.emplace_back(Traffic{&E, timesPerItem(Launch, Shape, E), {}});
+    Traffic &Each = Found.emplace_back(
+        Traffic{&E, timesPerItem(Launch, Shape, E.Loop), {}});
     Sym Address = typicalAddress(*Launch.Device, E.Address);
     for (unsigned D : Dimensions)
       if (const ItemAxis *Along = Shape.along(D); !Along || !Along->isResized())

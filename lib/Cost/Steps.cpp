@@ -41,10 +41,10 @@ static int64_t turnsOf(const Instance &Launch, const Loop &Repeated) {
 }
 
 double timesPerItem(const Instance &Launch, const Mapping &Shape,
-                    const Effect &E) {
+                    LoopId Within) {
   const std::vector<Loop> &Loops = Launch.Device->Loops;
   double Times = 1;
-  for (LoopId Id = E.Loop; Id != NoLoop; Id = Loops[Id].Parent)
+  for (LoopId Id = Within; Id != NoLoop; Id = Loops[Id].Parent)
     if (!Shape.Loops.count(Id))
       Times *= double(turnsOf(Launch, Loops[Id]));
   return Times;
@@ -53,7 +53,7 @@ double timesPerItem(const Instance &Launch, const Mapping &Shape,
 bool hasHeavyItems(const Instance &Launch, const Mapping &Shape) {
   double Steps = 0;
   return llvm::any_of(Launch.Device->Effects, [&](const Effect &E) {
-    Steps += timesPerItem(Launch, Shape, E);
+    Steps += timesPerItem(Launch, Shape, E.Loop);
     return Steps >= ManySteps;
   });
 }

@@ -8,10 +8,10 @@
 
 namespace launchfix {
 
-/// How often one item comes to E. A loop whose length is decided at run time is
-/// taken to be long.
+/// How often one item runs the body of a loop. One whose length is decided at
+/// run time is taken to be long.
 double timesPerItem(const Instance &Launch, const Mapping &Shape,
-                    const Effect &E);
+                    LoopId Within);
 
 /// Whether an item takes so many accesses, branches and turns of a loop that
 /// the kernel outlasts its own launch, however few items there are.

@@ -11,7 +11,7 @@ using namespace llvm;
 namespace launchfix {
 
 MEMBERS(KnownShape, A, B, C, D)
-MEMBERS(Hints, A, B, C)
+MEMBERS(Hints, A, B, C, D)
 MEMBERS(Finding, A, B)
 MEMBERS(Verdict, A, B, C, D, E, F, G, H, I, J, K)
 MEMBERS(Edit, A, B)

@@ -113,8 +113,10 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   if (Given && !(Found.Edit && Found.Edit->hasTextOf(*Given)))
     return Refusal{NeedsOwnKernel, Site.Where};
 
+  const Hints Told = findHints(Found);
   // The old shape is handed over also where its text may not be left out.
-  if (!Launch.IsBuggy && (Site.Grid.MustRun || Site.Block.MustRun))
+  if (!Launch.IsBuggy &&
+      (Site.Grid.MustRun || Site.Block.MustRun || Told.NeedsOldBlock))
     Found.require(Predicate::SameItems);
   if (Launch.HasHazard)
     if (Objection Flaw = checkWithinLimits(Launch, Found))
@@ -135,7 +137,7 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
                   Found.Edit,
                   Launch.IsBuggy ? Plain.Caveat : Found.Caveat,
                   Found.KeepsBlock,
-                  findHints(Found),
+                  Told,
                   *Call};
 }
 

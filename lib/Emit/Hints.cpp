@@ -35,6 +35,40 @@ static bool isScattered(const Proof &Found, Accesses All, bool IsUneven) {
   return Times >= ManyAccesses;
 }
 
+/// Whether an item writes hundreds of bytes apart from its neighbours, to
+/// arrays that it does not read, and computes less than it moves.
+static bool onlyCopies(const Proof &Found, Accesses All) {
+  constexpr double ManyBytes = 256;
+  const Instance Launch = Found.Launch.believed();
+  double Bytes = 0, Spare = 0;
+  for (const Traffic &Each : All) {
+    Spare += Each.Times;
+    if (!Each.Is->writes() || Each.isDenseAlong(0))
+      continue;
+    Bytes += Each.Times * double(Each.Is->Ty.Size);
+    if (llvm::any_of(All, [&](const Traffic &Other) {
+          return Other.Is->Is != Effect::Write &&
+                 Other.Is->Address.base() == Each.Is->Address.base();
+        }))
+      return false;
+  }
+  for (const Origin &From : llvm::make_second_range(Launch.Device->Origins)) {
+    if (From.Is != Origin::Computed || !From.Source ||
+        !From.Source->Ty.isReal())
+      continue;
+    if (From.Source->Is == Op::Library)
+      return false;
+    Spare -= timesPerItem(Launch, Found.Shape, From.Loop);
+  }
+  return Bytes >= ManyBytes && Spare > 0;
+}
+
+static bool isBelowWarp(const Proof &Found) {
+  return Found.Shape.axes().size() == 1 && !Found.Shape.strides() &&
+         known(Found.Launch.believed().threadsPerBlock()).value_or(WarpSize) <
+             WarpSize;
+}
+
 /// The warps of a block stay in step, and so share the small cache of constant
 /// memory. More and smaller blocks drift apart in such a table, and evict it.
 static bool walksTable(Accesses All) {
@@ -64,6 +98,8 @@ static Hints::Weight weigh(const Proof &Found, Accesses All) {
   const bool IsHeavy = hasHeavyItems(Found.Launch.believed(), Found.Shape);
   if (!IsUneven && !IsHeavy && onlyWrites(All) && !Found.Shape.strides())
     return Hints::Light;
+  if (isBelowWarp(Found) && onlyCopies(Found, All))
+    return Hints::Copying;
   if (isKnownToBeLarge(Found))
     return Hints::Usual;
   if (isScattered(Found, All, IsUneven))
@@ -120,14 +156,15 @@ Hints findHints(const Proof &Found) {
   const std::vector<Traffic> All =
       findAccesses(Found.Launch.believed(), Found.Shape);
   Result.Items = weigh(Found, All);
+  Result.NeedsOldBlock = Result.Items >= Hints::Scattered && isBelowWarp(Found);
   if (!Found.Shape.regroups())
     chooseWarp(Found, All, Result);
   return Result;
 }
 
 std::vector<HelperCall::Option> Hints::options() const {
-  static constexpr const char *Weights[] = {"", "light", "heavy", "uneven",
-                                            "scattered"};
+  static constexpr const char *Weights[] = {"",       "light",     "heavy",
+                                            "uneven", "scattered", "copying"};
   std::vector<HelperCall::Option> Options;
   if (Items != Usual)
     Options.push_back({Weights[Items]});

@@ -148,6 +148,8 @@ public:
   LAUNCHFIX_HIDDEN Shape_ scattered() const {
     return with_(detail_::Scattered_);
   }
+  /// Scattered, and an item does little but copy its data.
+  LAUNCHFIX_HIDDEN Shape_ copying() const { return with_(detail_::Copying_); }
   /// Neighbours in y (or z), rather than in x, are neighbours in memory.
   LAUNCHFIX_HIDDEN Shape_ along_y() const { return with_(detail_::Along_{1}); }
   LAUNCHFIX_HIDDEN Shape_ along_z() const { return with_(detail_::Along_{2}); }

@@ -34,6 +34,8 @@
 #undef uneven
 #pragma push_macro("scattered")
 #undef scattered
+#pragma push_macro("copying")
+#undef copying
 #pragma push_macro("tile_width")
 #undef tile_width
 #pragma push_macro("along_y")

@@ -62,7 +62,7 @@ inline unsigned spread_(const Request_ &Launch_, const Fit_ &Gpu_, Wide_ Items_,
   const unsigned SideBySide_ = 4 * WarpThreads_;
   const Wide_ Places_ = Gpu_.Multiprocessors_;
   const unsigned Least_ =
-      Launch_.Weighs_ == Scattered_ || Items_ > Places_ * SideBySide_
+      Launch_.Weighs_ >= Scattered_ || Items_ > Places_ * SideBySide_
           ? unsigned(WarpThreads_)
           : SideBySide_;
   // Heavy items are worth a few blocks for each, so that none gets far more.
@@ -72,6 +72,22 @@ inline unsigned spread_(const Request_ &Launch_, const Fit_ &Gpu_, Wide_ Items_,
          Items_ <= FewBlocks_ * Threads_)
     Threads_ /= 2;
   return Threads_;
+}
+
+/// Scattered lanes gain little from sharing a warp, so where the author gave
+/// them less than one, the block grows no more than is sure to pay.
+inline unsigned belowWarp_(const Request_ &Launch_, const Fit_ &Gpu_,
+                           Wide_ Items_, unsigned Threads_) {
+  const Wide_ Old_ = Launch_.oldThreads_();
+  if (Launch_.Weighs_ < Scattered_ || !Old_ || Old_ >= WarpThreads_)
+    return Threads_;
+  // Any more of them evict each other's lines before those are fully written.
+  if (Launch_.Weighs_ == Copying_)
+    Threads_ = 4;
+  while (Threads_ > Old_ &&
+         2 * Items_ <= Wide_(Gpu_.Multiprocessors_) * Threads_)
+    Threads_ /= 2;
+  return unsigned(greater_(Threads_, Old_));
 }
 
 inline unsigned across_(const Request_ &Launch_, unsigned Threads_) {
@@ -105,6 +121,7 @@ inline Choice_ defaultChoice_(const Request_ &Launch_, const Fit_ &Gpu_) {
          Threads_ * 2 <= Gpu_.MostThreads_ &&
          4 * Gpu_.resident_(Threads_ * 2ULL) > 3 * Gpu_.resident_(Threads_))
     Threads_ *= 2;
+  Threads_ = belowWarp_(Launch_, Gpu_, Items_, Threads_);
   return {Threads_, across_(Launch_, Threads_),
           Launch_.Strided_
               ? waves_(Launch_, Items_,

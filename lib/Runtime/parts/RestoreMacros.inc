@@ -15,6 +15,7 @@
 #pragma pop_macro("heavy")
 #pragma pop_macro("uneven")
 #pragma pop_macro("scattered")
+#pragma pop_macro("copying")
 #pragma pop_macro("tile_width")
 #pragma pop_macro("along_y")
 #pragma pop_macro("along_z")

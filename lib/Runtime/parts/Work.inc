@@ -71,8 +71,9 @@ struct OnlyIf_ { bool Holds_; };
 struct UnlessOneBlock_ {};
 // clang-format on
 
-/// What an item takes. The last three are all heavy.
-enum Weight_ { Usual_, Light_, Heavy_, Uneven_, Scattered_ };
+/// What an item takes. From the third on they are heavy, and the last two are
+/// scattered.
+enum Weight_ { Usual_, Light_, Heavy_, Uneven_, Scattered_, Copying_ };
 
 struct Axis_ {
   Wide_ Items_;

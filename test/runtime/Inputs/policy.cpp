@@ -75,12 +75,23 @@ void theOldBlockStaysUnlessThereIsAReason() {
   EXPECT(has(items(5000, 5000).instead_of({5000, 5000}, {48, 4}), 32, 6));
 }
 
+void aScatteredBlockBelowAWarpGrowsOnlyWhereThatPays() {
+  EXPECT(has(items(400).scattered().instead_of(100, 4), 4));
+  EXPECT(has(items(1000).scattered().instead_of(1000, 1), 16));
+  EXPECT(has(items(Many).scattered().instead_of(Many, 1), 256));
+  EXPECT(has(items(Wave).copying().instead_of(Wave, 1), 4));
+  EXPECT(has(items(Many).copying().instead_of(Many, 10), 10));
+  EXPECT(has(items(Many).copying(), 256));
+}
+
 /// A fix may rest on this.
-void aRowIsAlwaysWholeWarps() {
+void anOldWarpIsNeverParted() {
   for (int Items = 33; Items < 4 * Wave; Items += Items / 7)
     for (unsigned Old = 1; Old <= 1024; ++Old)
-      for (const Shape_ &Work : {items(Items), items(Items).scattered()})
-        EXPECT(Work.instead_of(Items, Old).block().x % 32 == 0);
+      for (const Shape_ &Work : {items(Items), items(Items).scattered(), items(Items).copying()}) {
+        const unsigned New = Work.instead_of(Items, Old).block().x;
+        EXPECT(New % 32 == 0 || (Old < 32 && (32 % Old != 0 || New % Old == 0)));
+      }
 }
 
 int main() {
@@ -90,6 +101,7 @@ int main() {
   warpsFollowMemory();
   longLoopsGetSpareBlocks();
   theOldBlockStaysUnlessThereIsAReason();
-  aRowIsAlwaysWholeWarps();
+  aScatteredBlockBelowAWarpGrowsOnlyWhereThatPays();
+  anOldWarpIsNeverParted();
   puts("ok");
 }
