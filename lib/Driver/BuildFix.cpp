@@ -339,10 +339,15 @@ OrRefusal<BuiltFix> FixBuilder::build(const Span &Place) {
     if (OrRefusal<BuiltFix> Regrouped = build(Place, Strategy::Regroup))
       return Regrouped;
   OrRefusal<BuiltFix> Counted = build(Place, Strategy::Occupancy);
-  if (!Counted || !Counted->Change.isSafe())
-    if (OrRefusal<BuiltFix> Regrouped = build(Place, Strategy::Regroup))
-      return Regrouped;
-  return Counted;
+  if (Counted && Counted->Change.isSafe())
+    return Counted;
+  OrRefusal<BuiltFix> Regrouped = build(Place, Strategy::Regroup);
+  // Of two refusals, the one that got past its proof says more.
+  const bool CameNearer =
+      !Counted && Launch.IsComplete && !Launch.Instances.empty() &&
+      Launch.Instances.front().cooperates() &&
+      !findRegrouping(Launch.Instances.front(), Sources).Flaw;
+  return Regrouped || CameNearer ? Regrouped : Counted;
 }
 
 } // namespace launchfix
