@@ -1,6 +1,7 @@
 #include "Lower/HiddenUses.h"
 #include "Source/Directives.h"
 #include "Source/Pieces.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
 
@@ -68,7 +69,12 @@ bool HiddenUses::mayNameSymbol(llvm::StringRef Name) const {
 }
 
 bool HiddenUses::mayInclude(llvm::StringRef Name) const {
-  return Unseen.wordsInMacros().contains(Name) ||
+  // A name that is not ASCII has a second spelling.
+  auto HasEscape = [](llvm::StringRef Text) {
+    return Text.contains_insensitive("\\u");
+  };
+  return (!llvm::isASCII(Name) && llvm::any_of(Texts, HasEscape)) ||
+         Unseen.wordsInMacros().contains(Name) ||
          Unseen.isExpandedUnseen(Name) || Words.contains(Name) ||
          isMadeOf(Name, Pieces);
 }

@@ -177,7 +177,8 @@ private:
       return Depth == 0 && isCounter(S->getBeginLoc()) ? Freedom::None
                                                        : Freedom::Drop;
     if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-      return ofUse(Name->getDecl());
+      return std::max(ofUse(Name->getDecl()),
+                      needsUse(Name) ? Freedom::Repeat : Freedom::Drop);
     if (const auto *Member = dyn_cast<MemberExpr>(S))
       return ofUse(Member->getMemberDecl());
     if (const auto *Call = dyn_cast<CallExpr>(S))
@@ -220,6 +221,17 @@ private:
     return std::clamp(ofAll(Callee->getBody(), Depth + 1).Is,
                       needsUse(Callee) ? Freedom::Repeat : Freedom::Drop,
                       Freedom::Move);
+  }
+
+  /// Whether a compiler would warn of a variable that loses this use, and that
+  /// can be neither removed nor marked.
+  bool needsUse(const DeclRefExpr *Use) const {
+    const auto *D = dyn_cast<VarDecl>(Use->getDecl());
+    return D && !D->isExternallyVisible() &&
+           Sources.isInMainFile(D->getLocation()) &&
+           (D->isStaticDataMember() ||
+            isa<UsingShadowDecl>(Use->getFoundDecl()) ||
+            D->hasAttr<AlignedAttr>());
   }
 
   /// Whether a compiler would warn of D once its last call is gone. Only the
