@@ -121,7 +121,7 @@ private:
     std::optional<FlagUses> Flags;
     auto IsInFlag = [&](llvm::StringRef File, llvm::StringRef Name) {
       if (!Flags)
-        Flags.emplace(Files, Files.containing(""), Code.root());
+        Flags.emplace(Files, Code.root());
       return Flags->reaches(File, Name);
     };
     return removeDeadVariables(llvm::to_vector(Units), Applied,

@@ -7,10 +7,12 @@
 #include "Legality/SameWork.h"
 #include "Legality/SizedLaunch.h"
 #include "Limits/Budget.h"
+#include "Program/FlagUses.h"
 #include "Program/LoadProgram.h"
 #include "Program/OpenCl/KernelFinder.h"
 #include "Project/OpenClNames.h"
 #include "Rules/Hazards.h"
+#include "Runtime/Helper.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include <climits>
@@ -328,6 +330,31 @@ private:
   llvm::StringMap<llvm::DenseMap<unsigned, unsigned>> Moved;
 };
 
+/// A word that a fix brings to a unit may be a macro in a build that was not
+/// parsed, since nothing in the unit depended on it.
+Objection findReplacedWord(const Fix &Change, Program &Code, FlagUses &Flags) {
+  for (const Edit &Each : Change.Edits)
+    for (const Token &T : tokenize(Each.Text)) {
+      const Span Macro = Flags.findMacro(Each.Range.File, T.Text);
+      if (!Macro)
+        continue;
+      auto HasWord = [&](const SourceDigest &File) {
+        const llvm::StringRef Text = Code.sources().text(File.Path);
+        return !helperVersion(Text) && mentions(Text, T.Text);
+      };
+      auto IsEdited = [&](const SourceDigest &File) {
+        return File.Path == Each.Range.File;
+      };
+      for (const Unit *In : Code.units())
+        if (llvm::any_of(In->Files, IsEdited) &&
+            llvm::none_of(In->Files, HasWord))
+          return Refusal{"this macro would replace its '" + T.Text.str() +
+                             "' in another build; rename the macro",
+                         Macro};
+    }
+  return std::nullopt;
+}
+
 Failures tryFixes(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
                   const std::set<size_t> &Chosen, Program &Code,
                   const ParseOptions &Options, SourceFiles &Sources) {
@@ -341,7 +368,12 @@ Failures tryFixes(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
   SourceFiles Patched = Sources.overlaidWith(Texts);
   Program New(Options, Patched);
   Failures Failed;
-  Trial(Changes, Code, New, Sources, Patched).check(Result, Chosen, Failed);
+  FlagUses Flags(Code.wholeRepository(), Code.root());
+  for (size_t Index : Chosen)
+    if (Objection Clash = findReplacedWord(Result.Fixes[Index], Code, Flags))
+      Failed.try_emplace(Index, *Clash);
+  if (Failed.empty())
+    Trial(Changes, Code, New, Sources, Patched).check(Result, Chosen, Failed);
   for (Program *Other : Code.parsedVariants())
     if (Failed.empty()) {
       Trial(Changes, *Other, New.variantLike(*Other), Sources, Patched)

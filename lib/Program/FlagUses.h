@@ -1,13 +1,15 @@
 // With -DKERNEL=fill, a source uses `fill` and never names it. Such a flag may
-// be in any script, and not only in the build that launchfix reads.
+// be in any script, and not only in the build that launchfix reads. A value
+// that is not written out, such as $(K), is not traced: it may be any word of
+// the project's scripts.
 
 #ifndef LAUNCHFIX_PROGRAM_FLAGUSES_H
 #define LAUNCHFIX_PROGRAM_FLAGUSES_H
 
 #include "Project/Repository.h"
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include <string>
 #include <vector>
 
@@ -15,17 +17,19 @@ namespace launchfix {
 
 class FlagUses {
 public:
-  /// Reads the scripts among Paths, and each CMakeLists.txt above one of them.
-  FlagUses(Repository &Files, llvm::ArrayRef<std::string> Paths,
-           llvm::StringRef Root);
+  /// Files has to be the whole repository.
+  FlagUses(Repository &Files, llvm::StringRef Root);
 
-  /// The definition of a macro that passes IsUsed and may expand to Name;
+  /// The definition of a macro that may bring a kernel's name into some code;
   /// nowhere, if there is none.
-  Span find(llvm::StringRef Name,
-            llvm::function_ref<bool(llvm::StringRef Macro)> IsUsed) const;
+  Span findKernel(llvm::StringRef Name);
 
-  /// Whether File, or a file that it includes, uses such a macro.
-  bool reaches(llvm::StringRef File, llvm::StringRef Name) const;
+  /// Whether File, or a file that it includes, uses a macro that may expand to
+  /// Name.
+  bool reaches(llvm::StringRef File, llvm::StringRef Name);
+
+  /// Where a flag or a forced header makes Word a macro in a build of File.
+  Span findMacro(llvm::StringRef File, llvm::StringRef Word);
 
 private:
   struct Definition {
@@ -33,12 +37,28 @@ private:
     Span Where;
   };
 
+  void readAll();
   void readScript(llvm::StringRef Script);
-  void readForcedHeaders(llvm::StringRef Name);
+  void readForcedHeader(llvm::StringRef Header);
+  bool areOfOneProject(llvm::StringRef One, llvm::StringRef Other) const;
+  /// The scripts that have Word, and could pass it on.
+  const std::vector<llvm::StringRef> &offering(llvm::StringRef Word);
+  Span find(llvm::StringRef Name,
+            llvm::function_ref<bool(llvm::StringRef Macro)> IsUsed);
 
   Repository &Files;
-  /// For each word, the macros whose values may have it.
+  std::string Root;
+  std::vector<std::string> Scripts;
+  bool IsRead = false;
+  /// The folders that have a source in or below them.
+  llvm::StringSet<> Projects;
+  /// For each word, the macros whose values have it.
   llvm::StringMap<std::vector<Definition>> Spellers;
+  /// The macros whose values are not written out.
+  std::vector<Definition> Open;
+  /// What is surely a macro of the compiler's, and not a setting of a script.
+  llvm::StringMap<std::vector<Span>> Macros;
+  llvm::StringMap<std::vector<llvm::StringRef>> Offers;
 };
 
 } // namespace launchfix

@@ -7,6 +7,8 @@
 #include "Program/Lookups.h"
 #include "Program/Mentions.h"
 #include "Program/Program.h"
+#include "Runtime/Helper.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace launchfix {
 
@@ -22,7 +24,8 @@ public:
 
   OrRefusal<Uses> run() {
     for (const std::string &File : Files.mentioning(Name))
-      Texts.try_emplace(File, Files, File, Name);
+      if (!helperVersion(Files.textOf(File)))
+        Texts.try_emplace(File, Files, File, Name);
     Texts.try_emplace(Home, Files, Home, Name);
     findSeers();
     for (auto Step :
@@ -134,19 +137,21 @@ private:
   }
 
   Objection checkLookups() {
+    // Such a name has a second spelling, which is not sought.
+    if (!llvm::isASCII(Name))
+      for (llvm::StringRef Escape : {"\\u", "\\U"})
+        for (const std::string &File : Files.containing(Escape))
+          for (const Token &T : Files.tokensOf(File))
+            if (isCode(File) && T.Is != Token::String &&
+                T.Text.contains(Escape))
+              return unchecked(Files.placeOf(File, T));
     if (Span Where = findLookup(Files, Kernel))
       return Refusal{"the kernel may be looked up by its name here", Where};
     return std::nullopt;
   }
 
   Objection checkFlags() {
-    auto IsInCode = [&](llvm::StringRef Macro) {
-      return llvm::any_of(Files.mentioning(Macro), [](const std::string &File) {
-        return kindOf(File) != FileKind::Other;
-      });
-    };
-    const FlagUses Flags(Files, Files.mentioning(Name), Code.root());
-    if (Span Where = Flags.find(Name, IsInCode))
+    if (Span Where = FlagUses(Files, Code.root()).findKernel(Name))
       return unchecked(Where);
     return std::nullopt;
   }

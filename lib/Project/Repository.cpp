@@ -1,6 +1,7 @@
 #include "Project/Repository.h"
 #include "Limits/Budget.h"
 #include "Project/FindSources.h"
+#include "Project/Scripts.h"
 #include "Project/Splices.h"
 #include "Source/Directives.h"
 #include "Source/Encoding.h"
@@ -60,6 +61,20 @@ void Repository::index() {
     ByName[path::filename(File)].push_back(File);
     if (mayBeCode(File))
       Pending.push_back(File);
+  }
+  if (Reach == Everything) {
+    std::vector<std::string> Scripts;
+    std::set<std::string> Forced;
+    for (const std::string &File : All)
+      if (kindOf(File) == FileKind::Other ? mayBeCode(File)
+                                          : holdsFlags(File, Sources))
+        Scripts.push_back(File);
+    for (const std::string &Script : Scripts)
+      for (llvm::StringRef Name : forcedNames(textOf(Script)))
+        for (const std::string &File : ByName.lookup(Name))
+          Forced.insert(File);
+    Includes[AllScripts] = std::move(Scripts);
+    Includes[CommandLine].assign(Forced.begin(), Forced.end());
   }
   while (!Pending.empty()) {
     auto [File, IsNew] = Paths.insert(std::move(Pending.back()));
@@ -145,6 +160,8 @@ const std::vector<std::string> &Repository::includesOf(llvm::StringRef File) {
   auto [It, IsNew] = Includes.try_emplace(File);
   if (!IsNew)
     return It->second;
+  if (kindOf(File) == FileKind::Source)
+    It->second = Includes.lookup(CommandLine);
   std::vector<llvm::StringRef> Names = possibleIncludes(textOf(File));
   for (llvm::StringRef Name : namedInMacros(textOf(File)))
     if (Name != path::filename(File))
