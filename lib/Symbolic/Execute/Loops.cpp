@@ -39,12 +39,20 @@ bool Executor::unroll(const Node &N) {
   Frames.back().Enclosing.push_back({NoLoop});
   std::optional<int64_t> GoesOn;
   unsigned Count = 0;
-  for (; Now.IsReached && (GoesOn = evaluate(N[1]).constant()) == 1 &&
-         Count < MaxUnrolled;
+  // A sum over one item grows with each turn, and each thread has its own.
+  auto HasRoom = [&] {
+    constexpr size_t MaxEffectsOfItem = 160;
+    return Count < MaxUnrolled &&
+           (CurrentLoop == NoLoop || Result.Effects.size() < MaxEffectsOfItem);
+  };
+  for (;
+       Now.IsReached && (GoesOn = evaluate(N[1]).constant()) == 1 && HasRoom();
        ++Count)
     runBody(N);
-  if (Count > 0 &&
-      (GoesOn != 0 || !Frames.back().Enclosing.back().Breaks.empty()))
+  if (GoesOn == 1 && Now.IsReached)
+    obstruct("this loop has too many turns to be followed in each thread");
+  else if (Count > 0 &&
+           (GoesOn != 0 || !Frames.back().Enclosing.back().Breaks.empty()))
     obstruct("the length of this loop is not known");
   Frames.back().Enclosing.pop_back();
   return GoesOn.has_value();
