@@ -51,8 +51,14 @@ double timesPerItem(const Instance &Launch, const Mapping &Shape,
 }
 
 bool hasHeavyItems(const Instance &Launch, const Mapping &Shape) {
+  const bool Reduces = Shape.strides() && Launch.cooperates();
   double Steps = 0;
   return llvm::any_of(Launch.Device->Effects, [&](const Effect &E) {
+    // The last steps of a reduction are no item's.
+    if (Reduces && llvm::none_of(Shape.Loops, [&](const auto &Each) {
+          return Launch.Device->isWithin(E.Loop, Each.first);
+        }))
+      return false;
     Steps += timesPerItem(Launch, Shape, E.Loop);
     return Steps >= ManySteps;
   });

@@ -7,6 +7,8 @@
 namespace launchfix {
 
 static constexpr int64_t ExcessFactor = 4;
+/// Any GPU starts this many at once, so that the spare ones cost no time.
+static constexpr int64_t FewThreads = 4096;
 
 Complaint checkExcessThreads(const Instance &Launch, const Mapping &Shape) {
   Sym Threads = 1, Items = 1;
@@ -20,9 +22,9 @@ Complaint checkExcessThreads(const Instance &Launch, const Mapping &Shape) {
     return std::nullopt;
   int64_t Factor =
       Threads.terms().back().Coefficient / Items.terms().back().Coefficient;
-  bool IsMultiple = Threads.constant()
-                        ? Items.constant() && Threads.constantTerm() > MuchWork
-                        : Threads == Items * Factor;
+  bool IsMultiple = Threads.constant() ? Items.constant() &&
+                                             Threads.constantTerm() > FewThreads
+                                       : Threads == Items * Factor;
   if (!IsMultiple || Factor < ExcessFactor)
     return std::nullopt;
   return llvm::formatv("{0} threads start for each item, and {1} of them have "

@@ -33,6 +33,14 @@ static bool reduces(const Trace &Device, LoopId Id) {
   });
 }
 
+/// Then the items are what the blocks of a first stage left.
+static bool isGridOfOtherLaunch(const Instance &Launch, Sym Count) {
+  return llvm::any_of(Launch.Source->Host->Launches,
+                      [&](const LaunchValues &Other) {
+                        return Other.Grid[0].current() == Count.current();
+                      });
+}
+
 static bool isLong(const Instance &Launch, const Loop &L) {
   const std::optional<Inequality> Order = asInequality(L.Condition);
   if (!Order)
@@ -48,7 +56,8 @@ static bool isLong(const Instance &Launch, const Loop &L) {
           });
   const int64_t Few = std::max(
       MuchWork, ManyTurns * known(Launch.threadsPerBlock()).value_or(1));
-  return !provesNow(Launch, Few, Count) && !mayCountBlocks(Count);
+  return !provesNow(Launch, Few, Count) && !mayCountBlocks(Count) &&
+         !isGridOfOtherLaunch(Launch, Count);
 }
 
 bool isLongReduction(const Instance &Launch) {
