@@ -194,10 +194,11 @@ private:
       else if (!IsEnd)
         doubt(N.Where);
     }
-    // A negative int compares as a large number only while it has 32 bits.
+    // What is below zero on either side compares as a number below 2^32 only
+    // while it has 32 bits.
     if (N.Is == Op::Less && N[0].Ty.isUnsigned() && N[0].Ty.Size == 4)
       forEachNode(N, [&](const Node &Part) {
-        if (Wide.count(&Part) && Part.Ty.IsSigned)
+        if (Wide.count(&Part) && (Part.Ty.IsSigned || mayBeNegative(N)))
           doubt(N.Where);
       });
     if (changesOnExtension(N))
