@@ -1,6 +1,7 @@
 // Under another shape, the kernel does the same for each item.
 
 #include "Legality/Conditions.h"
+#include "Legality/Convergence.h"
 #include "Legality/Guards.h"
 #include "Legality/Leaks.h"
 #include "Symbolic/Dependents.h"
@@ -32,39 +33,59 @@ Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
   return std::nullopt;
 }
 
-/// The values in which the threads along D may differ.
-static Dependents findVarying(const Trace &Device, unsigned D) {
-  return {Device, [&Device, D](Atom A) {
-            const Origin *From = Device.originOf(A);
-            return (A->Is == Kind::Geometry &&
-                    Geometry::fromCode(A->Number).Dimension == D) ||
-                   (From && From->Is == Origin::Merged);
-          }};
-}
+namespace {
 
-/// Whether an added thread could do harm by taking part in E.
-static bool needsGuard(const Trace &Device, const Effect &E,
-                       const Dependents &Varying) {
-  // Other branches show in the paths of what they lead to.
-  if (E.Is == Effect::Branch && E.Operation.empty() && !Device.mayLeaveLoop(E))
-    return false;
-  if (E.Is != Effect::Read && E.Is != Effect::Check && !E.isControl())
-    return true;
-  // It may read out of bounds, or loop for ever, where no old thread did.
-  auto Varies = [&](Sym Value) { return Varying.contains(Value); };
-  return Varies(E.Is == Effect::Read ? E.Address : E.Operands[0]) ||
-         (E.Is == Effect::Read && llvm::any_of(E.Path, [&](Sym Condition) {
-            return Varies(Condition);
-          }));
-}
+/// What a thread that is added along one axis may do with no harm.
+class AddedThread {
+public:
+  AddedThread(const Trace &Device, unsigned D)
+      : Device(Device), Varying(Device, [&Device, D](Atom A) {
+          const Origin *From = Device.originOf(A);
+          return (A->Is == Kind::Geometry &&
+                  Geometry::fromCode(A->Number).Dimension == D) ||
+                 (From && From->Is == Origin::Merged);
+        }) {
+    for (const Effect &E : Device.Effects)
+      if (!Parting && E.isControl() &&
+          (isHidden(Device, E) || Device.mayLeaveLoop(E)) &&
+          (varies(E.Operands) || varies(E.Path)))
+        Parting = &E;
+  }
+
+  bool needsGuard(const Effect &E) const {
+    // Other branches show in the paths of what they lead to.
+    if (E.Is == Effect::Branch && E.Operation.empty() &&
+        !Device.mayLeaveLoop(E))
+      return false;
+    if (E.Is != Effect::Read && E.Is != Effect::Check && !E.isControl())
+      return true;
+    // Unless the old threads did just this, it may go out of bounds or loop for
+    // ever.
+    return varies(E.Is == Effect::Read ? E.Address : E.Operands[0]) ||
+           varies(E.Path) || (Parting && Parting < &E);
+  }
+
+private:
+  bool varies(llvm::ArrayRef<Sym> Values) const {
+    return llvm::any_of(Values,
+                        [&](Sym Value) { return Varying.contains(Value); });
+  }
+
+  const Trace &Device;
+  /// The values in which the threads along the axis may differ.
+  const Dependents Varying;
+  /// The first branch at which some may leave, with no sign in later paths.
+  const Effect *Parting = nullptr;
+};
+
+} // namespace
 
 static Objection checkGuarded(const Instance &Launch, const Mapping &Shape,
                               unsigned D) {
   const ItemAxis &Along = *Shape.along(D);
-  const Dependents Varying = findVarying(*Launch.Device, D);
+  const AddedThread Added(*Launch.Device, D);
   for (const Effect &E : Launch.Device->Effects)
-    if (!isGuarded(Launch, Shape, E, D, *Along.Items) &&
-        needsGuard(*Launch.Device, E, Varying) &&
+    if (!isGuarded(Launch, Shape, E, D, *Along.Items) && Added.needsGuard(E) &&
         enforces(Condition::AddedThreadsIdle))
       return Refusal{
           "added threads would run this too; move it behind the guard",
@@ -75,7 +96,7 @@ static Objection checkGuarded(const Instance &Launch, const Mapping &Shape,
 /// In rounds, the loop's own test lets all threads in while the first has an
 /// item.
 static Objection checkRounds(const Trace &Device, const Mapping &Shape,
-                             LoopId Id, const Dependents &Varying) {
+                             LoopId Id, const AddedThread &Added) {
   const StrideLoop &Stride = Shape.Loops.at(Id);
   auto IsGuard = [&](Sym Condition) {
     std::optional<Range> Bound =
@@ -85,8 +106,7 @@ static Objection checkRounds(const Trace &Device, const Mapping &Shape,
   };
   for (const Effect &E : Device.Effects)
     if (Device.isWithin(E.Loop, Id) &&
-        (E.Is != Effect::Repeat || E.Loop != Id) &&
-        needsGuard(Device, E, Varying) &&
+        (E.Is != Effect::Repeat || E.Loop != Id) && Added.needsGuard(E) &&
         llvm::none_of(conjuncts(E.Path), IsGuard))
       return Refusal{"in the last round, threads with no item run this too; "
                      "test the index first",
@@ -117,16 +137,15 @@ Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
         "the end of this loop is not known at the launch, so a "
         "longer stride could wrap its counter; pass the end as an argument",
         L.Source->Where};
-  const Dependents Varying = findVarying(Device, Stride.Dimension);
+  const AddedThread Added(Device, Stride.Dimension);
   for (const Effect &E : Device.Effects)
     if (Device.isWithin(E.Loop, Id) &&
         (E.Is != Effect::Repeat || E.Loop != Id) &&
-        !llvm::is_contained(E.Path, L.Condition) &&
-        needsGuard(Device, E, Varying))
+        !llvm::is_contained(E.Path, L.Condition) && Added.needsGuard(E))
       return Refusal{"this is part of the loop's test, which each thread runs "
                      "once more after its last item; move it into the body",
                      E.Where};
-  return Stride.IsInRounds ? checkRounds(Device, Shape, Id, Varying)
+  return Stride.IsInRounds ? checkRounds(Device, Shape, Id, Added)
                            : std::nullopt;
 }
 

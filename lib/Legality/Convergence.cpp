@@ -58,8 +58,7 @@ Group groupOf(const Effect &Meeting) {
              : Group::Block;
 }
 
-/// Whether the paths of later effects may not show whom E keeps from them.
-static bool isHidden(const Trace &Device, const Effect &E) {
+bool isHidden(const Trace &Device, const Effect &E) {
   return E.Operation == "switch" ||
          (E.isControl() && (Device.Forgotten.count(E.Operands[0]) ||
                             Device.Forgotten.count(negation(E.Operands[0]))));

@@ -17,6 +17,9 @@ bool isCommon(const Instance &Launch, const Mapping &Shape, Sym Value,
 /// The threads that take part in a barrier, a shuffle or a vote.
 Group groupOf(const Effect &Meeting);
 
+/// Whether the paths of later effects may not show whom E keeps from them.
+bool isHidden(const Trace &Device, const Effect &E);
+
 /// Whether, for each item, all of that group or none of it comes to Meeting. A
 /// thread that has ended is not waited for, but one with a further item is.
 bool isConvergent(const Instance &Launch, const Mapping &Shape,
