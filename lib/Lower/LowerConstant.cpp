@@ -92,8 +92,8 @@ static Node realConstant(double Value, Type Ty) {
                     "a fraction");
 }
 
-/// Two strings have to differ where the host reads them. All but the last word
-/// stays if a string only holds another line's number.
+/// Two strings must not pass for one. All but the last word stays if a string
+/// only holds another line's number.
 static std::string nameOfString(llvm::StringRef Bytes) {
   std::string Letters = Bytes.str();
   llvm::erase_if(Letters, llvm::isDigit);
@@ -113,8 +113,7 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
 
   if (const auto *String = dyn_cast<StringLiteral>(E))
     return Node::make(Op::Global, Type::pointer(), {}, 0,
-                      isDeviceCode() ? "a string"
-                                     : nameOfString(String->getBytes()));
+                      nameOfString(String->getBytes()));
   if (isa<PredefinedExpr>(E) || (isa<SourceLocExpr>(E) && Ty.isPointer()))
     return Node::make(Op::Global, Type::pointer(), {}, 0, "a string");
 

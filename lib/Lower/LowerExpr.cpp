@@ -215,10 +215,13 @@ Node FunctionLowering::reference(const DeclRefExpr *E) {
     Node Address = temporary(Constant->Ty);
     return Node::store(std::move(Address), std::move(*Constant));
   }
+  // Only a kernel is told by its address. Any other may or may not equal the
+  // next.
   if (const auto *Named = dyn_cast<FunctionDecl>(E->getDecl()))
-    return Node::make(Op::Global, Type::pointer(), {}, 0,
-                      Named->hasAttr<CUDAGlobalAttr>() ? Outer.require(Named)
-                                                       : "a function");
+    return Named->hasAttr<CUDAGlobalAttr>()
+               ? Node::make(Op::Global, Type::pointer(), {}, 0,
+                            Outer.require(Named))
+               : Node::make(Op::Compute, Type::pointer(), {}, 0, "a function");
   if (const auto *Binding = dyn_cast<BindingDecl>(E->getDecl());
       Binding && Binding->getBinding() && !Binding->getHoldingVar())
     return expression(Binding->getBinding());

@@ -1,16 +1,9 @@
 // What the known functions do in a kernel.
 
 #include "Symbolic/Execute/Executor.h"
+#include "Symbolic/ReadOnly.h"
 
 namespace launchfix {
-
-/// Whether Pointer leads to something that no thread can write, as to a string.
-static bool isReadOnly(Sym Pointer) {
-  Atom Base = Pointer.base();
-  if (Base && Base->Is == Kind::Select)
-    return isReadOnly((*Base)[1]) && isReadOnly((*Base)[2]);
-  return Base && Base->Is == Kind::Global && Space(Base->Number) == Space::Host;
-}
 
 /// No run that worked came here, so the message does not matter. Nor can a new
 /// thread come here, if the way is the same for all and there was an old one.
@@ -52,7 +45,7 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
     if (N.Text == "__assert_fail")
       return failAssertion();
     for (size_t Index = 0; Index < Arguments.size(); ++Index)
-      if (N[Index].Is == Op::Pass && !isReadOnly(Arguments[Index]))
+      if (N[Index].Is == Op::Pass && !isReadOnly(Result, Arguments[Index]))
         obstruct("what printf reads through a pointer cannot be analysed");
     return Exchange(Effect::Print, std::move(Arguments)).Result;
   case Role::Barrier:
