@@ -7,6 +7,7 @@
 #include "Legality/Conditions.h"
 #include "Legality/Leaks.h"
 #include "Legality/Overlap.h"
+#include "Symbolic/ReadOnly.h"
 
 namespace launchfix {
 namespace {
@@ -28,14 +29,7 @@ public:
         Used && !IsReduction && enforces(Condition::OrderKept))
       return Refusal{"what an atomic returns depends on the order of the items",
                      Used};
-    std::optional<Sym> Printing;
-    for (const Effect &E : Device.Effects)
-      if (E.Is == Effect::Print && E.Operation != "assertion") {
-        std::optional<Sym> Item = soleItemOf(E);
-        if (!Item || (Printing && Printing != Item))
-          checkPrintOrder(E);
-        Printing = Item;
-      }
+    checkPrintOrder();
 
     if (Objection Flaw =
             checkPairs(Launch.believed(), *Launch.Source->Host, false))
@@ -107,19 +101,32 @@ private:
     return true;
   }
 
-  /// One warp prints its lines in order.
-  void checkPrintOrder(const Effect &E) {
-    // So does one block, across its barriers.
-    if ((Launch.cooperates() || !Launch.facts().provesAtLeast(
-                                    Launch.threadsPerBlock(), WarpSize + 1)) &&
-        !requireManyBlocks())
-      warn("the order of the printed lines may change", E);
+  /// One warp prints its lines in order, and so does one thread, however many
+  /// others there are.
+  void checkPrintOrder() {
+    if (!Shape.strides() &&
+        Launch.facts().provesAtLeast(Launch.threadsPerBlock(), WarpSize + 1))
+      return;
+    std::vector<const Effect *> Prints;
+    for (const Effect &E : Device.Effects)
+      if (E.Is == Effect::Print && E.Operation != "assertion")
+        Prints.push_back(&E);
+    // Lines that are all alike have no order.
+    if (Prints.size() == 1 && llvm::all_of(Prints[0]->Operands, isUniform))
+      return;
+    for (const Effect *E : Prints)
+      if (std::optional<Sym> Item = soleItemOf(*E);
+          !Item || Item != soleItemOf(*Prints[0]))
+        warn("the order of the printed lines may change", *E);
   }
 
   /// The one item for which E happens, if there is no other.
   std::optional<Sym> soleItemOf(const Effect &E) const {
+    if (Shape.Loops.size() != 1)
+      return std::nullopt;
     const auto &[Id, Stride] = *Shape.Loops.begin();
-    if (Shape.Loops.size() == 1 && Device.Loops[Id].Parent == NoLoop)
+    // In rounds, the counter is shared by many items.
+    if (Device.Loops[Id].Parent == NoLoop && !Stride.IsInRounds)
       for (Sym Condition : conjuncts(E.Path))
         if (Atom Equal = atomOf(Condition.resolved(), Kind::Equal))
           if ((*Equal)[0] == Stride.Counter && (*Equal)[1].constant())
@@ -322,11 +329,8 @@ private:
       return Base->Is == Kind::Global ||
              (From && From->Is == Origin::Allocated);
     };
-    auto IsConstant = [](Atom Base) {
-      return Base->Is == Kind::Global && Space(Base->Number) == Space::Host;
-    };
-    return IsRestrict(A) || IsRestrict(B) ||
-           (IsConstant(BaseB) && B.Address.base() == BaseB) ||
+
+    return IsRestrict(A) || IsRestrict(B) || isReadOnly(Device, B.Address) ||
            (IsWholeObject(BaseA) && IsWholeObject(BaseB));
   }
 

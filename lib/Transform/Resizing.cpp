@@ -196,6 +196,15 @@ Resizing findRegrouping(const Instance &Launch, SourceFiles &Sources) {
   return {std::move(Packed), std::move(Edit)};
 }
 
+/// Whether the launch may be one warp, whose lanes print or draw in order.
+static bool mayShowLaneOrder(const Instance &Launch) {
+  return !Launch.facts().provesAtLeast(Launch.threadsPerBlock(),
+                                       WarpSize + 1) &&
+         llvm::any_of(Launch.Device->Effects, [](const Effect &E) {
+           return E.Is == Effect::Print || E.Is == Effect::Atomic;
+         });
+}
+
 void useAxesExchanged(Resizing &Found, SourceFiles &Sources) {
   // The grid has far less room in y than in x.
   constexpr int64_t SureToFit = 65535 * WarpSize;
@@ -205,6 +214,7 @@ void useAxesExchanged(Resizing &Found, SourceFiles &Sources) {
       Found.KeepsBlock || Found.KeepsWarps || !Rows || !Rows->Items ||
       !isEditable(*Found.Launch.Kernel) ||
       !isDenseAlongY(Found.Launch.believed(), Found.Shape) ||
+      mayShowLaneOrder(Found.Launch) ||
       (!Rows->strides() &&
        !Found.Launch.facts().provesAtLeast(
            SureToFit, Found.Launch.bind(Rows->Items->count()))))

@@ -140,8 +140,10 @@ inline Layout_ cover_(const Request_ &Launch_, const Fit_ &Gpu_,
         lesser_(Wish_.Threads_,
                 Gpu_.MostThreads_ ? Gpu_.MostThreads_ : Wide_(WarpThreads_));
     if (Launch_.Named_ > 1) {
-      growBlock_(Launch_, Launch_.Contiguous_, Wish_.Across_, Threads_,
-                 Result_);
+      // Items that fit one warp stay in one, which keeps them in order.
+      growBlock_(Launch_, Launch_.Contiguous_,
+                 Launch_.allItems_() <= WarpThreads_ ? Threads_ : Wish_.Across_,
+                 Threads_, Result_);
       growBlock_(Launch_, Launch_.inMemoryOrder_(1), Threads_, Threads_,
                  Result_);
       growBlock_(Launch_, Launch_.inMemoryOrder_(2), Threads_, Threads_,

@@ -53,6 +53,7 @@ void warpsFollowMemory() {
   EXPECT(has(items(5000, 5000).along_y(), 1, 256));
   EXPECT(has(items(5000, 5000).tile_width(8), 8, 32));
   EXPECT(has(items(Many).tile_width(8), 256));
+  EXPECT(has(items(16, 2).tile_width(4), 16, 2));
 }
 
 void longLoopsGetSpareBlocks() {
