@@ -220,6 +220,16 @@ private:
     return Found;
   }
 
+  static bool isSizedByGlobal(const Instance &Launch) {
+    auto IsGlobal = [](Atom A) {
+      return A->Is == Kind::Likely &&
+             atomOf((*A)[1] - (*A)[1].constantTerm(), Kind::Global);
+    };
+    const LaunchValues &Values = *Launch.Source->Values;
+    return llvm::any_of(llvm::concat<const Sym>(Values.Grid, Values.Block),
+                        [&](Sym Size) { return Size.find(IsGlobal); });
+  }
+
   std::vector<Finding> judgeItsSpeed(const Instance &Launch,
                                      const std::vector<Finding> &Found) {
     SpeedQuestion Question{Launch, Out.Asked.Enabled, Found};
@@ -227,6 +237,10 @@ private:
             Options.Measured ? Options.Measured->at(Result.Launch) : nullptr)
       Question.Ran = Ran->Shapes;
     SpeedAnswer Answer = judgeSpeed(Question, Sources);
+    if (Answer.Why && Answer.Why->IsJudged && isSizedByGlobal(Launch))
+      Answer.Why = Reason::notJudged(
+          "unless other code changes the globals that size it, " +
+          Answer.Why->Text);
     if (Answer.Why)
       leave(Answer.IsDeliberate ? Status::Deliberate : Status::Ok, *Answer.Why);
     return Answer.Found;
