@@ -62,6 +62,9 @@ struct _IO_FILE;
 
 #include "parts/HideMacros.inc"
 
+// All files share these types, whatever packing is in force around the include.
+#pragma pack(push, 8)
+
 extern "C++" {
 namespace launchfix {
 inline namespace LAUNCHFIX_CUH_VARIANT LAUNCHFIX_HIDDEN {
@@ -339,6 +342,8 @@ inline detail_::FixedBlock_ fixed_block(dim3 Block_) { return {Block_}; }
 } // namespace LAUNCHFIX_CUH_VARIANT LAUNCHFIX_HIDDEN
 } // namespace launchfix
 } // extern "C++"
+
+#pragma pack(pop)
 
 #include "parts/RestoreMacros.inc"
 

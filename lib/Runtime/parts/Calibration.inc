@@ -79,13 +79,13 @@ struct Label_ {
     static thread_local int CardIs_ = -1;
     if (CardIs_ != Gpu_.Device_)
       CardIs_ =
-          cudaGetDeviceProperties(&Card_, Gpu_.Device_) ? -1 : Gpu_.Device_;
+          (cudaGetDeviceProperties)(&Card_, Gpu_.Device_) ? -1 : Gpu_.Device_;
     const char *Name_ = "kernel";
     int Driver_ = 0;
-    if (CardIs_ < 0 || cudaDriverGetVersion(&Driver_) != cudaSuccess)
+    if (CardIs_ < 0 || (cudaDriverGetVersion)(&Driver_) != cudaSuccess)
       return false;
 #if CUDART_VERSION >= 12030
-    if (cudaFuncGetName(&Name_, Launch_.Kernel_) != cudaSuccess)
+    if ((cudaFuncGetName)(&Name_, Launch_.Kernel_) != cudaSuccess)
       Name_ = "kernel";
 #endif
     int Runtime_ = 0;
@@ -95,7 +95,7 @@ struct Label_ {
     const Wide_ Facts_[] = {buildOf_(Launch_.Kernel_), Gpu_.Registers_,
                             Gpu_.Multiprocessors_,
                             contestKey_(Launch_, Gpu_).Class_};
-    return cudaRuntimeGetVersion(&Runtime_) == cudaSuccess &&
+    return (cudaRuntimeGetVersion)(&Runtime_) == cudaSuccess &&
            snprintf_(Text_, sizeof Text_,
                      "%.1500s\t%s from=%llux%llux%llu shared=%zu\t%s\t"
                      "driver=%d runtime=%d id=%08llx\t",
@@ -152,11 +152,11 @@ public:
   void start_() {
     const ErrorScope_ Errors_;
     // In the default mode, waiting would break another thread's capture.
-    Started_ = cudaThreadExchangeStreamCaptureMode(&Mode_) == cudaSuccess;
-    Timing_ = Started_ && !cudaEventCreate(&Start_) &&
-              !cudaEventCreate(&Stop_) &&
-              !cudaLaunchHostFunc(Launch_.Stream_, holdStream_, nullptr) &&
-              !cudaEventRecord(Start_, Launch_.Stream_);
+    Started_ = (cudaThreadExchangeStreamCaptureMode)(&Mode_) == cudaSuccess;
+    Timing_ = Started_ && !(cudaEventCreate)(&Start_) &&
+              !(cudaEventCreate)(&Stop_) &&
+              !(cudaLaunchHostFunc)(Launch_.Stream_, holdStream_, nullptr) &&
+              !(cudaEventRecord)(Start_, Launch_.Stream_);
   }
 
   ~Trial_() {
@@ -165,15 +165,15 @@ public:
     const ErrorScope_ Errors_;
     auto Milliseconds_ = 0.0F;
     if (Timing_ && Errors_.wasClear_() &&
-        !cudaEventRecord(Stop_, Launch_.Stream_) &&
-        !cudaEventSynchronize(Stop_) &&
-        !cudaEventElapsedTime(&Milliseconds_, Start_, Stop_))
+        !(cudaEventRecord)(Stop_, Launch_.Stream_) &&
+        !(cudaEventSynchronize)(Stop_) &&
+        !(cudaEventElapsedTime)(&Milliseconds_, Start_, Stop_))
       save_(double(Milliseconds_) * 1e6);
     if (Start_)
-      (void)cudaEventDestroy(Start_);
+      (void)(cudaEventDestroy)(Start_);
     if (Stop_)
-      (void)cudaEventDestroy(Stop_);
-    (void)cudaThreadExchangeStreamCaptureMode(&Mode_);
+      (void)(cudaEventDestroy)(Stop_);
+    (void)(cudaThreadExchangeStreamCaptureMode)(&Mode_);
   }
 };
 
@@ -194,7 +194,7 @@ inline Choice_ lookUp_(const Request_ &Launch_, const Fit_ &Gpu_,
   }
   cudaStreamCaptureStatus Capture_ = cudaStreamCaptureStatusNone;
   if (!Errors_.wasClear_() ||
-      cudaStreamIsCapturing(Launch_.Stream_, &Capture_) ||
+      (cudaStreamIsCapturing)(Launch_.Stream_, &Capture_) ||
       Capture_ != cudaStreamCaptureStatusNone)
     return byDefault_();
   // A contest opens only once the two calls were seen as a pair, so calls that

@@ -11,11 +11,11 @@ class ErrorScope_ {
   const bool WasClear_;
 
 public:
-  ErrorScope_() : WasClear_(succeeds_(LAUNCHFIX_API(PeekAtLastError)())) {}
+  ErrorScope_() : WasClear_(succeeds_((LAUNCHFIX_API(PeekAtLastError))())) {}
   bool wasClear_() const { return WasClear_; }
   ~ErrorScope_() {
     if (WasClear_)
-      (void)LAUNCHFIX_API(GetLastError)();
+      (void)(LAUNCHFIX_API(GetLastError))();
   }
 };
 
@@ -89,7 +89,7 @@ inline Fit_ askDevice_(const Key_ &Wanted_) {
   Fit_ Answer_ = {Wanted_.Device_, 0, 0, 0, {}};
   LAUNCHFIX_API(FuncAttributes) Attributes_;
   if (!succeeds_(
-          LAUNCHFIX_API(FuncGetAttributes)(&Attributes_, Wanted_.Kernel_)))
+          (LAUNCHFIX_API(FuncGetAttributes))(&Attributes_, Wanted_.Kernel_)))
     return Answer_;
   Answer_.Registers_ = unsigned(Attributes_.numRegs);
   Answer_.MostThreads_ = unsigned(
@@ -98,14 +98,14 @@ inline Fit_ askDevice_(const Key_ &Wanted_) {
   for (unsigned At_ = 0; At_ * WarpThreads_ < Answer_.MostThreads_; ++At_) {
     const Wide_ Threads_ =
         lesser_((At_ + 1ULL) * WarpThreads_, Answer_.MostThreads_);
-    if (!succeeds_(LAUNCHFIX_API(OccupancyMaxActiveBlocksPerMultiprocessor)(
+    if (!succeeds_((LAUNCHFIX_API(OccupancyMaxActiveBlocksPerMultiprocessor))(
             &Count_, Wanted_.Kernel_, int(Threads_), Wanted_.SharedBytes_)))
       return Answer_;
     Answer_.Resident_[At_] = static_cast<unsigned char>(Count_);
   }
   // A kernel that does not fit yet may be allowed more shared memory later.
   if (Answer_.Resident_[0] &&
-      succeeds_(LAUNCHFIX_API(DeviceGetAttribute)(
+      succeeds_((LAUNCHFIX_API(DeviceGetAttribute))(
           &Count_, LAUNCHFIX_CUH_MULTIPROCESSORS, Wanted_.Device_)))
     Answer_.Multiprocessors_ = unsigned(Count_);
   return Answer_;
@@ -113,9 +113,9 @@ inline Fit_ askDevice_(const Key_ &Wanted_) {
 
 inline Fit_ fitOf_(const Request_ &Launch_) {
   Key_ Wanted_ = {Launch_.Kernel_, Launch_.SharedBytes_, 0, 0};
-  if (!succeeds_(LAUNCHFIX_API(GetDevice)(&Wanted_.Device_))) {
+  if (!succeeds_((LAUNCHFIX_API(GetDevice))(&Wanted_.Device_))) {
     // This hides nothing: the runtime is broken, and the launch will say so.
-    (void)LAUNCHFIX_API(GetLastError)();
+    (void)(LAUNCHFIX_API(GetLastError))();
     return {};
   }
   Cache_<Fit_> &Known_ = Cache_<Fit_>::ofThisThread_();

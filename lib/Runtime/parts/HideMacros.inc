@@ -1,5 +1,7 @@
 // The names here that are ours end in an underscore, which keeps them clear of
 // yours. The rest are public or CUDA's, so macros of those names are set aside.
+// CUDA renames its own functions with macros, so those are called in
+// parentheses.
 #pragma push_macro("each")
 #undef each
 #pragma push_macro("strided")
@@ -84,3 +86,9 @@
 #undef numRegs
 #pragma push_macro("maxThreadsPerBlock")
 #undef maxThreadsPerBlock
+#pragma push_macro("new")
+#undef new
+#pragma push_macro("push")
+#undef push
+#pragma push_macro("pop")
+#undef pop

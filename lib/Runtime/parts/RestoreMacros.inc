@@ -40,3 +40,6 @@
 #pragma pop_macro("name")
 #pragma pop_macro("numRegs")
 #pragma pop_macro("maxThreadsPerBlock")
+#pragma pop_macro("new")
+#pragma pop_macro("push")
+#pragma pop_macro("pop")
