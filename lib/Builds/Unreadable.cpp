@@ -1,4 +1,5 @@
 #include "Builds/Unreadable.h"
+#include "Project/Scripts.h"
 #include "llvm/Support/Path.h"
 
 namespace launchfix {
@@ -57,8 +58,8 @@ Objection findUnreadable(const Slice &Code, const llvm::StringSet<> &Settled) {
 
 static bool isGenerated(const FileMap &File, Repository &Project) {
   const llvm::StringRef Name = llvm::sys::path::filename(File.Path);
-  return llvm::any_of(std::array{".in", ".cmake", ".cmake.in", ".cmakein"},
-                      [&](const char *Suffix) {
+  return llvm::any_of(TemplateSuffixes,
+                      [&](llvm::StringRef Suffix) {
                         return Project.hasFileNamed((Name + Suffix).str());
                       }) ||
          (File.Declarations.empty() && Project.leavesOut(File.Path));

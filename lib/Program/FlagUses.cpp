@@ -102,6 +102,8 @@ void FlagUses::readScript(StringRef Script) {
     return Files.placeOf(
         Script, {Token::Word, Macro, unsigned(Macro.begin() - Text.begin())});
   };
+  if (Text.contains("UNITY_BUILD") || Text.contains("unity=on"))
+    Uniters.push_back(Script);
   // A compilation database has the same flags for each file.
   StringSet<> Seen;
   auto Define = [&](StringRef Macro, StringRef Value, bool IsOpen) {
@@ -254,8 +256,20 @@ Span FlagUses::findKernel(StringRef Name) {
   });
 }
 
+bool FlagUses::mayBeUnited(StringRef One, StringRef Other) const {
+  return any_of(Uniters, [&](StringRef Script) {
+    return areOfOneProject(One, Script) && areOfOneProject(Other, Script);
+  });
+}
+
 bool FlagUses::reaches(StringRef File, StringRef Name) {
+  readAll();
   const std::set<std::string> Parts = Files.includedBy(File);
+  // No parse shows the template of a header, or the rest of a unity build.
+  for (const std::string &Other : Files.mentioning(Name))
+    if (isCode(Other) ? Other != File && mayBeUnited(File, Other)
+                      : Parts.count(Other))
+      return true;
   return bool(find(Name, [&](StringRef Macro) {
     auto Uses = [&](StringRef Part) {
       return Files.textOf(Part).contains(Macro) &&

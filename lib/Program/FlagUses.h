@@ -25,7 +25,7 @@ public:
   Span findKernel(llvm::StringRef Name);
 
   /// Whether File, or a file that it includes, uses a macro that may expand to
-  /// Name.
+  /// Name, or may be compiled with an unparsed text that has it.
   bool reaches(llvm::StringRef File, llvm::StringRef Name);
 
   /// Where a flag or a forced header makes Word a macro in a build of File.
@@ -41,6 +41,7 @@ private:
   void readScript(llvm::StringRef Script);
   void readForcedHeader(llvm::StringRef Header);
   bool areOfOneProject(llvm::StringRef One, llvm::StringRef Other) const;
+  bool mayBeUnited(llvm::StringRef One, llvm::StringRef Other) const;
   /// The scripts that have Word, and could pass it on.
   const std::vector<llvm::StringRef> &offering(llvm::StringRef Word);
   Span find(llvm::StringRef Name,
@@ -49,6 +50,8 @@ private:
   Repository &Files;
   std::string Root;
   std::vector<std::string> Scripts;
+  /// Those that may compile their sources as one.
+  std::vector<llvm::StringRef> Uniters;
   bool IsRead = false;
   /// The folders that have a source in or below them.
   llvm::StringSet<> Projects;

@@ -66,6 +66,14 @@ Span findLookup(Repository &Files, const Function &Kernel) {
         if (T.Text.starts_with("_Z") && T.Text.contains(Mangled))
           return Files.placeOf(File, T);
 
+  // Fortran ignores the case of a name.
+  if (Kernel.Key == Name)
+    for (const std::string &File : Files.containing("<<<"))
+      if (kindOf(File) == FileKind::Other)
+        for (const Token &T : Files.tokensOf(File))
+          if (T != Name && T.Text.equals_insensitive(Name))
+            return Files.placeOf(File, T);
+
   std::set<std::string> Namers = findNamers(Files, Kernel.Where.File);
   for (const std::string &Root : Files.rootsOf(Kernel.Where.File))
     Namers.merge(findNamers(Files, Root));

@@ -108,7 +108,7 @@ Objection Program::findUnseenInstance(const Span &Place) {
       continue;
     if (kindOf(Root) == FileKind::Source)
       Mains.push_back(Root);
-    else if (kindOf(Root) == FileKind::Other && IsGeneric)
+    else if (!isCode(Root) && IsGeneric)
       return Refusal{"this file includes the launch and may use it with other "
                      "values, and it cannot be analysed",
                      {intern(Root)}};

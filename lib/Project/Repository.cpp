@@ -1,10 +1,12 @@
 #include "Project/Repository.h"
 #include "Limits/Budget.h"
 #include "Project/FindSources.h"
+#include "Project/JoinedFiles.h"
 #include "Project/Scripts.h"
 #include "Project/Splices.h"
 #include "Source/Directives.h"
 #include "Source/Encoding.h"
+#include "Source/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -33,6 +35,9 @@ static bool isPatch(llvm::StringRef Text) {
 bool Repository::mayBeCode(const std::string &File) {
   FileKind Kind = kindOf(File);
   // An ignored header, such as an installed copy, counts if it is included.
+  // A file of SWIG's is named like the preprocessor's output.
+  if (Reach == Everything && path::extension(File) == ".i")
+    return textOf(File).starts_with("%") || textOf(File).contains("\n%{");
   if (Kind != FileKind::Other)
     return Kind == FileKind::Source ||
            (Kind == FileKind::Header && !Ignored.contains(File));
@@ -73,6 +78,12 @@ void Repository::index() {
       for (llvm::StringRef Name : forcedNames(textOf(Script)))
         for (const std::string &File : ByName.lookup(Name))
           Forced.insert(File);
+    for (const std::string &Script : Scripts)
+      if (kindOf(Script) != FileKind::Other && !Ignored.contains(Script) &&
+          llvm::any_of(joinedNames(textOf(Script)), [&](llvm::StringRef Name) {
+            return Name.contains('*') || ByName.contains(path::filename(Name));
+          }))
+        Pending.push_back(Script);
     Includes[AllScripts] = std::move(Scripts);
     Includes[CommandLine].assign(Forced.begin(), Forced.end());
   }
@@ -155,6 +166,20 @@ static std::vector<llvm::StringRef> namedInMacros(llvm::StringRef Text) {
   return Names;
 }
 
+/// The files, in or below the folder of Script, whose names may fit Pattern.
+static std::vector<std::string>
+matching(llvm::StringRef Pattern, llvm::StringRef Script,
+         const llvm::StringMap<std::vector<std::string>> &ByName) {
+  const llvm::StringRef End = path::filename(Pattern.rsplit('*').second);
+  std::vector<std::string> Found;
+  for (const auto &[Name, Files] : ByName)
+    if (Name.ends_with(End))
+      for (const std::string &File : Files)
+        if (isWithin(File, path::parent_path(Script)))
+          Found.push_back(File);
+  return Found;
+}
+
 const std::vector<std::string> &Repository::includesOf(llvm::StringRef File) {
   index();
   auto [It, IsNew] = Includes.try_emplace(File);
@@ -166,7 +191,19 @@ const std::vector<std::string> &Repository::includesOf(llvm::StringRef File) {
   for (llvm::StringRef Name : namedInMacros(textOf(File)))
     if (Name != path::filename(File))
       Names.push_back(Name);
+  if (Reach == Everything && !isCode(File) && !Ignored.contains(File))
+    for (llvm::StringRef Name : joinedNames(textOf(File))) {
+      if (Name.contains('*'))
+        llvm::append_range(It->second, matching(Name, File, ByName));
+      else
+        Names.push_back(Name);
+    }
   for (llvm::StringRef Name : Names) {
+    // The next build makes a generated header anew.
+    if (Reach == Everything)
+      for (llvm::StringRef Suffix : TemplateSuffixes)
+        llvm::append_range(
+            It->second, ByName.lookup((path::filename(Name) + Suffix).str()));
     llvm::SmallString<256> Beside(path::parent_path(File));
     path::append(Beside, Name);
     path::remove_dots(Beside, /*remove_dot_dot=*/true);

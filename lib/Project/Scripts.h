@@ -15,6 +15,10 @@ namespace launchfix {
 constexpr llvm::StringLiteral AllScripts = "<scripts>",
                               CommandLine = "<command line>";
 
+/// What follows the name of a generated header in that of its template.
+constexpr llvm::StringLiteral TemplateSuffixes[] = {".in", ".cmake",
+                                                    ".cmake.in", ".cmakein"};
+
 /// Whether a file that is named like prose or data holds flags, as
 /// CMakeLists.txt and compile_commands.json do.
 bool holdsFlags(llvm::StringRef File, SourceFiles &Sources);

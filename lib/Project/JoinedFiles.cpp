@@ -1,0 +1,149 @@
+#include "Project/JoinedFiles.h"
+#include "Project/FileKind.h"
+#include "Project/Scripts.h"
+#include "Source/Directives.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Regex.h"
+#include <utility>
+
+using namespace llvm;
+
+namespace launchfix {
+
+static std::vector<StringRef> codeNamesIn(StringRef Text) {
+  SmallVector<StringRef> Words;
+  SplitString(Text, Words, " \t\r\n\"',;:=()<>[]{}|&\\");
+  std::vector<StringRef> Names;
+  copy_if(Words, std::back_inserter(Names), isCode);
+  return Names;
+}
+
+namespace {
+
+class Script {
+public:
+  explicit Script(StringRef Text) : Text(Text) {
+    for (size_t At = 0; At < Text.size(); At += Lines.back().size() + 1)
+      Lines.push_back(restOfLine(Text, At));
+    erase_if(Lines, [](StringRef Line) {
+      return Line.ltrim().starts_with("#") && !Line.starts_with("#include");
+    });
+    Writes = any_of(Lines, writesCode);
+  }
+
+  std::vector<StringRef> joinedNames() {
+    for (auto [At, Line] : enumerate(Lines)) {
+      if (Writes && mayUseFile(Line))
+        addFilesOpened(Line);
+      if (StringRef Read = textRead(Line); !Read.empty()) {
+        Inputs.insert(Read);
+        if (Read.contains("$^") || Read.contains("$<") || Read.contains("$+"))
+          addPrerequisites(At);
+      }
+    }
+    if (Inputs.empty())
+      return {};
+    StringMap<std::vector<StringRef>> Values = findValues();
+    std::vector<StringRef> Names;
+    for (size_t At = 0; At < Inputs.size(); ++At) {
+      append_range(Names, codeNamesIn(Inputs[At]));
+      for (const std::string &Word : identifiersIn(Inputs[At]))
+        Inputs.insert_range(std::exchange(Values[Word], {}));
+    }
+    return Names;
+  }
+
+private:
+  /// It spares most lines a regular expression.
+  static bool mayUseFile(StringRef Line) {
+    return Line.contains_insensitive("file") || Line.contains("open") ||
+           Line.contains("_text") || Line.contains("_bytes");
+  }
+
+  /// A target that is not written out may be a source.
+  static bool writesCode(StringRef Line) {
+    static const Regex Call(
+        R"re(file *\( *(WRITE|APPEND|GENERATE|CONFIGURE)|write_(text|bytes)|)re"
+        R"re(open *\(.*["'][wa][bt]?["'])re",
+        Regex::IgnoreCase);
+    return mayUseFile(Line) && Call.match(Line) &&
+           (!codeNamesIn(Line).empty() || !isWrittenOut(Line) ||
+            Line.count('"') + Line.count('\'') <= 2);
+  }
+
+  void addFilesOpened(StringRef Line) {
+    static const Regex Call(
+        R"re((file *\( *(READ|STRINGS)|open *\()[^)]*|.*read_(text|bytes))re",
+        Regex::IgnoreCase);
+    for (SmallVector<StringRef> Found; Call.match(Line, &Found);
+         Line = Line.substr(Found.front().end() - Line.begin()))
+      if (!writesCode(Found.front()))
+        Inputs.insert(Found.front());
+  }
+
+  /// The part of Line that names what a command copies, or what a string
+  /// includes; empty if there is none.
+  StringRef textRead(StringRef Line) const {
+    static const Regex Filter(
+        "(^|[^-./_[:alnum:]])(cat|type|sed|awk|head|tail|m4) ");
+    if (const size_t At = Line.find("#include");
+        At != Line.npos && (At > 0 || Writes))
+      return Line.substr(At).split("\\n").first.split(" >").first;
+
+    auto [Command, Target] = Line.rsplit('>');
+    const bool MakesCode = Target.empty()
+                               ? Line.contains('|') && Line.contains(" -x")
+                               : !codeNamesIn(Target).empty() ||
+                                     Target.ltrim(" \"").starts_with("$");
+    SmallVector<StringRef> Found;
+    return MakesCode && Filter.match(Command, &Found)
+               ? Command.substr(Found[2].end() - Command.begin())
+               : StringRef();
+  }
+
+  void addPrerequisites(size_t At) {
+    while (At > 0 && Lines[At].starts_with("\t"))
+      --At;
+    Inputs.insert(Lines[At].split(':').second);
+  }
+
+  /// A variable is not traced: it may hold all that follows where it is set.
+  StringMap<std::vector<StringRef>> findValues() const {
+    static const Regex Sets(
+        "([_[:alnum:]]+)( *[:+?]?=| in )|"
+        "(set *\\(|foreach *\\(|APPEND |GLOB[_A-Z]* ) *([_[:alnum:]]+)",
+        Regex::IgnoreCase);
+    StringMap<std::vector<StringRef>> Values;
+    for (StringRef Line : Lines)
+      if (SmallVector<StringRef> Found; Sets.match(Line, &Found))
+        Values[Found[1].empty() ? Found[4] : Found[1]].push_back(
+            valueFrom(Found.front().end(), Line));
+    return Values;
+  }
+
+  /// A list goes on until its bracket is closed.
+  StringRef valueFrom(const char *Begin, StringRef Line) const {
+    const StringRef Rest(Begin, Text.end() - Begin);
+    const size_t Own = Line.end() - Begin;
+    const bool IsOpen =
+        Line.count('(') > Line.count(')') || Line.count('[') > Line.count(']');
+    return Rest.take_front(IsOpen ? Rest.find_first_of(")]", Own) : Own);
+  }
+
+  StringRef Text;
+  std::vector<StringRef> Lines;
+  /// Whether it has a call that may write a source.
+  bool Writes = false;
+  SetVector<StringRef> Inputs;
+};
+
+} // namespace
+
+std::vector<StringRef> joinedNames(StringRef Text) {
+  return codeNamesIn(Text).empty() ? std::vector<StringRef>()
+                                   : Script(Text).joinedNames();
+}
+
+} // namespace launchfix
