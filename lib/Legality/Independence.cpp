@@ -5,6 +5,7 @@
 #include "Legality/AccessPairs.h"
 #include "Legality/ArrayTest.h"
 #include "Legality/Conditions.h"
+#include "Legality/Guards.h"
 #include "Legality/Leaks.h"
 #include "Legality/Overlap.h"
 #include "Symbolic/ReadOnly.h"
@@ -125,8 +126,13 @@ private:
     if (Shape.Loops.size() != 1)
       return std::nullopt;
     const auto &[Id, Stride] = *Shape.Loops.begin();
-    // In rounds, the counter is shared by many items.
-    if (Device.Loops[Id].Parent == NoLoop && !Stride.IsInRounds)
+    // A guard along another axis gives the counter many items, as rounds do.
+    auto IsPinned = [&, Own = Stride.Dimension](const ItemAxis &Along) {
+      return Along.Dimension == Own || !Along.isResized() ||
+             isInFirstThread(Shape, E, Along.Dimension);
+    };
+    if (Device.Loops[Id].Parent == NoLoop && !Stride.IsInRounds &&
+        llvm::all_of(Shape.axes(), IsPinned))
       for (Sym Condition : conjuncts(E.Path))
         if (Atom Equal = atomOf(Condition.resolved(), Kind::Equal))
           if ((*Equal)[0] == Stride.Counter && (*Equal)[1].constant())
