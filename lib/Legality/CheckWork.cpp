@@ -149,12 +149,38 @@ Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
                            : std::nullopt;
 }
 
-static Objection checkStrided(const Trace &Device, const Mapping &Shape,
+/// Around its loops, a kernel may test whether its thread has an item. The old
+/// launch may have had no thread without one.
+static Objection checkAroundLoops(const Instance &Launch, const Mapping &Shape,
+                                  unsigned D,
+                                  llvm::ArrayRef<const Effect *> Around) {
+  const Dependents Placed(*Launch.Device, [D](Atom A) {
+    return A == geometry(Builtin::BlockIdx, D);
+  });
+  if (llvm::none_of(Around, [&](const Effect *E) {
+        return Placed.contains(E->Address) ||
+               llvm::any_of(E->Operands,
+                            [&](Sym Value) { return Placed.contains(Value); });
+      }))
+    return std::nullopt;
+  const AddedThread Added(*Launch.Device, D);
+  for (const Effect *E : Around)
+    if (Added.needsGuard(*E) &&
+        !isWithin(Launch, Shape, *E, D, *Shape.along(D)->Items))
+      return Refusal{
+          "threads with no item would run this too; move it into the loop",
+          E->Where};
+  return std::nullopt;
+}
+
+static Objection checkStrided(const Instance &Launch, const Mapping &Shape,
                               unsigned D) {
+  const Trace &Device = *Launch.Device;
   for (const auto &[Id, Stride] : Shape.Loops)
     if (Stride.Dimension == D)
       if (Objection Flaw = checkStrideLoop(Device, Shape, Id))
         return Flaw;
+  std::vector<const Effect *> Around;
   for (const Effect &E : Device.Effects) {
     auto Depth = llvm::count_if(Shape.Loops, [&](const auto &Entry) {
       return Entry.second.Dimension == D &&
@@ -168,8 +194,10 @@ static Objection checkStrided(const Trace &Device, const Mapping &Shape,
       return Refusal{"this runs once for each thread, not for each item; move "
                      "it into the loop, or to the host",
                      E.Where};
+    if (Depth == 0)
+      Around.push_back(&E);
   }
-  return std::nullopt;
+  return checkAroundLoops(Launch, Shape, D, Around);
 }
 
 static Objection checkAxis(const Instance &Launch, const Mapping &Shape,
@@ -177,7 +205,7 @@ static Objection checkAxis(const Instance &Launch, const Mapping &Shape,
   const Trace &Device = *Launch.Device;
   const ItemAxis &Along = *Shape.along(D);
   if (Along.strides())
-    return enforces(Condition::RealStrideLoop) ? checkStrided(Device, Shape, D)
+    return enforces(Condition::RealStrideLoop) ? checkStrided(Launch, Shape, D)
                                                : std::nullopt;
   if (Along.Items)
     return checkGuarded(Launch, Shape, D);

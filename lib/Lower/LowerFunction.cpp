@@ -286,9 +286,16 @@ Node FunctionLowering::captured(const VarDecl *D) {
   return Node::store(std::move(Holder), std::move(Address));
 }
 
+static bool isImmutable(QualType T) {
+  const CXXRecordDecl *Class =
+      T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return T.isConstQualified() &&
+         (!Class || (Class->hasDefinition() && !Class->hasMutableFields()));
+}
+
 Node FunctionLowering::global(const VarDecl *D) {
   bool IsOnDevice =
-      !D->getType().isConstQualified() &&
+      !isImmutable(D->getType()) &&
       (D->hasAttr<CUDADeviceAttr>() || D->hasAttr<CUDAConstantAttr>() ||
        D->getType().getAddressSpace() == LangAS::opencl_global ||
        (D->isStaticLocal() && isDeviceCode()));

@@ -39,6 +39,9 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
     Effect &Atomic =
         Exchange(Effect::Atomic, {Arguments.begin() + 1, Arguments.end()});
     Atomic.Address = Arguments[0];
+    // Some of PyTorch's return nothing.
+    if (N.Ty.Is == Type::Void)
+      Atomic.Ty = N[1].Ty;
     return Atomic.Result;
   }
   case Role::Print:

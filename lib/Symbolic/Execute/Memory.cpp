@@ -70,18 +70,21 @@ void Executor::noteSubscript(Sym Address, Type Ty) {
   Atom Array = Address.base();
   if (Side != Kernel || !Array || Array->Is != Kind::Local)
     return;
-  Sym Offset = Address - Array;
-  auto IsGeometry = [](Atom A) { return A->Is == Kind::Geometry; };
-  if (!Result.findSource(Offset, IsGeometry))
-    return;
-  Sym Last = int64_t(Infos.at(Array).Declared->Ty.Size) - int64_t(Ty.Size);
-  if (!Facts().provesAtLeast(Last, Offset) || !Facts().provesAtLeast(Offset, 0))
+  const Sym Offset = Address - Array;
+  const int64_t Last =
+      int64_t(Infos.at(Array).Declared->Ty.Size) - int64_t(Ty.Size);
+  const std::optional<int64_t> Known = Offset.resolved().constant();
+  const bool IsInside = Known ? *Known >= 0 && *Known <= Last
+                              : Facts().provesAtLeast(Last, Offset) &&
+                                    Facts().provesAtLeast(Offset, 0);
+  if (!IsInside)
     record(Effect::Check, {Offset}).Operation = "subscript";
 }
 
 Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
   if (Side == Host && IsVolatile)
     return opaque({}, Ty);
+  noteSubscript(Address, Ty);
   if (std::optional<Cell> At = cellAt(Address, Ty)) {
     Sym Value = read(Now, *At);
     // The copy of an object that points into itself may have been elided.
@@ -91,7 +94,6 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
                  !atomOf(Value, Kind::Part);
     return IsPun ? opaque({Value}, Ty) : Value;
   }
-  noteSubscript(Address, Ty);
   Atom Base = Address.base();
   if (Base && Base->Is == Kind::Local && Side == Host && Ty.isInteger())
     return apply("element", {content(Now, Base), Address - Base, Ty.code()});
@@ -99,8 +101,8 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
     return opaque({content(Now, Base), Address - Base}, Ty);
   if (Base && Base->Is == Kind::Select &&
       Sym(Base).find([](Atom A) { return A->Is == Kind::Local; }))
-    return select((*Base)[0], load(Address - Base + (*Base)[1], Ty),
-                  load(Address - Base + (*Base)[2], Ty));
+    return select((*Base)[0], load(Address - Base + (*Base)[1], Ty, IsVolatile),
+                  load(Address - Base + (*Base)[2], Ty, IsVolatile));
 
   escape(Address);
   if (Side == Host) {
@@ -185,6 +187,11 @@ void Executor::findSharedEffects() {
   std::set<Atom> Clear;
   for (Effect &E : Result.Effects) {
     E.IsShared = E.accessesMemory() && mayBeShared(E.Address, Clear);
+    // With no bytes, it would seem to overlap nothing.
+    if (E.accessesMemory() && !E.isFetch() && E.Ty.Size == 0) {
+      Here = E.Where;
+      obstruct("the size of what is accessed here is not known");
+    }
     if (E.writes() && llvm::any_of(E.Operands, [&](Sym Value) {
           return mayBeShared(Value, Clear);
         })) {
