@@ -114,8 +114,13 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
   if (const auto *String = dyn_cast<StringLiteral>(E))
     return Node::make(Op::Global, Type::pointer(), {}, 0,
                       nameOfString(String->getBytes()));
-  if (isa<PredefinedExpr>(E) || (isa<SourceLocExpr>(E) && Ty.isPointer()))
-    return Node::make(Op::Global, Type::pointer(), {}, 0, "a string");
+  // An added parameter shows in __PRETTY_FUNCTION__.
+  if (const auto *Name = dyn_cast<PredefinedExpr>(E);
+      Name && Name->getFunctionName())
+    return literal(Name->getFunctionName());
+  if (const auto *Place = dyn_cast<SourceLocExpr>(E); Place && Ty.isPointer())
+    return Node::make(Op::Global, Type::pointer(), {}, 0,
+                      nameOfString(Place->getBuiltinStr()));
 
   Expr::EvalResult Known;
   if (!isa<IntegerLiteral, CharacterLiteral, CXXBoolLiteralExpr,

@@ -9,6 +9,7 @@
 #include "Program/Program.h"
 #include "Runtime/Helper.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace launchfix {
 
@@ -208,7 +209,23 @@ private:
     return std::nullopt;
   }
 
+  /// Whether a bound for each axis could take the parameters past what some
+  /// toolkit allows.
+  static bool mayOutgrowParameters(const Function &F) {
+    constexpr uint64_t MaxAlignment = 128, Bounds = 3 * sizeof(int64_t);
+    uint64_t Least = 0, Most = 0;
+    for (const Variable &Each :
+         llvm::ArrayRef(F.Variables).take_front(F.ParameterCount)) {
+      Least += Each.Ty.Size;
+      Most = llvm::alignTo(Most, llvm::MinAlign(Each.Ty.Size, MaxAlignment)) +
+             Each.Ty.Size;
+    }
+    const uint64_t Limit = Least <= 4096 ? 4096 : 32764;
+    return llvm::alignTo(Most, sizeof(int64_t)) + Bounds > Limit;
+  }
+
   Objection collect() {
+    bool IsFull = false;
     for (auto &[Main, Loaded] : Code.Units) {
       if (!Seeing.count(Main) && !Pasters.count(Main))
         continue;
@@ -216,9 +233,11 @@ private:
         if (Use.Name == Name)
           return unchecked(Use.Where);
       for (const Function &F : Loaded.Facts.Functions)
-        if (F.IsKernel && F.Name == Name)
+        if (F.IsKernel && F.Name == Name) {
           if (Objection Unclear = addDeclarations(Loaded.Facts, F))
             return Unclear;
+          IsFull |= mayOutgrowParameters(F);
+        }
       for (const Launch &L : Loaded.Launches)
         if (L.Site->KernelName == Name)
           if (Objection Unseen = addLaunch(L))
@@ -226,7 +245,7 @@ private:
     }
     // Another program's kernel needs a shared prototype as it is.
     for (Declaration &Each : Known.Declarations)
-      if (OfOthers.count(Each.Name))
+      if (IsFull || OfOthers.count(Each.Name))
         Each.NextParameter = {};
     return std::nullopt;
   }
