@@ -9,6 +9,7 @@
 #include "Source/Paths.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 namespace path = llvm::sys::path;
 
@@ -32,6 +33,13 @@ static bool isPatch(llvm::StringRef Text) {
           Rest.contains("\n+++ "));
 }
 
+/// What launchfix or a compiler printed, which quotes code and flags.
+static bool isSavedReport(llvm::StringRef Text) {
+  static const llvm::Regex Message(
+      "^[^ ]+:[0-9]+:[0-9]+: (warning|error|remark|fixed): ");
+  return Message.match(Text.split('\n').first);
+}
+
 bool Repository::mayBeCode(const std::string &File) {
   FileKind Kind = kindOf(File);
   // An ignored header, such as an installed copy, counts if it is included.
@@ -45,7 +53,8 @@ bool Repository::mayBeCode(const std::string &File) {
     return false;
   auto Status = Sources.fileSystem().status(File);
   return Status && Status->getSize() <= MaxUnnamedSourceBytes &&
-         !textOf(File).contains('\0') && !isPatch(textOf(File));
+         !textOf(File).contains('\0') && !isPatch(textOf(File)) &&
+         !isSavedReport(textOf(File));
 }
 
 void Repository::index() {
