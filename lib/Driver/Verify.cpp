@@ -185,6 +185,11 @@ private:
     for (auto [Before, After] : llvm::zip(Affected, Counterparts)) {
       WrittenLaunch Olds = InstancesIn(Before, Old, Place),
                     News = InstancesIn(After, New, patched(Place));
+      // A build that was parsed for another launch may be broken at this one.
+      if (!Old.buildName().empty() && !Olds.empty() &&
+          llvm::none_of(
+              Olds, [](const Launch *L) { return L->Site->Problem.empty(); }))
+        continue;
       if (Olds.size() != News.size())
         return Lost;
       for (auto [From, To] : llvm::zip(Olds, News)) {
