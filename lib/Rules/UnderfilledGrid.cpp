@@ -1,6 +1,7 @@
 // k<<<16, 256>>>, for 4000 items that each take long
 
 #include "Cost/Steps.h"
+#include "Legality/Leaks.h"
 #include "Rules/Amounts.h"
 #include "Rules/Checks.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -22,6 +23,12 @@ Complaint checkUnderfilledGrid(const Instance &Launch, const Mapping &Shape) {
   if (*Items <= (2 * *Blocks - 1) * WarpSize || checkFixedGrid(Launch, Shape) ||
       !hasHeavyItems(Launch, Shape))
     return std::nullopt;
+  // Its threads are then not its items, and smaller blocks would be no more.
+  if (findLeaks(Launch, Shape).anyGeometry())
+    return llvm::formatv(
+        "{0} blocks with long loops reach at most {0} of the device's "
+        "multiprocessors; share the work among more blocks",
+        *Blocks);
   return llvm::formatv(
       "{0} heavy items in {1} blocks reach at most {1} of the device's "
       "multiprocessors; spread them over smaller blocks",

@@ -26,6 +26,15 @@ static std::string describe(int64_t Last, int64_t Count, const Effect &E) {
   return llvm::formatv("threads {0} to {1} {2}", Last - Count + 1, Last, Verb);
 }
 
+/// Whether Condition, if it holds for a thread, does for those before it.
+static bool letsEarlierThreadsIn(Sym Condition) {
+  const Atom InBlock = geometry(Builtin::ThreadIdx, 0);
+  const std::optional<Inequality> Order = asInequality(Condition.current());
+  return !Condition.mentions(InBlock) ||
+         (Order && !Order->Larger.mentions(InBlock) &&
+          Order->Smaller.mentions(geometry(Builtin::BlockIdx, 0)));
+}
+
 static MaybeHazard checkAllocation(Arrival &On, const Effect &E, Atom Array,
                                    const HostCall &Allocation) {
   const Instance &Launch = On.Launch;
@@ -59,6 +68,7 @@ static MaybeHazard checkAllocation(Arrival &On, const Effect &E, Atom Array,
       E.Address.current().linearIn(geometry(Builtin::ThreadIdx, 0));
   const int64_t Step = Linear ? known(Linear->first).value_or(0) : 0;
   if (Step > 0 && E.Loop == NoLoop &&
+      llvm::all_of(conjuncts(E.Path), letsEarlierThreadsIn) &&
       known(Launch.total(1) * Launch.total(2)) == 1 &&
       !followsThread(*Launch.Device,
                      E.Address.current() - threadPosition(0) * Step))
