@@ -12,13 +12,19 @@ bool reaches(const DirectiveLine &Place, const Span &Uses) {
 /// OpenCL's header defines it.
 static constexpr StringLiteral SignOfOpenCl = "CL_SUCCESS";
 
+/// NVRTC has no helper to include, and compiles no launch.
+static constexpr StringLiteral SignOfNvrtc = "__CUDACC_RTC__";
+
 bool serves(const DirectiveLine &Include, const Span &Uses,
             SourceFiles &Sources) {
   const std::vector<DirectiveLine> Lines =
       outline(Sources.text(Uses.File)).Directives;
   for (size_t At = 1; At + 1 < Lines.size(); ++At)
-    if (Lines[At].End == Include.End && Lines[At - 1].Name == "ifdef" &&
-        Lines[At - 1].Operand == SignOfOpenCl && Lines[At + 1].Name == "endif")
+    if (Lines[At].End == Include.End && Lines[At + 1].Name == "endif" &&
+        ((Lines[At - 1].Name == "ifdef" &&
+          Lines[At - 1].Operand == SignOfOpenCl) ||
+         (Lines[At - 1].Name == "ifndef" &&
+          Lines[At - 1].Operand == SignOfNvrtc)))
       return reaches(Lines[At + 1], Uses);
   return reaches(Include, Uses);
 }
@@ -60,6 +66,23 @@ static std::optional<unsigned> afterGuard(ArrayRef<DirectiveLine> Leading,
   return Place;
 }
 
+/// Whether the first of Uses is in a conditional that asks for NVRTC, and that
+/// begins after Place.
+static bool isHiddenFromNvrtc(unsigned Place, const Span &Uses,
+                              ArrayRef<DirectiveLine> Lines) {
+  unsigned BranchEnd = 0;
+  for (const DirectiveLine &Line : Lines) {
+    const bool Asks =
+        Line.Name.contains("if") && Line.Rest.contains(SignOfNvrtc);
+    const bool GoesOn = Line.isElse() && BranchEnd && BranchEnd <= Line.End;
+    if (Line.End > Place && Line.End <= Uses.Begin && (Asks || GoesOn))
+      BranchEnd = std::max(BranchEnd, Line.BranchEnd);
+    else if (Line.End <= Uses.Begin && BranchEnd <= Line.End)
+      BranchEnd = 0;
+  }
+  return Uses.Begin < BranchEnd;
+}
+
 Edit placeInclude(StringRef Path, const Span &Uses, SourceFiles &Sources) {
   Outline Layout = outline(Sources.text(Uses.File));
   ArrayRef<DirectiveLine> Leading =
@@ -68,8 +91,11 @@ Edit placeInclude(StringRef Path, const Span &Uses, SourceFiles &Sources) {
       });
   std::string Break = Sources.lineBreak(Uses.File).str();
   std::string Text = "#include \"" + Path.str() + "\"" + Break;
-  if (std::optional<unsigned> At = afterIncludes(Leading, Uses))
-    return {{Uses.File, *At, *At}, Text};
+  const std::optional<unsigned> After = afterIncludes(Leading, Uses);
+  if (isHiddenFromNvrtc(After.value_or(0), Uses, Layout.Directives))
+    Text = "#ifndef " + SignOfNvrtc.str() + Break + Text + "#endif" + Break;
+  if (After)
+    return {{Uses.File, *After, *After}, Text};
 
   // The only include of a file is a paragraph of its own.
   std::optional<unsigned> Guard = afterGuard(Leading, Uses);
