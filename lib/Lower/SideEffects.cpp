@@ -8,6 +8,7 @@
 #include "Source/Tokens.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
 
@@ -130,10 +131,28 @@ static bool isBuiltinVariable(const Stmt *S) {
 
 namespace {
 
+/// Each use of __COUNTER__ changes the value of all that follow, even one that
+/// never runs, as in a type.
+struct CounterFinder : ConstDynamicRecursiveASTVisitor {
+  explicit CounterFinder(const ASTContext &Context) : Context(Context) {}
+
+  bool VisitIntegerLiteral(const IntegerLiteral *Number) override {
+    const SourceLocation Where = Number->getLocation();
+    if (Where.isMacroID() &&
+        Lexer::getImmediateMacroName(Where, Context.getSourceManager(),
+                                     Context.getLangOpts()) == "__COUNTER__")
+      Found = Number;
+    return !Found;
+  }
+
+  const ASTContext &Context;
+  const Stmt *Found = nullptr;
+};
+
 class Judge {
 public:
   explicit Judge(const ASTContext &Context)
-      : Context(Context), Sources(Context.getSourceManager()) {}
+      : Sources(Context.getSourceManager()) {}
 
   /// Depth counts the calls that lead to S.
   Freedom ofAll(const Stmt *S, unsigned Depth) const {
@@ -173,9 +192,7 @@ private:
       return Freedom::Move;
     if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(S))
       return diesQuietly(Temporary->getType()) ? Freedom::Move : Freedom::None;
-    if (isa<IntegerLiteral>(S))
-      return Depth == 0 && isCounter(S->getBeginLoc()) ? Freedom::None
-                                                       : Freedom::Drop;
+
     if (const auto *Name = dyn_cast<DeclRefExpr>(S))
       return std::max(ofUse(Name->getDecl()),
                       needsUse(Name) ? Freedom::Repeat : Freedom::Drop);
@@ -201,12 +218,13 @@ private:
     if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
       return Construct->getConstructor()->isTrivial() ||
              isDim3(Construct->getType());
-    return isa<FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
-               CXXNullPtrLiteralExpr, GNUNullExpr, StringLiteral, CXXThisExpr,
-               ArraySubscriptExpr, ParenExpr, ConditionalOperator, FullExpr,
-               MaterializeTemporaryExpr, InitListExpr, ImplicitValueInitExpr,
-               CXXDefaultArgExpr, SubstNonTypeTemplateParmExpr, CompoundStmt,
-               ReturnStmt, IfStmt, NullStmt>(S);
+    return isa<IntegerLiteral, FloatingLiteral, CharacterLiteral,
+               CXXBoolLiteralExpr, CXXNullPtrLiteralExpr, GNUNullExpr,
+               StringLiteral, CXXThisExpr, ArraySubscriptExpr, ParenExpr,
+               ConditionalOperator, FullExpr, MaterializeTemporaryExpr,
+               InitListExpr, ImplicitValueInitExpr, CXXDefaultArgExpr,
+               SubstNonTypeTemplateParmExpr, CompoundStmt, ReturnStmt, IfStmt,
+               NullStmt>(S);
   }
 
   Freedom::Kind ofCall(const FunctionDecl *Callee, unsigned Depth) const {
@@ -251,21 +269,16 @@ private:
                 .isSingleResult();
   }
 
-  /// Each use of __COUNTER__ changes the value of all that follow.
-  bool isCounter(SourceLocation Where) const {
-    return Where.isMacroID() &&
-           Lexer::getImmediateMacroName(Where, Sources,
-                                        Context.getLangOpts()) == "__COUNTER__";
-  }
-
-  const ASTContext &Context;
   const SourceManager &Sources;
 };
 
 } // namespace
 
 Freedom freedomOf(const Stmt *S, const ASTContext &Context) {
-  return Judge(Context).ofAll(S, 0);
+  CounterFinder Counter(Context);
+  Counter.TraverseStmt(S);
+  return Counter.Found ? Freedom{Freedom::None, Counter.Found}
+                       : Judge(Context).ofAll(S, 0);
 }
 
 } // namespace launchfix
