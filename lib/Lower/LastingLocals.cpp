@@ -30,7 +30,7 @@ static bool isPlainlyDeclared(const VarDecl *Local, const Stmt *Body,
 }
 
 /// Whether S reads Local in text that no fix drops.
-static bool isSurelyRead(const VarDecl *Local, const Stmt *S) {
+static bool isSurelyRead(const ValueDecl *Local, const Stmt *S) {
   auto Reads = [&](const Stmt *Part) {
     return Part && isSurelyRead(Local, Part);
   };
@@ -49,6 +49,23 @@ static bool isSurelyRead(const VarDecl *Local, const Stmt *S) {
   });
 }
 
+/// Whether D is a constant or a function of the main file alone, with no use
+/// in sight that is sure to stay.
+static bool isLoneGlobal(const ValueDecl *D) {
+  const SourceManager &Sources = D->getASTContext().getSourceManager();
+  if (!isa<VarDecl, FunctionDecl>(D) || D->isExternallyVisible() ||
+      !D->getDeclContext()->isFileContext() ||
+      !Sources.isInMainFile(D->getLocation()))
+    return false;
+  return llvm::none_of(
+      D->getDeclContext()->noload_decls(), [&](const Decl *Each) {
+        const FunctionDecl *User = Each->getAsFunction();
+        return User && Sources.isInMainFile(User->getLocation()) &&
+               User->doesThisDeclarationHaveABody() && User->getBody() &&
+               isSurelyRead(D, User->getBody());
+      });
+}
+
 static bool needs(const Stmt *S, Spans &Places, bool IsInMacro,
                   llvm::SmallPtrSetImpl<const VarDecl *> &Seen) {
   if (!S)
@@ -60,7 +77,7 @@ static bool needs(const Stmt *S, Spans &Places, bool IsInMacro,
     });
   const auto *Local = dyn_cast<VarDecl>(Name->getDecl());
   if (!Local || !Local->isLocalVarDecl())
-    return false;
+    return IsInMacro && isLoneGlobal(Name->getDecl());
   // No removal looks into a macro.
   if (IsInMacro &&
       Local->getASTContext().getSourceManager().isMacroBodyExpansion(
@@ -69,8 +86,9 @@ static bool needs(const Stmt *S, Spans &Places, bool IsInMacro,
   const Stmt *Body = cast<Decl>(Local->getDeclContext())->getBody();
   if (!Body || !Seen.insert(Local).second || isSurelyRead(Local, Body))
     return false;
+  // A macro's argument stays in the text, though the macro may now ignore it.
   // One that goes takes its initializer with it.
-  return !isPlainlyDeclared(Local, Body, Places) ||
+  return IsInMacro || !isPlainlyDeclared(Local, Body, Places) ||
          needs(Local->getInit(), Places, /*IsInMacro=*/false, Seen);
 }
 
