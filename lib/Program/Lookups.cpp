@@ -20,9 +20,10 @@ static Span findString(Repository &Files, StringRef File,
 /// Whether File has a word of some library that loads kernels at run time.
 static bool isLoader(Repository &Files, StringRef File) {
   static constexpr StringLiteral Signs[] = {
-      "nvrtc",     "jitify",    "cupy",         "pycuda",       "kernel_tuner",
-      "cuModule",  "cuLibrary", "cudaLibrary",  "get_function", "get_kernel",
-      "RawKernel", "RawModule", "SourceModule", "CuModule",     "CUDAKernel"};
+      "nvrtc",        "jitify",       "cupy",          "pycuda",
+      "kernel_tuner", "cuModule",     "cuLibrary",     "cudaLibrary",
+      "get_func",     "get_kernel",   "load_function", "RawKernel",
+      "RawModule",    "SourceModule", "CuModule",      "CUDAKernel"};
   return sys::path::filename(File) != "launchfix.cuh" &&
          any_of(Signs, [&](StringRef Sign) {
            return Files.textOf(File).contains(Sign);
@@ -47,6 +48,61 @@ static std::set<std::string> findNamers(Repository &Files, StringRef Source) {
 static bool isNameExpression(StringRef Text, StringRef Name) {
   StringRef Head = Text.split('<').first.ltrim('&').trim();
   return Head.consume_back(Name) && (Head.empty() || Head.ends_with("::"));
+}
+
+/// Whether the argument at Index, of the call that opens at Open, is one string
+/// with nothing to be filled in.
+static bool isWholeName(ArrayRef<Token> Tokens, size_t Open, size_t Index) {
+  const size_t Close = std::min(closingBracket(Tokens, Open), Tokens.size());
+  size_t At = Open + 1;
+  for (; Index > 0 && At < Close; ++At)
+    if (is_contained({"(", "[", "{"}, Tokens[At].Text))
+      At = std::min(closingBracket(Tokens, At), Close);
+    else
+      Index -= Tokens[At] == ",";
+  return At < Close && Tokens[At].Is == Token::String &&
+         Tokens[At].Text.find_first_of("${") == StringRef::npos &&
+         (At + 1 == Close || Tokens[At + 1] == ",");
+}
+
+/// A call that may fetch any kernel, since it does not write out which.
+static Span findOpenLookup(Repository &Files) {
+  // These take a part of a name, or none.
+  constexpr size_t NoName = SIZE_MAX;
+  static constexpr std::pair<StringLiteral, size_t> PlacesOfName[] = {
+      {"get_function", 0},
+      {"get_kernel", 0},
+      {"load_function", 0},
+      {"kernel", 0},
+      {"tune_kernel", 0},
+      {"run_kernel", 0},
+      {"get_func", 1},
+      {"RawKernel", 1},
+      {"CuFunction", 1},
+      {"cuModuleGetFunction", 2},
+      {"cuLibraryGetKernel", 2},
+      {"cudaLibraryGetKernel", 2},
+      {"CUDAKernel", NoName},
+      {"cuModuleEnumerateFunctions", NoName},
+      {"cuLibraryEnumerateKernels", NoName},
+      {"cudaLibraryEnumerateKernels", NoName}};
+  for (auto [Call, Index] : PlacesOfName)
+    for (const std::string &File : Files.mentioning(Call)) {
+      if (!isLoader(Files, File))
+        continue;
+      const ArrayRef<Token> Tokens = Files.tokensOf(File);
+      for (size_t At = 1; At + 1 < Tokens.size(); ++At) {
+        // Any variable may have Jitify's word for a name.
+        const bool IsCall = Tokens[At] == Call && Tokens[At + 1] == "(" &&
+                            (Call != "kernel" ||
+                             is_contained({".", "->"}, Tokens[At - 1].Text));
+        // Python's bindings return the function that C's store.
+        if (IsCall && !isWholeName(Tokens, At + 1, Index) &&
+            (Index != 2 || !isWholeName(Tokens, At + 1, 1)))
+          return Files.placeOf(File, Tokens[At]);
+      }
+    }
+  return {};
 }
 
 Span findLookup(Repository &Files, const Function &Kernel) {
@@ -78,10 +134,9 @@ Span findLookup(Repository &Files, const Function &Kernel) {
   for (const std::string &Root : Files.rootsOf(Kernel.Where.File))
     Namers.merge(findNamers(Files, Root));
   // The source may be loaded in one file, and the kernel named in another.
-  const bool IsLoaded =
-      Kernel.Key == Name || any_of(Namers, [&](const std::string &File) {
-        return isLoader(Files, File);
-      });
+  const bool HasLoader = any_of(
+      Namers, [&](const std::string &File) { return isLoader(Files, File); });
+  const bool IsLoaded = Kernel.Key == Name || HasLoader;
   for (const std::string &File : Files.mentioning(Name)) {
     const bool MayLoad = Namers.count(File) || isLoader(Files, File);
     if (Span Where = findString(Files, File, [&](StringRef Text) {
@@ -93,7 +148,7 @@ Span findLookup(Repository &Files, const Function &Kernel) {
         }))
       return Where;
   }
-  return {};
+  return HasLoader ? findOpenLookup(Files) : Span();
 }
 
 } // namespace launchfix
