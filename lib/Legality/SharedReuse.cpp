@@ -20,7 +20,7 @@ static bool hasBarrier(const Instance &Launch, const Effect &E, LoopId Item,
   const std::vector<Sym> Holding = conjuncts(E.Path);
   return llvm::any_of(
       effectsWithWholePaths(Device, Item), [&](const Effect &B) {
-        return (B.Is == Effect::Barrier ||
+        return ((B.Is == Effect::Barrier && B.Operands.empty()) ||
                 B.Operation.contains("syncthreads")) &&
                (IsOneWarp || groupOf(B) == Group::Block) &&
                (&B - &E) * Side > 0 && Device.isWithin(B.Loop, Item) &&

@@ -52,7 +52,11 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
         obstruct("what printf reads through a pointer cannot be analysed");
     return Exchange(Effect::Print, std::move(Arguments)).Result;
   case Role::Barrier:
-    return Exchange(Effect::Barrier, {}).Result;
+    // Only a mask that may leave out some lanes is kept.
+    llvm::erase_if(Arguments, [](Sym Mask) {
+      return Mask.resolved() == int64_t(UINT32_MAX);
+    });
+    return Exchange(Effect::Barrier, std::move(Arguments)).Result;
   case Role::Shuffle:
     return Exchange(Effect::Shuffle, std::move(Arguments)).Result;
   case Role::Collective:
