@@ -193,7 +193,8 @@ private:
   /// kernel, the value and the type that were surely the last to be set.
   Atom SetArguments = nullptr;
   /// In order, the places that the host has read and written, other than
-  /// evident variables. Code that is not followed reads the place 0.
+  /// evident variables. Code that is not followed reads the place 0. A kernel
+  /// notes the two ends of each place in a local instead.
   std::vector<Sym> PlacesRead, PlacesWritten;
   /// The atoms that stand for values of an unsigned type.
   std::set<Atom> Unsigned;
