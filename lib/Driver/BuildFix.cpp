@@ -172,7 +172,7 @@ void FixBuilder::add(const Span &Place, const Proposal &Each, BuiltFix &Built) {
   if (Each.Helper)
     Built.Change.HelperUses.push_back(Where);
   if (Each.Helper && !Each.KeepsBlock &&
-      !(Each.Call && Each.Call->Is == HelperCall::Regroup))
+      (!Each.Call || Each.Call->Is != HelperCall::Regroup))
     Built.Change.NewBlocks[Where] = *Each.Helper;
   if (Each.Compared)
     Built.Change.EditedKernels[Place] = *Each.Compared;

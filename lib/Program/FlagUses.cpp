@@ -226,6 +226,8 @@ Span FlagUses::find(StringRef Name, function_ref<bool(StringRef)> IsUsed) {
                       : areOfOneProject(Script, Each.Where.File)) &&
             Passes(Each))
           return Each.Where;
+  // Each macro that spells a word is one more word.
+  // NOLINTNEXTLINE(modernize-loop-convert)
   for (size_t At = 0; At < Words.size(); ++At)
     if (const auto Found = Spellers.find(Words[At]); Found != Spellers.end())
       for (const Definition &Each : Found->second)
