@@ -308,9 +308,16 @@ private:
     if (Macros.empty())
       llvm::set_union(Macros, llvm::make_first_range(All.Changed));
     Macros.erase(Architecture.str());
+    constexpr size_t MaxNamed = 12;
+    std::vector<std::string> Named(Macros.begin(), Macros.end());
+    if (Named.size() > MaxNamed) {
+      Named.resize(MaxNamed);
+      Named.back() =
+          "and " + std::to_string(Macros.size() - MaxNamed + 1) + " more";
+    }
     return {"too many builds bear on this launch to parse them all; -D or -U "
             "settles each of " +
-                llvm::join(Macros, ", "),
+                llvm::join(Named, ", "),
             FirstTest};
   }
 

@@ -1,6 +1,7 @@
 #include "Driver/JudgeSpeed.h"
 #include "Rules/Deliberate.h"
 #include "Rules/MeasuredUnderfill.h"
+#include "Rules/PlainlySlow.h"
 #include "Rules/Rules.h"
 #include "Transform/Resizing.h"
 
@@ -27,9 +28,13 @@ public:
       spareBlock();
     if (!IsProved) {
       addPlainlySlow();
-      if (Meant && !Meant->IsJudged)
+      const std::optional<Reason> Doubt =
+          Meant ? std::nullopt : dropDoubtful(Slow);
+      if (Doubt || (Meant && !Meant->IsJudged))
         if (std::vector<Finding> Free = findRegroupable(); !Free.empty())
           return {Free};
+      if (Doubt)
+        return {{}, Doubt, /*IsDeliberate=*/true};
     }
     if (!LookedSlow && !looksSlow())
       return explainSilence();
@@ -70,9 +75,25 @@ private:
     if (!Best || (known(Launch.blocks()) == 1 && Best->Flaw))
       return std::nullopt;
     std::vector<Finding> Found = findSlow(Best->Launch, Best->Shape);
+    if (Best->Flaw)
+      dropDoubtful(Found);
     if (!isWanted(Found) || whyDeliberate(Launch, *Best))
       return std::nullopt;
     return Found;
+  }
+
+  /// Keeps the findings that need no proof. Returns why, if none is left.
+  std::optional<Reason> dropDoubtful(std::vector<Finding> &Found) const {
+    if (!Asked.Ran.empty())
+      return std::nullopt;
+    std::optional<Reason> Doubt;
+    llvm::erase_if(Found, [&](const Finding &F) {
+      std::optional<Reason> Why = whyNotPlainlySlow(Launch, Shape, F.Id);
+      if (Why && isWanted(F))
+        Doubt = Why;
+      return Why.has_value();
+    });
+    return isWanted(Found) || !Asked.Earlier.empty() ? std::nullopt : Doubt;
   }
 
   /// A kernel that is written for its warps was sized with care. So its block

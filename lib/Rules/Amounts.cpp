@@ -1,7 +1,15 @@
 #include "Rules/Amounts.h"
 #include "Program/OpenCl/KernelFinder.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace launchfix {
+
+bool looksLikeGuess(int64_t Blocks) {
+  // Limits are round numbers. Others, such as 170 * 4, count multiprocessors.
+  return Blocks <= MaxGuessedGrid ||
+         (Blocks <= 16 * MaxGuessedGrid && Blocks % 100 != 0 &&
+          !llvm::isPowerOf2_64(Blocks) && !llvm::isPowerOf2_64(Blocks + 1));
+}
 
 std::optional<int64_t> knownWork(const Instance &Launch, const Mapping &Shape) {
   // The bound of its guard may be a macro whose value was only guessed.

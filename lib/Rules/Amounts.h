@@ -10,6 +10,15 @@ namespace launchfix {
 
 /// Less work than this gains nothing from larger blocks.
 constexpr int64_t MuchWork = 1024;
+/// A thread ends this many short items in about the time that a launch takes.
+constexpr int64_t FewTurns = 16;
+/// This many blocks reach at most half of a large GPU's multiprocessors.
+constexpr int64_t FewBlocks = 64;
+/// A round number above this is a limit rather than a guess at a device's size.
+constexpr int64_t MaxGuessedGrid = 512;
+
+/// Whether a number of blocks seems to stand for the size of some device.
+bool looksLikeGuess(int64_t Blocks);
 
 /// The number of items, where it is known before run time.
 std::optional<int64_t> knownWork(const Instance &Launch, const Mapping &Shape);

@@ -90,14 +90,6 @@ static bool readsGeometry(const Instance &Launch) {
   });
 }
 
-/// Whether a thread may go through several items in a loop.
-static bool loopsOverItems(const Instance &Launch) {
-  return any(Launch, [&](const Effect &E) {
-    return E.Is == Effect::Repeat &&
-           Launch.Device->findSource(E.Operands[0], isGeometry);
-  });
-}
-
 static std::optional<Reason> whyFewItems(const Instance &Launch,
                                          const Proof &Found, bool IsOneThread) {
   const Instance &Read = Found.Launch;

@@ -5,19 +5,15 @@
 #include "Rules/SlowLoops.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace launchfix {
 
-/// A cap above this is a limit of the device rather than a guess at its size.
-static constexpr int64_t MaxGuessedGrid = 512;
+/// No GPU holds this many threads at once, so they fill any.
+static constexpr int64_t ManyThreads = 1 << 19;
 
 static std::optional<int64_t> smallCap(Sym Blocks) {
   std::optional<int64_t> Cap = capOf(Blocks);
-  // Limits are round numbers. Others, such as 170 * 4, count multiprocessors.
-  bool IsCounted = Cap && *Cap <= 16 * MaxGuessedGrid && *Cap % 100 != 0 &&
-                   !llvm::isPowerOf2_64(*Cap) && !llvm::isPowerOf2_64(*Cap + 1);
-  return IsCounted || Cap <= MaxGuessedGrid ? Cap : std::nullopt;
+  return Cap && looksLikeGuess(*Cap) ? Cap : std::nullopt;
 }
 
 static std::string describeGrid(int64_t Blocks) {
@@ -93,7 +89,10 @@ Complaint checkFixedGrid(const Instance &Launch, const Mapping &Shape) {
     IsFixed |= Count.has_value();
     Blocks *= Count ? *Count : *known(Launch.Grid[D]);
   }
-  if (!IsFixed || known(Launch.blocks()) == 1)
+  const bool IsCapped = !known(Launch.blocks());
+  if (!IsFixed || known(Launch.blocks()) == 1 ||
+      (IsCapped && !looksLikeGuess(Blocks)) ||
+      known(Launch.blocks() * Launch.threadsPerBlock()) >= ManyThreads)
     return std::nullopt;
   return describeGrid(Blocks);
 }

@@ -1,11 +1,9 @@
 #include "Rules/LongReduction.h"
 #include "Rules/Amounts.h"
+#include "Rules/SlowLoops.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace launchfix {
-
-/// With fewer items for each thread, a second stage would cost more than it
-/// saves.
-static constexpr int64_t ManyTurns = 16;
 
 /// Whether a loop reads an array by its counter, and adds up what it reads in a
 /// variable or in places that the counter does not choose.
@@ -41,6 +39,25 @@ static bool isGridOfOtherLaunch(const Instance &Launch, Sym Count) {
                       });
 }
 
+/// Then the host has started a kernel for about each item, which takes far
+/// longer than to add it up.
+static bool followsLoopOfLaunches(const Instance &Launch, Sym Count) {
+  const Trace &Host = *Launch.Source->Host;
+  auto IsAbout = [&](Sym Turns) {
+    return llvm::any_of(llvm::seq<int64_t>(1, FewTurns), [&](int64_t Each) {
+      return known(Count - Turns.believed() * Each).has_value();
+    });
+  };
+  return !known(Count) &&
+         llvm::any_of(Host.Launches, [&](const LaunchValues &Other) {
+           if (Other.Loop == NoLoop)
+             return false;
+           const std::optional<Inequality> Test =
+               asInequality(Host.Loops[Other.Loop].Condition);
+           return Test && (IsAbout(Test->Larger) || IsAbout(Test->Smaller));
+         });
+}
+
 static bool isLong(const Instance &Launch, const Loop &L) {
   const std::optional<Inequality> Order = asInequality(L.Condition);
   if (!Order)
@@ -54,15 +71,16 @@ static bool isLong(const Instance &Launch, const Loop &L) {
             return A->Is == Kind::Geometry ? std::optional<Sym>(0)
                                            : std::nullopt;
           });
-  const int64_t Few = std::max(
-      MuchWork, ManyTurns * known(Launch.threadsPerBlock()).value_or(1));
-  return !provesNow(Launch, Few, Count) && !mayCountBlocks(Count) &&
-         !isGridOfOtherLaunch(Launch, Count);
+  return !provesNow(Launch, MuchWork, Count) &&
+         !provesNow(Launch, Launch.threadsPerBlock() * FewTurns, Count) &&
+         !mayCountBlocks(Count) && !isGridOfOtherLaunch(Launch, Count) &&
+         !followsLoopOfLaunches(Launch, Count);
 }
 
 bool isLongReduction(const Instance &Launch) {
   const Trace &Device = *Launch.Device;
   return known(Launch.blocks()) == 1 &&
+         (known(Launch.threadsPerBlock()) != 1 || !isMainlySerial(Launch)) &&
          llvm::any_of(Device.Effects, std::mem_fn(&Effect::writes)) &&
          llvm::any_of(llvm::enumerate(Device.Loops), [&](const auto &Each) {
            const Loop &L = Each.value();

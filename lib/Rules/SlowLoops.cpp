@@ -1,5 +1,6 @@
 #include "Rules/SlowLoops.h"
 #include "Rules/Amounts.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace launchfix {
 
@@ -120,6 +121,29 @@ bool loopsOverGrid(const Instance &Launch, unsigned D) {
   return false;
 }
 
+bool stridesBriefly(const Instance &Launch) {
+  const std::vector<Loop> &Loops = Launch.Device->Loops;
+  auto Strides =
+      llvm::make_filter_range(llvm::seq(LoopId(Loops.size())), [&](LoopId Id) {
+        return llvm::any_of(
+            Dimensions, [&](unsigned D) { return followsGrid(Launch, Id, D); });
+      });
+  return !Strides.empty() && llvm::all_of(Strides, [&](LoopId Id) {
+    const std::optional<Sym> Turns = turnsOf(Launch, Id);
+    return Turns && provesNow(Launch, FewTurns, *Turns) &&
+           Loops[Id].Parent == NoLoop &&
+           llvm::none_of(Loops, [&](const Loop &L) { return L.Parent == Id; });
+  });
+}
+
+bool loopsOverItems(const Instance &Launch) {
+  return llvm::any_of(Launch.Device->Effects, [&](const Effect &E) {
+    return E.Is == Effect::Repeat &&
+           Launch.Device->findSource(
+               E.Operands[0], [](Atom A) { return A->Is == Kind::Geometry; });
+  });
+}
+
 /// Whether it moves by the same amount in each turn.
 static bool isCounter(const LoopVariable &V) {
   return known(V.step()).value_or(0) != 0;
@@ -149,6 +173,17 @@ static bool mayRecur(const Trace &Device, LoopId Id) {
   });
 }
 
+bool stridesByLayout(const Instance &Launch) {
+  const Trace &Device = *Launch.Device;
+  auto IsLoaded = [&](Atom A) {
+    return Device.originOf(A) && Device.originOf(A)->Is == Origin::Loaded;
+  };
+  return llvm::any_of(llvm::seq(LoopId(Device.Loops.size())), [&](LoopId Id) {
+    return followsGrid(Launch, Id, 0) &&
+           (mayRecur(Device, Id) || Device.Loops[Id].Condition.find(IsLoaded));
+  });
+}
+
 static bool walksArray(const Trace &Device, LoopId Id) {
   return llvm::any_of(Device.Effects, [&](const Effect &E) {
     return E.accessesMemory() && Device.isWithin(E.Loop, Id) &&
@@ -158,21 +193,39 @@ static bool walksArray(const Trace &Device, LoopId Id) {
   });
 }
 
-bool walksLongArray(const Instance &Launch) {
-  const Trace &Device = *Launch.Device;
-  for (LoopId Id = 0; Id < LoopId(Device.Loops.size()); ++Id) {
-    std::optional<Sym> Turns = turnsOf(Launch, Id);
-    if (!Turns || !walksArray(Device, Id) ||
-        provesNow(Launch, MuchWork, *Turns))
-      continue;
-    bool Recurs = false;
-    for (LoopId Around = Id; Around != NoLoop;
-         Around = Device.Loops[Around].Parent)
-      Recurs |= mayRecur(Device, Around);
-    if (known(*Turns) || (!mayCountBlocks(*Turns) && !Recurs))
-      return true;
+static int depthOf(const Trace &Device, LoopId Id) {
+  return Id == NoLoop ? 0 : 1 + depthOf(Device, Device.Loops[Id].Parent);
+}
+
+static bool isSerial(const Trace &Device, LoopId Id) {
+  return Id != NoLoop && (Device.Loops[Id].Exit || mayRecur(Device, Id) ||
+                          isSerial(Device, Device.Loops[Id].Parent));
+}
+
+static std::vector<LoopId> longWalks(const Instance &Launch) {
+  std::vector<LoopId> Walks;
+  for (LoopId Id = 0; Id < LoopId(Launch.Device->Loops.size()); ++Id)
+    if (std::optional<Sym> Turns = turnsOf(Launch, Id);
+        Turns && walksArray(*Launch.Device, Id) &&
+        !provesNow(Launch, MuchWork, *Turns) && !mayCountBlocks(*Turns))
+      Walks.push_back(Id);
+  return Walks;
+}
+
+bool isMainlySerial(const Instance &Launch) {
+  int FreeDepth = 0, SerialDepth = 0;
+  for (LoopId Id : longWalks(Launch)) {
+    int &Depth = isSerial(*Launch.Device, Id) ? SerialDepth : FreeDepth;
+    Depth = std::max(Depth, depthOf(*Launch.Device, Id));
   }
-  return false;
+  return SerialDepth >= std::max(2, FreeDepth);
+}
+
+bool walksLongArray(const Instance &Launch) {
+  return llvm::any_of(longWalks(Launch), [&](LoopId Id) {
+    return known(*turnsOf(Launch, Id)) ||
+           (!isSerial(*Launch.Device, Id) && !isMainlySerial(Launch));
+  });
 }
 
 } // namespace launchfix

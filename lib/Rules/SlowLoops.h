@@ -12,8 +12,23 @@ namespace launchfix {
 /// Dimension, and is not known to be short under this launch.
 bool loopsOverGrid(const Instance &Launch, unsigned Dimension);
 
+/// Whether there are such loops, each with few turns, and in no nest of loops.
+bool stridesBriefly(const Instance &Launch);
+
+/// Whether a thread may go through several items in a loop.
+bool loopsOverItems(const Instance &Launch);
+
+/// Whether a loop over the grid seems to take its step from the data: it keeps
+/// a running value for each column, or reads its end from memory.
+bool stridesByLayout(const Instance &Launch);
+
+/// Whether the turns of the deepest nest of loops seem to need each other. The
+/// other loops then only prepare for it.
+bool isMainlySerial(const Instance &Launch);
+
 /// Whether the one thread of a launch goes through a long array. If the length
-/// is not known, a loop whose turns seem to need each other is let pass.
+/// is not known, a search, or a loop whose turns seem to need each other, is
+/// let pass.
 bool walksLongArray(const Instance &Launch);
 
 } // namespace launchfix

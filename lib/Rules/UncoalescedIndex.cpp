@@ -38,7 +38,9 @@ Complaint checkUncoalescedIndex(const Instance &Launch, const Mapping &Shape) {
   if (IsBeatenBy({1, WarpSize, 1}) && IsShort(1))
     return std::string("neighbours in x, which share a warp, are a whole row "
                        "apart in memory; let threadIdx.x run along the rows");
-  if (IsBeatenBy({WarpSize, 1, 1}) && IsShort(0))
+  // A block can be no wider than the work.
+  if (IsBeatenBy({WarpSize, 1, 1}) && IsShort(0) &&
+      (X->strides() || known(Launch.Grid[0]) != 1))
     return llvm::formatv("a block that is {0} wide in x spreads each warp over "
                          "{1} rows of memory; make it 32 wide",
                          *Width, Warp[1]);

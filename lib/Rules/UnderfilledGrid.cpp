@@ -4,12 +4,23 @@
 #include "Legality/Leaks.h"
 #include "Rules/Amounts.h"
 #include "Rules/Checks.h"
+#include "Rules/Thread.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace launchfix {
 
-/// This many blocks reach at most half of a large GPU's multiprocessors.
-static constexpr int64_t FewBlocks = 64;
+/// Threads that only take turns at the same few counters wait for those, on
+/// however many multiprocessors.
+static bool onlyContends(const Trace &Device) {
+  return llvm::any_of(Device.Effects,
+                      [](const Effect &E) {
+                        return E.Is == Effect::Atomic && E.Loop != NoLoop;
+                      }) &&
+         llvm::none_of(Device.Effects, [&](const Effect &E) {
+           return E.accessesMemory() &&
+                  followsThread(Device, E.Address.current());
+         });
+}
 
 Complaint checkUnderfilledGrid(const Instance &Launch, const Mapping &Shape) {
   std::optional<int64_t> Blocks = known(Launch.blocks()),
@@ -21,7 +32,7 @@ Complaint checkUnderfilledGrid(const Instance &Launch, const Mapping &Shape) {
     return std::nullopt;
   // Smaller blocks have to reach at least twice as many.
   if (*Items <= (2 * *Blocks - 1) * WarpSize || checkFixedGrid(Launch, Shape) ||
-      !hasHeavyItems(Launch, Shape))
+      !hasHeavyItems(Launch, Shape) || onlyContends(*Launch.Device))
     return std::nullopt;
   // Its threads are then not its items, and smaller blocks would be no more.
   if (findLeaks(Launch, Shape).anyGeometry())

@@ -1,0 +1,72 @@
+#include "Rules/PlainlySlow.h"
+#include "Cost/Steps.h"
+#include "Legality/Leaks.h"
+#include "Rules/Amounts.h"
+#include "Rules/LongReduction.h"
+#include "Rules/SlowLoops.h"
+
+namespace launchfix {
+
+/// Whether one block of the next launch has a thread for each of these blocks,
+/// or for each pair of them.
+static bool sizesSecondStage(const Instance &Launch, int64_t Blocks) {
+  const std::vector<LaunchValues> &All = Launch.Source->Host->Launches;
+  auto Next = llvm::find_if(All, [&](const LaunchValues &Each) {
+    return &Each == Launch.Source->Values;
+  });
+  if (Next == All.end() || ++Next == All.end())
+    return false;
+  const std::optional<int64_t> Threads = known(Next->Block[0].believed());
+  return known(Next->Grid[0].believed()) == 1 && Threads &&
+         (*Threads == Blocks || 2 * *Threads == Blocks);
+}
+
+static std::optional<Reason> whyGridMayServe(const Instance &Launch) {
+  const std::optional<int64_t> Blocks = known(Launch.blocks());
+  if (Blocks && !looksLikeGuess(*Blocks))
+    return Reason::notJudged("its " + llvm::Twine(*Blocks) +
+                             " blocks may be enough to fill the device");
+  if (Blocks > FewBlocks && sizesSecondStage(Launch, *Blocks))
+    return Reason::notJudged(
+        "its number of blocks seems to size the block of the next launch");
+  if (!Launch.Device->reads(Builtin::GridDim, 0) && stridesByLayout(Launch))
+    return Reason::notJudged("its loop never reads 'gridDim', and its step may "
+                             "be a part of the data's layout");
+  if (!Launch.Device->Obstacle && stridesBriefly(Launch))
+    return Reason::established("its stride loops have at most " +
+                               llvm::Twine(FewTurns) +
+                               " turns, and no loop inside");
+  return std::nullopt;
+}
+
+static std::optional<Reason> whyBlockMayServe(const Instance &Launch) {
+  if (Launch.Device->Obstacle || known(Launch.threadsPerBlock()) == 1 ||
+      hasHeavyItems(Launch, Mapping()) || isLongReduction(Launch))
+    return std::nullopt;
+  return Reason::established("no thread of its one block has a long loop");
+}
+
+static std::optional<Reason> whyFewBlocksMayServe(const Instance &Launch,
+                                                  const Mapping &Shape) {
+  if (findLeaks(Launch, Shape).anyGeometry() && !loopsOverItems(Launch))
+    return Reason::notJudged(
+        "its results depend on its shape, which may be a part of the "
+        "data's layout");
+  return std::nullopt;
+}
+
+std::optional<Reason> whyNotPlainlySlow(const Instance &Launch,
+                                        const Mapping &Shape, Rule Id) {
+  switch (Id) {
+  case Rule::FixedGrid:
+    return whyGridMayServe(Launch);
+  case Rule::SingleBlock:
+    return whyBlockMayServe(Launch);
+  case Rule::UnderfilledGrid:
+    return whyFewBlocksMayServe(Launch, Shape);
+  default:
+    return std::nullopt;
+  }
+}
+
+} // namespace launchfix
