@@ -212,12 +212,15 @@ private:
              ")";
     if (Test.Is == Predicate::Equals)
       return Operands[0].operand() + " == " + Operands[1].Text;
+    auto Side = [](const Spelling &Value) {
+      return llvm::is_contained({"+", "-", "*", "/"}, Value.Operator)
+                 ? Value.Text
+                 : Value.operand();
+    };
     if (Test.Operands[0].constant())
-      return Operands[1].operand() + " <= " + Operands[0].Text;
+      return Side(Operands[1]) + " <= " + Operands[0].Text;
     if (Test.Operands[1] == 1)
-      return (Operands[0].Operator == "*" ? Operands[0].Text
-                                          : Operands[0].operand()) +
-             " > 0";
+      return Side(Operands[0]) + " > 0";
     // A start below 0 may have been converted to an unsigned type on its way.
     return Operands[0].as(Type::integer(Operands[0].Ty.Size, true)).operand() +
            " >= " + Operands[1].Text;

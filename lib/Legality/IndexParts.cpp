@@ -4,8 +4,11 @@
 namespace launchfix {
 
 IndexPart::Limit IndexPart::limit(Sym Count) const {
-  return IsWithinBlock ? Limit{Scale, 1'000'000}
-                       : Limit{Count * Scale, INT32_MAX};
+  if (IsWithinBlock)
+    return {Scale, 1'000'000};
+  const int64_t Factor = Scale.constant().value_or(0);
+  return Factor > 0 ? Limit{Count, INT32_MAX / Factor}
+                    : Limit{Count * Scale, INT32_MAX};
 }
 
 Refusal IndexPart::mayWrap() const {

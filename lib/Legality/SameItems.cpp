@@ -36,7 +36,9 @@ void assumeSingleAxes(Proof &Result) {
 static void requireAtLeast(Proof &Result, Sym Value, int Least,
                            const Refusal &Otherwise) {
   Sym Bound = Result.Launch.bind(Value);
-  if (!enforces(Condition::NothingWraps) ||
+  const bool IsUnsigned =
+      Result.Launch.Device->Unsigned.count(Value.resolved().atom());
+  if (!enforces(Condition::NothingWraps) || (IsUnsigned && Least == 0) ||
       Result.Launch.facts().provesAtLeast(Bound, Least))
     return;
   if (known(Bound).value_or(Least) < Least)

@@ -137,7 +137,7 @@ void LoopText::addFirst(Node Statement, llvm::StringRef Text) {
 
 void LoopText::stride(unsigned Counter, const std::string &Target,
                       const Expression &First, const Expression &End,
-                      const StepSize &Step, unsigned D) {
+                      const StepSize &Step, unsigned D, bool IsInclusive) {
   const Expression Own = variableOf(Change->Edited, Counter);
   const Type Ty = Own.Text.Ty, Compared = commonType(Ty, End.Text.Ty);
   const Expression Start = startOfThread(First, Ty, Step, D),
@@ -146,15 +146,19 @@ void LoopText::stride(unsigned Counter, const std::string &Target,
   Source.Number = 0;
   Source.Kids[0] = Node::block({std::move(Source.Kids[0]),
                                 Node::store(Node::local(Counter), Start.Tree)});
-  Source.Kids[1] = Node::binary(Op::Less, Node::convert(Own.Tree, Compared),
-                                Node::convert(End.Tree, Compared));
+  const Node Tested = Node::convert(Own.Tree, Compared),
+             Bound = Node::convert(End.Tree, Compared);
+  Source.Kids[1] = IsInclusive
+                       ? Node::make(Op::Not, Type::boolean(),
+                                    {Node::binary(Op::Less, Bound, Tested)})
+                       : Node::binary(Op::Less, Tested, Bound);
   Source.Kids[3] = Next.Tree;
 
   const bool IsBare =
       llvm::is_contained({"+", "-", "*", "/"}, End.Text.Operator);
   Change->Replacements.push_back(
       {Header, "for (" + Target + " = " + Start.Text.Text + "; " +
-                   Own.Text.Text + " < " +
+                   Own.Text.Text + (IsInclusive ? " <= " : " < ") +
                    (IsBare ? End.Text.Text : End.Text.operand()) + "; " +
                    Next.Text.Text + ")"});
   if (Tail)

@@ -26,9 +26,11 @@ public:
   void addFirst(Node Statement, llvm::StringRef Text);
   /// Makes it `for (Target = First + Step * index; Counter < End; Counter +=
   /// Step * threads)`. Target is the counter's name, perhaps with its type.
+  /// With IsInclusive, the test is `<=`.
   void stride(unsigned Counter, const std::string &Target,
               const Expression &First, const Expression &End,
-              const StepSize &Step, unsigned Dimension);
+              const StepSize &Step, unsigned Dimension,
+              bool IsInclusive = false);
 
 private:
   LoopText(KernelEdit &Change, const Span &Whole)

@@ -23,6 +23,8 @@ struct Spread {
   /// For a new header.
   std::optional<Range> Items;
   StepSize Step = 1;
+  /// Whether its test is `<=`, which stays so that its types do.
+  bool IsInclusive = false;
   bool IsCounterNew = false;
   /// What the old header declared, up to its value.
   std::string Declaration;
@@ -114,6 +116,8 @@ private:
         return false;
       Each.Items = {V.Start, Gap + V.Head, stepOf(V)};
       Each.Step = StepSize(Change, L, V);
+      const Atom Beyond = atomOf(negation(L.Condition), Kind::Less);
+      Each.IsInclusive = Beyond && (*Beyond)[1] == V.Head;
     } else if (stepOf(V) == -1 && !(Gap - V.Head).mentions(V.Head) &&
                !(Order->Comparison & AsUnsigned)) {
       Each.Item = freshUnknown();
@@ -263,7 +267,8 @@ private:
 
   bool replaceHeader(Spread &Each, const KernelValues &Names) {
     std::optional<Expression> First = Names.write(counted(Each.Items->First)),
-                              End = Names.write(counted(Each.Items->End));
+                              End = Names.write(counted(Each.Items->End -
+                                                        int(Each.IsInclusive)));
     if (!First || !End)
       return false;
     const Type Ty = Change.Edited.Variables[Each.Counter].Ty;
@@ -274,7 +279,7 @@ private:
     if (Each.IsCounterNew)
       Target = nameOfInteger(Ty).str() + " " + Target;
     Each.Text->stride(Each.Counter, Target, *First, *End, Each.Step,
-                      Each.Dimension);
+                      Each.Dimension, Each.IsInclusive);
     return true;
   }
 
