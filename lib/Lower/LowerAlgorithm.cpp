@@ -1,6 +1,7 @@
 // Library functions that only move values about. Each becomes the loads and
 // stores that it is defined to do, so no later step has to know of it.
 
+#include "IR/AnyOrder.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -43,6 +44,7 @@ Node FunctionLowering::copyBytes(const CallExpr *E, bool IsCopy) {
   std::vector<Node> Steps;
   for (Node *Operand : {&Target, &From, &Count})
     *Operand = keep(Steps, std::move(*Operand));
+  freeOrder(Steps);
   Node Done = keep(Steps, Node::constant(0, SizeType));
   auto At = [&](Node Base) {
     return Node::make(Op::Offset, Type::pointer(), {std::move(Base), Done}, 1);
@@ -63,6 +65,7 @@ Node FunctionLowering::swap(const Expr *First, const Expr *Second) {
   Type Ty = Outer.typeOf(First->getType());
   std::vector<Node> Steps;
   Node A = keep(Steps, expression(First)), B = keep(Steps, expression(Second));
+  freeOrder(Steps);
   Node Old = keep(Steps, Node::load(A, Ty));
   Steps.push_back(Node::store(std::move(A), Node::load(B, Ty)));
   Steps.push_back(Node::store(std::move(B), std::move(Old)));
@@ -93,6 +96,7 @@ Node FunctionLowering::chosenAddress(const CallExpr *E, Role Is) {
   std::vector<Node> Steps, Given;
   for (const Expr *Each : E->arguments())
     Given.push_back(keep(Steps, expression(Each)));
+  freeOrder(Steps);
   auto IfLess = [&](unsigned Left, unsigned Right, Node Then, Node Else) {
     Node IsLess = Node::binary(Op::Less, Node::load(Given[Left], Ty),
                                Node::load(Given[Right], Ty));

@@ -1,5 +1,6 @@
 // Calls, launches and CUDA's built-in variables.
 
+#include "IR/AnyOrder.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
@@ -28,6 +29,8 @@ Node FunctionLowering::triple(llvm::function_ref<Node(unsigned)> Component) {
   for (unsigned Dimension = 0; Dimension < 3; ++Dimension)
     Steps.push_back(Node::store(Node::field(Address, Dimension * Unsigned.Size),
                                 Component(Dimension)));
+  if (isDeviceCode())
+    freeOrder(Steps);
   Steps.push_back(Node::load(Address, Triple));
   return Node::block(std::move(Steps));
 }

@@ -1,5 +1,6 @@
 // Expressions other than constants, calls and the making of objects.
 
+#include "IR/AnyOrder.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
@@ -298,14 +299,26 @@ Node FunctionLowering::cast(const CastExpr *E) {
   }
 }
 
-/// `Target = Change(Target)`, with Target evaluated once.
+/// Whether N sets a variable, if only a temporary.
+static bool stores(const Node &N) {
+  return N.Is == Op::Store || llvm::any_of(N.Kids, stores);
+}
+
+/// `Target = Change(Target)`, with Target evaluated once. Steps may compute the
+/// operand of Change.
 Node FunctionLowering::update(const Expr *Target, bool YieldsOldValue,
-                              llvm::function_ref<Node(Node)> Change) {
+                              llvm::function_ref<Node(Node)> Change,
+                              std::vector<Node> Steps) {
   Type Ty = Outer.typeOf(Target->getType());
-  std::vector<Node> Steps;
   Node Address = expression(Target);
-  if (Target->HasSideEffects(Context))
+  // Only since C++17 does the operand run first.
+  const bool IsUnordered =
+      !Steps.empty() && isDeviceCode() && Address.Is != Op::Local;
+  if (IsUnordered || Target->HasSideEffects(Context) ||
+      (isDeviceCode() && stores(Address)))
     Address = keep(Steps, std::move(Address));
+  if (IsUnordered)
+    freeOrder(Steps);
   Node Old = placed(Node::load(Address, Ty), Target);
   int64_t IsVolatile = Old.Number = Target->getType().isVolatileQualified();
   if (YieldsOldValue)
@@ -439,24 +452,23 @@ Node FunctionLowering::binary(const BinaryOperator *E) {
     QualType Wide = Compound->getComputationLHSType();
     Node Operand = expression(Right);
     std::vector<Node> Steps;
-    // The right side runs first, and may change the left.
+    // The right side runs first, and either side may change the other.
     const auto *Name = dyn_cast<DeclRefExpr>(Left->IgnoreParens());
     auto Own = Variables.find(Name ? Name->getDecl() : nullptr);
-    if (Right->HasSideEffects(Context,
-                              /*IncludePossibleEffects=*/Own ==
-                                      Variables.end() ||
-                                  Result.Variables[Own->second].Escapes))
+    if (Left->HasSideEffects(Context) ||
+        Right->HasSideEffects(
+            Context, /*IncludePossibleEffects=*/Own == Variables.end() ||
+                         Result.Variables[Own->second].Escapes))
       Operand = keep(Steps, std::move(Operand));
-    Node Update = update(Left, false, [&](Node Old) {
-      return arithmetic(
-          BinaryOperator::getOpForCompoundAssignment(E->getOpcode()),
-          Node::convert(std::move(Old), Outer.typeOf(Wide)), Wide,
-          std::move(Operand), Right->getType());
-    });
-    if (Steps.empty())
-      return Update;
-    Steps.push_back(std::move(Update));
-    return Node::block(std::move(Steps));
+    return update(
+        Left, false,
+        [&](Node Old) {
+          return arithmetic(
+              BinaryOperator::getOpForCompoundAssignment(E->getOpcode()),
+              Node::convert(std::move(Old), Outer.typeOf(Wide)), Wide,
+              std::move(Operand), Right->getType());
+        },
+        std::move(Steps));
   }
   auto Operand = [&](const Expr *Side) {
     if (E->isCommaOp() && (Side == Left || E == Discarded))

@@ -1,6 +1,7 @@
 // PyTorch's accessors and rounding functions, as the arithmetic that they are
 // defined to do.
 
+#include "IR/AnyOrder.h"
 #include "Lower/IdentifyTorch.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/DeclTemplate.h"
@@ -142,6 +143,8 @@ std::optional<Node> FunctionLowering::torch(const CallExpr *E) {
   std::vector<Node> Steps;
   Node Count = keep(Steps, expression(E->getArg(0)));
   Node Each = keep(Steps, expression(E->getArg(1)));
+  if (isDeviceCode())
+    freeOrder(Steps);
   // GET_BLOCKS throws for a count that is not positive or is too large.
   Node Value = Node::binary(Op::Divide,
                             Node::binary(Op::Subtract,

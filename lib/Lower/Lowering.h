@@ -118,7 +118,8 @@ private:
                   clang::QualType LeftType, Node Right,
                   clang::QualType RightType);
   Node update(const clang::Expr *Target, bool YieldsOldValue,
-              llvm::function_ref<Node(Node)> Change);
+              llvm::function_ref<Node(Node)> Change,
+              std::vector<Node> Steps = {});
   Node unrecognised(const clang::Expr *E);
   /// Value, after any side effects of an operand that plays no part in it.
   Node after(const clang::Expr *Unused, Node Value);

@@ -6,8 +6,10 @@ namespace launchfix {
 
 Sym Executor::choose(Sym Condition, llvm::function_ref<Sym()> Then,
                      llvm::function_ref<Sym()> Else) {
-  if (std::optional<int64_t> Known = Condition.resolved().constant())
+  if (std::optional<int64_t> Known = Condition.resolved().constant()) {
+    ++Shortcuts;
     return *Known ? Then() : Else();
+  }
   if (Side != Host)
     record(Effect::Branch, {Condition});
 

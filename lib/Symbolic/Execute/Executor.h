@@ -59,10 +59,32 @@ private:
     std::optional<unsigned> IndexInRoot;
   };
 
+  /// A kernel's read or write of one of its variables.
+  struct Touch {
+    Atom Object;
+    std::optional<int64_t> Offset;
+    int64_t Size;
+    bool Writes;
+    /// The content of all of Object.
+    Sym Before;
+
+    bool meets(const Touch &Other) const;
+  };
+
+  struct Operand {
+    /// How long the logs are.
+    struct Mark {
+      size_t Touches, Effects, Shortcuts;
+    };
+    const Node *Source;
+    Sym Value;
+    Mark Begin, End;
+    bool Clashes = false;
+  };
+
   // Values.cpp
   Sym evaluate(const Node &N);
   Sym evaluateBare(const Node &N);
-  std::vector<Sym> evaluateKids(const Node &N);
   Atom opaque(std::vector<Sym> Inputs, Type Ty,
               Origin::Kind Is = Origin::Computed);
   Sym computed(std::vector<Sym> Inputs, Type Ty);
@@ -70,6 +92,16 @@ private:
   void obstruct(const llvm::Twine &Why);
   void noteForRules(const Node &N, Sym Value);
   Effect &record(Effect::Kind Is, std::vector<Sym> Operands = {});
+
+  // Operands.cpp
+  void noteTouch(Sym Address, Type Ty, bool Writes);
+  llvm::ArrayRef<Touch> touchesOf(const Operand &Of) const;
+  Atom findClashes(llvm::MutableArrayRef<Operand> Operands) const;
+  void forgetOrder(llvm::ArrayRef<Operand *> Clashing, Atom Shared);
+  Operand runOperand(const Node &N);
+  void settleOrder(llvm::MutableArrayRef<Operand> Operands);
+  std::pair<Sym, Sym> evaluateBoth(const Node &First, const Node &Second);
+  std::vector<Sym> evaluateKids(const Node &N);
 
   // Integers.cpp
   bool isNatural(Sym Value) const;
@@ -177,6 +209,9 @@ private:
   const Node *Running = nullptr;
   /// Nodes run so far, and the count at which the root's last call began.
   size_t Steps = 0, StepsBeforeCall = 0;
+  /// How often a known condition has let some code be passed over.
+  size_t Shortcuts = 0;
+  std::vector<Touch> Touches;
 
   std::map<Atom, ObjectInfo> Infos;
   /// Variables that code which is not followed could reach.
@@ -193,8 +228,7 @@ private:
   /// kernel, the value and the type that were surely the last to be set.
   Atom SetArguments = nullptr;
   /// In order, the places that the host has read and written, other than
-  /// evident variables. Code that is not followed reads the place 0. A kernel
-  /// notes the two ends of each place in a local instead.
+  /// evident variables. Code that is not followed reads the place 0.
   std::vector<Sym> PlacesRead, PlacesWritten;
   /// The atoms that stand for values of an unsigned type.
   std::set<Atom> Unsigned;

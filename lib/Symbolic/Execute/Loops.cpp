@@ -55,6 +55,7 @@ bool Executor::unroll(const Node &N) {
            (GoesOn != 0 || !Frames.back().Enclosing.back().Breaks.empty()))
     obstruct("the length of this loop is not known");
   Frames.back().Enclosing.pop_back();
+  Shortcuts += GoesOn.has_value();
   return GoesOn.has_value();
 }
 
@@ -132,6 +133,7 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
     Frames.back().Enclosing.back().Breaks.push_back(Now);
   Now.Path.push_back(Condition);
   Now.IsReached &= Condition != 0;
+  Shortcuts += Condition == 0 && !TestsLast;
   if (!TestsLast) {
     Result.Loops[Id].Condition = Condition;
     runBody(N);

@@ -84,6 +84,7 @@ void Executor::noteSubscript(Sym Address, Type Ty) {
 Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
   if (Side == Host && IsVolatile)
     return opaque({}, Ty);
+  noteTouch(Address, Ty, /*Writes=*/false);
   noteSubscript(Address, Ty);
   if (std::optional<Cell> At = cellAt(Address, Ty)) {
     Sym Value = read(Now, *At);
@@ -130,6 +131,7 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
 
 void Executor::store(Sym Address, Sym Value, Type Ty, bool IsVolatile) {
   Atom Base = Address.base();
+  noteTouch(Address, Ty, /*Writes=*/true);
   noteSubscript(Address, Ty);
   std::optional<Cell> At = cellAt(Address, Ty);
   if (At)

@@ -1,5 +1,6 @@
 // The dispatch on nodes.
 
+#include "IR/AnyOrder.h"
 #include "Symbolic/Execute/Executor.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -62,101 +63,6 @@ Effect &Executor::record(Effect::Kind Is, std::vector<Sym> Operands) {
   New.Loop = CurrentLoop;
   New.Where = Here;
   return New;
-}
-
-/// A kernel notes only places in its variables, each by its two ends.
-static void notePlace(std::vector<Sym> &Places, Sym Address, Type Ty) {
-  if (Atom Base = Address.base(); Base && Base->Is == Kind::Local)
-    Places.insert(Places.end(), {Address, Address + int64_t(Ty.Size)});
-}
-
-/// Whether the bytes from Begin to End may be in one of Places.
-static bool meets(Sym Begin, Sym End, llvm::ArrayRef<Sym> Places) {
-  auto IsBefore = [](Sym A, Sym B) {
-    return (B - A).resolved().constant() >= 0;
-  };
-  for (size_t At = 0; At < Places.size(); At += 2)
-    if (Places[At].base() == Begin.base() && !IsBefore(End, Places[At]) &&
-        !IsBefore(Places[At + 1], Begin))
-      return true;
-  return false;
-}
-
-/// How long the logs of a kernel are between two operands.
-struct OperandMark {
-  size_t Reads, Writes, Effects;
-};
-
-/// Each operand that uses a variable which another changes, or the reverse,
-/// with that variable.
-static std::set<std::pair<size_t, Atom>>
-findClashes(llvm::ArrayRef<OperandMark> Marks, llvm::ArrayRef<Sym> Read,
-            llvm::ArrayRef<Sym> Written,
-            llvm::function_ref<bool(Atom)> IsAlive) {
-  std::set<std::pair<size_t, Atom>> Clashes;
-  for (size_t Own = 0; Own + 1 < Marks.size(); ++Own)
-    for (size_t At = Marks[Own].Writes; At < Marks[Own + 1].Writes; At += 2) {
-      const Sym Begin = Written[At], End = Written[At + 1];
-      if (!IsAlive(Begin.base()))
-        continue;
-      for (size_t Other = 0; Other + 1 < Marks.size(); ++Other) {
-        const OperandMark &From = Marks[Other], &To = Marks[Other + 1];
-        if (Other != Own &&
-            (meets(Begin, End, Read.slice(From.Reads, To.Reads - From.Reads)) ||
-             meets(Begin, End,
-                   Written.slice(From.Writes, To.Writes - From.Writes))))
-          Clashes.insert({{Own, Begin.base()}, {Other, Begin.base()}});
-      }
-    }
-  return Clashes;
-}
-
-std::vector<Sym> Executor::evaluateKids(const Node &N) {
-  llvm::SmallVector<OperandMark, 4> Marks;
-  auto Mark = [&] {
-    if (Side != Host)
-      Marks.push_back(
-          {PlacesRead.size(), PlacesWritten.size(), Result.Effects.size()});
-  };
-  Mark();
-  std::vector<Sym> Values;
-  Values.reserve(N.Kids.size());
-  std::vector<size_t> Writers;
-  for (auto [Index, Kid] : llvm::enumerate(N.Kids)) {
-    Sym Before = moment();
-    Values.push_back(evaluate(Kid));
-    Mark();
-    if (moment() != Before)
-      Writers.push_back(Index);
-  }
-  // Operands run in any order.
-  if (N.Is == Op::Helper || !Now.IsReached)
-    return Values;
-  for (auto [Index, Value] : llvm::enumerate(Values))
-    if (Writers.size() > size_t(llvm::is_contained(Writers, Index)) &&
-        Value.find([](Atom A) { return A->Is == Kind::Likely; }))
-      Value = likely(Value, freshUnknown(), N[Index].Ty);
-  // In a kernel, what depends on that order, as in `f(j, j++)`, is not known.
-  const auto Clashes =
-      findClashes(Marks, PlacesRead, PlacesWritten,
-                  [&](Atom Object) { return Now.Objects.count(Object) != 0; });
-  std::vector<Sym> Inputs;
-  for (auto [Index, Object] : Clashes)
-    Inputs.insert(Inputs.end(), {Values[Index], content(Now, Object)});
-  for (auto [Index, Object] : Clashes) {
-    for (size_t At = Marks[Index].Effects; At < Marks[Index + 1].Effects;
-         ++At) {
-      Effect &E = Result.Effects[At];
-      if (E.Is == Effect::Read)
-        E.Address = opaque({E.Address, opaque(Inputs, {})}, Type::pointer());
-      else if (E.accessesMemory())
-        obstruct("one operand changes '" + Object->Text.str() +
-                 "' and another uses it, in no known order");
-    }
-    Values[Index] = opaque(Inputs, N[Index].Ty);
-    forget(Object, Inputs);
-  }
-  return Values;
 }
 
 void Executor::noteForRules(const Node &N, Sym Value) {
@@ -240,25 +146,18 @@ Sym Executor::evaluateBare(const Node &N) {
     return Variable;
   }
   case Op::Offset: {
-    Sym Pointer = evaluate(N[0]);
-    return Pointer + evaluate(N[1]) * N.Number;
+    const auto [Pointer, Count] = evaluateBoth(N[0], N[1]);
+    return Pointer + Count * N.Number;
   }
-  case Op::Load: {
-    Sym Address = evaluate(N[0]);
-    if (Side == Host)
-      return loadOnHost(Address, N.Ty, N.Number);
-    notePlace(PlacesRead, Address, N.Ty);
-    return load(Address, N.Ty, N.Number);
-  }
+  case Op::Load:
+    return Side == Host ? loadOnHost(evaluate(N[0]), N.Ty, N.Number)
+                        : load(evaluate(N[0]), N.Ty, N.Number);
   case Op::Store: {
-    Sym Value = evaluate(N[1]);
-    Sym Address = evaluate(N[0]);
-    if (Side == Host) {
+    const auto [Value, Address] = evaluateBoth(N[1], N[0]);
+    if (Side == Host)
       storeOnHost(Address, Value, N[1].Ty);
-    } else {
-      notePlace(PlacesWritten, Address, N[1].Ty);
+    else
       store(Address, Value, N[1].Ty, N.Number);
-    }
     return Address;
   }
   case Op::Convert:
@@ -306,6 +205,10 @@ Sym Executor::evaluateBare(const Node &N) {
     launch(N);
     return 0;
   case Op::Block: {
+    if (N.Text == AnyOrder && Now.IsReached) {
+      evaluateKids(N);
+      return 0;
+    }
     Sym Last;
     for (const Node &Step : N.Kids)
       Last = evaluate(Step);

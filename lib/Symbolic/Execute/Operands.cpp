@@ -1,0 +1,145 @@
+// Operands, which may run in any order. They are run in one, and whatever could
+// have come out otherwise in another is then forgotten.
+
+#include "Symbolic/Execute/Executor.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace launchfix {
+
+void Executor::noteTouch(Sym Address, Type Ty, bool Writes) {
+  const Atom Object = Address.base();
+  if (Side == Host || !Object || Object->Is != Kind::Local)
+    return;
+  const auto Old = Now.Objects.find(Object);
+  Touches.push_back({Object, (Address - Object).resolved().constant(),
+                     int64_t(Ty.Size), Writes,
+                     Old == Now.Objects.end() ? 0 : Old->second});
+}
+
+bool Executor::Touch::meets(const Touch &Other) const {
+  return Object == Other.Object && (!Offset || !Other.Offset ||
+                                    (*Offset < *Other.Offset + Other.Size &&
+                                     *Other.Offset < *Offset + Size));
+}
+
+llvm::ArrayRef<Executor::Touch> Executor::touchesOf(const Operand &Of) const {
+  return llvm::ArrayRef(Touches).slice(Of.Begin.Touches,
+                                       Of.End.Touches - Of.Begin.Touches);
+}
+
+/// Marks each operand that uses a variable which another changes, and that
+/// other. Returns one such variable; else null.
+Atom Executor::findClashes(llvm::MutableArrayRef<Operand> Operands) const {
+  Atom Shared = nullptr;
+  for (Operand &Own : Operands)
+    for (const Touch &Write : touchesOf(Own)) {
+      if (!Write.Writes || !Now.Objects.count(Write.Object))
+        continue;
+      for (Operand &Other : Operands)
+        if (&Other != &Own &&
+            llvm::any_of(touchesOf(Other),
+                         [&](const Touch &Use) { return Write.meets(Use); })) {
+          Own.Clashes = Other.Clashes = true;
+          Shared = Write.Object;
+        }
+    }
+  return Shared;
+}
+
+/// All that the operands did now depends on all that they could have seen. That
+/// is enough only if they compute and read, and passed over no code.
+void Executor::forgetOrder(llvm::ArrayRef<Operand *> Clashing, Atom Shared) {
+  auto EffectsOf = [&](const Operand *Of) {
+    return llvm::MutableArrayRef(Result.Effects)
+        .slice(Of->Begin.Effects, Of->End.Effects - Of->Begin.Effects);
+  };
+  std::vector<Sym> Inputs;
+  llvm::SetVector<Atom> Changed;
+  bool IsPlain = true;
+  for (const Operand *Each : Clashing) {
+    Inputs.push_back(Each->Value);
+    IsPlain &= Each->Begin.Shortcuts == Each->End.Shortcuts;
+    for (const Touch &Use : touchesOf(*Each))
+      if (Use.Writes && Now.Objects.count(Use.Object)) {
+        Inputs.insert(Inputs.end(), {Use.Before, content(Now, Use.Object)});
+        Changed.insert(Use.Object);
+      }
+    for (const Effect &E : EffectsOf(Each))
+      IsPlain &= E.Is == Effect::Read || E.Is == Effect::Check || E.isControl();
+  }
+  if (!IsPlain)
+    obstruct("one operand changes '" + Shared->Text.str() +
+             "' and another uses it, in no known order");
+
+  const Sym Any = opaque(std::move(Inputs), {});
+  for (Operand *Each : Clashing) {
+    for (Effect &E : EffectsOf(Each)) {
+      E.Path.resize(std::min(E.Path.size(), Now.Path.size()));
+      if (E.Is == Effect::Read)
+        E.Address = opaque({E.Address, Any}, Type::pointer());
+      for (Sym &Value : E.Operands)
+        Value = opaque({Value, Any}, {});
+    }
+    Each->Value = opaque({Any}, Each->Source->Ty);
+  }
+  for (Atom Object : Changed)
+    forget(Object, {Any});
+}
+
+Executor::Operand Executor::runOperand(const Node &N) {
+  auto Mark = [&] {
+    return Operand::Mark{Touches.size(), Result.Effects.size(), Shortcuts};
+  };
+  const Operand::Mark Begin = Mark();
+  const Sym Value = evaluate(N);
+  return {&N, Value, Begin, Mark()};
+}
+
+void Executor::settleOrder(llvm::MutableArrayRef<Operand> Operands) {
+  const Atom Shared = Now.IsReached ? findClashes(Operands) : nullptr;
+  if (!Shared)
+    return;
+  llvm::SmallVector<Operand *, 4> Clashing;
+  for (Operand &Each : Operands)
+    if (Each.Clashes)
+      Clashing.push_back(&Each);
+  forgetOrder(Clashing, Shared);
+}
+
+std::pair<Sym, Sym> Executor::evaluateBoth(const Node &First,
+                                           const Node &Second) {
+  std::array Operands{runOperand(First), runOperand(Second)};
+  settleOrder(Operands);
+  return {Operands[0].Value, Operands[1].Value};
+}
+
+std::vector<Sym> Executor::evaluateKids(const Node &N) {
+  llvm::SmallVector<Operand, 4> Operands;
+  std::vector<size_t> Writers;
+  for (auto [Index, Kid] : llvm::enumerate(N.Kids)) {
+    const Sym Before = moment();
+    Operands.push_back(runOperand(Kid));
+    // A step leaves its value in a temporary, whose address goes nowhere.
+    if (N.Is == Op::Block)
+      Operands.back().Value = 0;
+    if (moment() != Before)
+      Writers.push_back(Index);
+  }
+  settleOrder(Operands);
+
+  std::vector<Sym> Values;
+  Values.reserve(Operands.size());
+  for (auto [Index, Each] : llvm::enumerate(Operands)) {
+    // On the host, another operand may have written what this one reads.
+    const bool IsStale =
+        N.Is != Op::Helper && Now.IsReached &&
+        Writers.size() > size_t(llvm::is_contained(Writers, Index)) &&
+        Each.Value.find([](Atom A) { return A->Is == Kind::Likely; });
+    Values.push_back(IsStale ? likely(Each.Value, freshUnknown(), N[Index].Ty)
+                             : Each.Value);
+  }
+  return Values;
+}
+
+} // namespace launchfix
