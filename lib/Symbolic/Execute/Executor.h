@@ -85,6 +85,7 @@ private:
   // Values.cpp
   Sym evaluate(const Node &N);
   Sym evaluateBare(const Node &N);
+  bool isSpent() const;
   Atom opaque(std::vector<Sym> Inputs, Type Ty,
               Origin::Kind Is = Origin::Computed);
   Sym computed(std::vector<Sym> Inputs, Type Ty);
@@ -209,6 +210,8 @@ private:
   const Node *Running = nullptr;
   /// Nodes run so far, and the count at which the root's last call began.
   size_t Steps = 0, StepsBeforeCall = 0;
+  /// The terms of all values so far.
+  size_t Terms = 0;
   /// How often a known condition has let some code be passed over.
   size_t Shortcuts = 0;
   std::vector<Touch> Touches;

@@ -39,14 +39,8 @@ bool Executor::unroll(const Node &N) {
   Frames.back().Enclosing.push_back({NoLoop});
   std::optional<int64_t> GoesOn;
   unsigned Count = 0;
-  // A sum over one item grows with each turn, and each thread has its own.
-  auto HasRoom = [&] {
-    constexpr size_t MaxEffectsOfItem = 160;
-    return Count < MaxUnrolled &&
-           (CurrentLoop == NoLoop || Result.Effects.size() < MaxEffectsOfItem);
-  };
-  for (;
-       Now.IsReached && (GoesOn = evaluate(N[1]).constant()) == 1 && HasRoom();
+  for (; Now.IsReached && (GoesOn = evaluate(N[1]).constant()) == 1 &&
+         Count < MaxUnrolled;
        ++Count)
     runBody(N);
   if (GoesOn == 1 && Now.IsReached)

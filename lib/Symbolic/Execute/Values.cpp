@@ -7,6 +7,9 @@
 namespace launchfix {
 
 static constexpr size_t MaxKernelSteps = 1'000'000;
+/// For all threads of a block, in the terms of the values that they compute. A
+/// sum grows with each operand, and no two threads share theirs.
+static constexpr size_t MaxBlockTerms = 16'000'000;
 
 Atom Executor::opaque(std::vector<Sym> Inputs, Type Ty, Origin::Kind Is) {
   if (Is == Origin::Computed || Is == Origin::Merged)
@@ -76,9 +79,21 @@ void Executor::noteForRules(const Node &N, Sym Value) {
     Result.NarrowValues.push_back({Value, Now.Path, CurrentLoop, &N, Here});
 }
 
+bool Executor::isSpent() const {
+  if (Side != OneThread)
+    return Side == Kernel && Steps > MaxKernelSteps;
+  // The first or the last thread may gather the results of all the others.
+  const bool Gathers = Thread == 0 || Thread == BlockSize - 1;
+  return Steps > MaxKernelSteps ||
+         Terms > MaxBlockTerms / (Gathers ? 4 : BlockSize);
+}
+
 Sym Executor::evaluate(const Node &N) {
-  if (++Steps > MaxKernelSteps && Side != Host) {
-    obstruct("the kernel is too large to analyse");
+  ++Steps;
+  if (isSpent()) {
+    obstruct(Side == Kernel
+                 ? "the kernel is too large to analyse"
+                 : "this is too much work to be followed in each thread");
     return 0;
   }
   if (!Now.IsReached) {
@@ -90,6 +105,7 @@ Sym Executor::evaluate(const Node &N) {
     Here = N.Where;
   const Node *Parent = std::exchange(Running, &N);
   Sym Value = evaluateBare(N);
+  Terms += std::max<size_t>(Value.terms().size(), 1);
   if (Value.weight() > MaxWeight && N.Ty.Is != Type::Record &&
       Side != OneThread)
     Value = abridge(Value, N.Ty);
