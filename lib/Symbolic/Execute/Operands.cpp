@@ -47,8 +47,16 @@ Atom Executor::findClashes(llvm::MutableArrayRef<Operand> Operands) const {
   return Shared;
 }
 
+/// The variable that Value points into; else 0.
+static Sym variableAt(Sym Value) {
+  const Atom Base = Value.base();
+  return Base && Base->Is == Kind::Local ? Sym(Base) : 0;
+}
+
 /// All that the operands did now depends on all that they could have seen. That
-/// is enough only if they compute and read, and passed over no code.
+/// is enough only if they compute and read, and passed over no code. An address
+/// stays within its variable, unless that came from a variable which they
+/// change.
 void Executor::forgetOrder(llvm::ArrayRef<Operand *> Clashing, Atom Shared) {
   auto EffectsOf = [&](const Operand *Of) {
     return llvm::MutableArrayRef(Result.Effects)
@@ -56,13 +64,17 @@ void Executor::forgetOrder(llvm::ArrayRef<Operand *> Clashing, Atom Shared) {
   };
   std::vector<Sym> Inputs;
   llvm::SetVector<Atom> Changed;
+  auto HeldBy = [&](Atom Object) {
+    return Object->Text.empty() ? variableAt(content(Now, Object)) : 0;
+  };
   bool IsPlain = true;
   for (const Operand *Each : Clashing) {
-    Inputs.push_back(Each->Value);
+    Inputs.push_back(Each->Value - variableAt(Each->Value));
     IsPlain &= Each->Begin.Shortcuts == Each->End.Shortcuts;
     for (const Touch &Use : touchesOf(*Each))
       if (Use.Writes && Now.Objects.count(Use.Object)) {
-        Inputs.insert(Inputs.end(), {Use.Before, content(Now, Use.Object)});
+        Inputs.insert(Inputs.end(), {Use.Before, content(Now, Use.Object) -
+                                                     HeldBy(Use.Object)});
         Changed.insert(Use.Object);
       }
     for (const Effect &E : EffectsOf(Each))
@@ -81,10 +93,15 @@ void Executor::forgetOrder(llvm::ArrayRef<Operand *> Clashing, Atom Shared) {
       for (Sym &Value : E.Operands)
         Value = opaque({Value, Any}, {});
     }
-    Each->Value = opaque({Any}, Each->Source->Ty);
+    const Sym Variable = variableAt(Each->Value);
+    Each->Value =
+        Variable + opaque({Any}, Variable == 0 ? Each->Source->Ty : Type());
   }
   for (Atom Object : Changed)
-    forget(Object, {Any});
+    if (const Sym Variable = HeldBy(Object); Variable != 0)
+      Now.Objects[Object] = Variable + Any;
+    else
+      forget(Object, {Any});
 }
 
 Executor::Operand Executor::runOperand(const Node &N) {
