@@ -20,6 +20,9 @@ static void merge(PlainDeclaration &Agreed, const PlainDeclaration &Other) {
       Own.Name.clear();
     Own.IsRemovable &= Theirs.IsRemovable && Own.Where == Theirs.Where;
     Own.IsReference &= Theirs.IsReference;
+    llvm::erase_if(Own.Reads, [&, &Theirs = Theirs](const Span &Each) {
+      return !llvm::is_contained(Theirs.Reads, Each);
+    });
     llvm::erase_if(Own.Assignments, [&, &Theirs = Theirs](const Span &Each) {
       return !llvm::is_contained(Theirs.Assignments, Each);
     });

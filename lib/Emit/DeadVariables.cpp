@@ -1,5 +1,6 @@
 #include "Emit/DeadVariables.h"
 #include "Emit/AgreedDeclarations.h"
+
 #include "Emit/FileStyle.h"
 #include "Emit/TidyRemovals.h"
 #include "Source/Tokens.h"
@@ -146,58 +147,78 @@ private:
     return Edits;
   }
 
+  /// The brace that the last token of Scope closes; nowhere, if none does.
+  Span openingOfBody(const Span &Scope) {
+    const std::vector<Token> Tokens =
+        tokenize(Sources.text(Scope), Scope.Begin);
+    for (auto [At, T] : llvm::enumerate(Tokens))
+      if (T == "{" && !T.InDirective &&
+          closingBracket(Tokens, At) + 1 == Tokens.size())
+        return {Scope.File, T.Offset, T.end()};
+    return {};
+  }
+
+  /// One outside directives, which are indented in their own way.
+  Span firstTokenAfter(Span Place) {
+    forEachToken(Sources.text({Place.File, Place.End, UINT_MAX}),
+                 Comments::Drop, [&](const Token &T) {
+                   if (T.InDirective || T.ClangKind == clang::tok::eod)
+                     return true;
+                   Place.End += T.Offset;
+                   return false;
+                 });
+    return Place.atEnd();
+  }
+
   /// What has to stay draws a warning in a build that never reads it.
   void keepQuiet(const PlainDeclaration &Statement, const Declarator &Each) {
-    if (Statement.Is == PlainDeclaration::Parameter ||
-        Sources.text(Statement.Where).starts_with("#"))
+    if (Sources.text(Statement.Where).starts_with("#"))
       return;
     const std::optional<FixSet> Needed = killers(Statement, Each, true);
     if (!Needed)
       return;
-    if (Statement.Is == PlainDeclaration::Global) {
-      // One mark serves all the names of a statement.
-      if (!Outside.IsIncluded(Statement.Where.File) &&
-          Marked.insert(&Statement).second)
-        Removals.push_back(
-            {{{Statement.Where.atBegin(), "[[maybe_unused]] "}}, *Needed});
+    if (Statement.Is == PlainDeclaration::Parameter)
+      return useAtStartOfBody(Statement.Scope, Each.Name, *Needed);
+    // One mark serves all the names of a statement.
+    if ((Statement.Is == PlainDeclaration::Local ||
+         !Outside.IsIncluded(Statement.Where.File)) &&
+        Marked.insert(&Statement).second)
+      Removals.push_back(
+          {{{Statement.Where.atBegin(), "[[maybe_unused]] "}}, *Needed});
+  }
+
+  /// nvcc warns of a parameter that is only assigned, however it is marked,
+  /// unless its address is taken.
+  void useAtStartOfBody(const Span &Scope, const std::string &Name,
+                        const FixSet &Needed) {
+    const Span Brace = openingOfBody(Scope);
+    if (!Brace)
       return;
-    }
-    Span Rest = Sources.lineOf(Statement.Where.atEnd());
-    Rest.Begin = Statement.Where.End;
-    llvm::StringRef Tail = Sources.text(Rest).trim();
-    // nvcc warns of a later assignment unless the address is taken.
-    const bool IsSetLater =
-        !Each.IsReference &&
-        llvm::any_of(mentionsOf(Rest.File, Each.Name),
-                     [&](const Mention &Later) {
-                       return Later.IsAssigned && !Later.MayDeclare &&
-                              Later.Offset >= Statement.Where.End &&
-                              Later.Offset < Statement.Scope.End;
-                     });
-    std::string Use = (IsSetLater ? "(void)&" : "(void)") + Each.Name + ";";
+    Span Rest = Sources.lineOf(Brace);
+    Rest.Begin = Brace.End;
+    const llvm::StringRef Tail = Sources.text(Rest).trim();
+    const std::string Use = "(void)&" + Name + ";";
+    const Span Model = firstTokenAfter(Brace);
     if (Tail.empty() || (Tail.starts_with("//") && !Tail.ends_with("\\")))
       Removals.push_back(
           {{{Rest.atEnd(),
              (Sources.lineBreak(Rest.File) +
-              indentationOf(Sources.text(Sources.lineOf(Statement.Where))) +
-              Use)
+              indentationOf(Sources.text(Sources.lineOf(Model))) + Use)
                  .str()}},
-           *Needed});
+           Needed});
     else
-      Removals.push_back({{{Rest.atBegin(), " " + Use}}, *Needed});
+      Removals.push_back({{{Rest.atBegin(), " " + Use}}, Needed});
   }
 
   struct Mention {
     unsigned Offset;
     /// How many #if are around it.
     unsigned Depth;
-    bool IsAssigned;
+
     /// A build may drop it.
     bool IsInAssert;
     /// Whether only a macro could be meant, as after a `.`.
     bool IsQualified;
-    /// Whether it follows a type, and so may hide a variable from here on.
-    bool MayDeclare;
   };
 
   /// Each word of a file, skipped branches and macros included.
@@ -220,12 +241,7 @@ private:
       if (T.Text.contains_insensitive("assert") && Is(At + 1, "("))
         AssertEnd = std::max(AssertEnd, closingBracket(Tokens, At + 1));
       It->second[T.Text].push_back(
-          {T.Offset, Depth, Is(At + (Is(At + 1, ".") ? 3 : 1), "="),
-           At < AssertEnd, isQualified(Tokens, At),
-           At > 0 && !T.InDirective && !Tokens[At - 1].InDirective &&
-               llvm::is_contained(
-                   {"int", "unsigned", "long", "size_t", "auto", "dim3"},
-                   Tokens[At - 1].Text)});
+          {T.Offset, Depth, At < AssertEnd, isQualified(Tokens, At)});
     }
     return It->second[Name];
   }
@@ -245,8 +261,8 @@ private:
 
     FixSet Needed;
     unsigned OwnDepth = 0;
-    bool MayBeHidden = false;
-    for (auto [Offset, Depth, IsAssigned, IsInAssert, IsQualified, MayDeclare] :
+
+    for (auto [Offset, Depth, IsInAssert, IsQualified] :
          mentionsOf(Scope.File, Each.Name)) {
       Span Word{Scope.File, Offset, Offset + 1};
       auto Holds = [&](const Span &Range) { return Range.contains(Word); };
@@ -255,13 +271,13 @@ private:
       if (!Holds(Scope) || (IsQualified && !IsMacro) || Holds(Each.Where) ||
           llvm::any_of(Each.Assignments, Holds))
         continue;
-      MayBeHidden |= MayDeclare;
+
       auto After = Gone.upper_bound({Scope.File, Offset, UINT_MAX});
       if (After != Gone.begin() && Holds(std::prev(After)->first))
         Needed.insert(std::prev(After)->second.begin(),
                       std::prev(After)->second.end());
-      else if (!OnlyReads || ((!IsAssigned || Each.IsReference) &&
-                              !IsInAssert && !MayBeHidden && Depth <= OwnDepth))
+      else if (!OnlyReads || (llvm::any_of(Each.Reads, Holds) && !IsInAssert &&
+                              Depth <= OwnDepth))
         return std::nullopt;
     }
     return Needed.empty() ? std::nullopt : std::optional(Needed);

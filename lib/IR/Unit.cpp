@@ -21,7 +21,7 @@ MEMBERS(Flows, A, B, C, D)
 MEMBERS(Enqueue, A, B, C, D)
 MEMBERS(LaunchSite, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, U,
         V, W, X)
-MEMBERS(PlainDeclaration::Declarator, A, B, C, D, E)
+MEMBERS(PlainDeclaration::Declarator, A, B, C, D, E, F)
 MEMBERS(PlainDeclaration, A, B, C, D)
 MEMBERS(SourceDigest, A, B, C)
 MEMBERS(KernelAddress, A, B)

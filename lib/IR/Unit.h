@@ -207,6 +207,8 @@ struct PlainDeclaration {
     bool IsRemovable = true;
     /// To assign to a reference is to use it.
     bool IsReference = false;
+    /// Where a compiler sees it read, unless a conditional leaves that out.
+    std::vector<Span> Reads;
   };
   /// With its semicolon. At file scope, also a static function or a #define.
   Span Where;

@@ -6,6 +6,7 @@
 #include "Lower/OtherVersions.h"
 #include "Lower/PlainMacros.h"
 #include "Lower/StatementEdges.h"
+#include "Lower/SureReads.h"
 #include "Source/Tokens.h"
 #include "clang/AST/Attr.h"
 #include <climits>
@@ -20,6 +21,7 @@ class Finder {
 public:
   explicit Finder(UnitLowering &Outer)
       : Hidden(Outer.Unseen, Outer.Places), Outer(Outer), Others(Outer),
+        Reads(Outer.Context, Outer.Places, Outer.Unseen),
         Main{intern(Outer.Result.MainFile), 0, UINT_MAX} {}
 
   void launcher(const FunctionDecl *D) {
@@ -65,7 +67,9 @@ public:
            Own,
            {},
            isRemovable(D) && !mayBeUsedUnseen(D, Main) &&
-               Others.isPlainDeclaration(Where, D->getInit())});
+               Others.isPlainDeclaration(Where, D->getInit()),
+           false,
+           Reads.of(D)});
     }
     Found.push_back(std::move(Statement));
   }
@@ -225,7 +229,8 @@ private:
            isRemovable(D) && !mayBeUsedUnseen(D, Scope) &&
                standsAlone(Where, Previous) &&
                Others.isPlainDeclaration(Where, D->getInit()),
-           D->getType()->isReferenceType()});
+           D->getType()->isReferenceType(),
+           Reads.of(D)});
     }
     // The `*` of a pointer would pass to the declarator after it.
     if (!llvm::all_of(S->decls(), [&](const Decl *D) {
@@ -281,10 +286,16 @@ private:
   void add(PlainDeclaration Statement, const NamedDecl *D, const Span &Own) {
     if (!Own || D->isInvalidDecl())
       return;
-    Statement.Declarators = {{nameIfSeen(D, Statement.Scope),
-                              Own,
-                              {},
-                              !mayBeUsedUnseen(D, Statement.Scope)}};
+    // Without its name, `int (n)` would be a function.
+    const bool ShapesType =
+        isa<ParmVarDecl>(D) && tokensBefore(Own).back() == "(";
+    Statement.Declarators = {
+        {nameIfSeen(D, Statement.Scope),
+         Own,
+         {},
+         !ShapesType && !mayBeUsedUnseen(D, Statement.Scope),
+         false,
+         Reads.of(D)}};
     Found.push_back(std::move(Statement));
   }
 
@@ -341,6 +352,7 @@ private:
 
   UnitLowering &Outer;
   OtherVersions Others;
+  SureReads Reads;
   llvm::StringMap<std::vector<Token>> TokensByFile;
   Span Main;
   llvm::DenseSet<const FunctionDecl *> Scanned;
