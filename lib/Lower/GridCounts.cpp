@@ -5,6 +5,8 @@
 
 #include "Lower/IdentifyFunction.h"
 #include "Lower/Lowering.h"
+#include "Source/Tokens.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
@@ -28,6 +30,50 @@ bool joinsValues(const Expr *E) {
   if (Binary && Binary->isAdditiveOp())
     return !isa<IntegerLiteral>(Binary->getRHS()->IgnoreImpCasts());
   return Binary ? Binary->getOpcode() == BO_Mul : isa<ConditionalOperator>(E);
+}
+
+/// Everything that a function declares, of whatever kind.
+struct InnerDeclarations : ConstDynamicRecursiveASTVisitor {
+  bool VisitNamedDecl(const NamedDecl *D) override {
+    if (D->getIdentifier())
+      Places[D->getName()].push_back(D->getLocation());
+    return true;
+  }
+
+  llvm::StringMap<std::vector<SourceLocation>> Places;
+};
+
+/// Drops the counts that have a word which may mean something else by Launch.
+void dropHidden(std::vector<GridCount> &Counts, UnitLowering &Outer,
+                const CUDAKernelCallExpr *Launch, const FunctionDecl *Holder) {
+  if (Counts.empty())
+    return;
+  const SourceManager &Sources = Outer.Context.getSourceManager();
+  InnerDeclarations Inner;
+  Inner.TraverseStmt(Holder->getBody());
+  llvm::erase_if(Counts, [&](const GridCount &Each) {
+    const auto &[Value, Where] = Each;
+    auto IsBetween = [&, From = Value->getEndLoc()](SourceLocation Place) {
+      return Place.isValid() &&
+             Sources.isBeforeInTranslationUnit(From, Place) &&
+             Sources.isBeforeInTranslationUnit(Place, Launch->getBeginLoc());
+    };
+    const std::vector<Token> Words = tokenize(Outer.Places.text(Where));
+    for (auto [At, T] : llvm::enumerate(Words)) {
+      if (T.Is != Token::Word)
+        continue;
+      const bool IsMember =
+          At > 0 && llvm::is_contained({".", "->", "::"}, Words[At - 1].Text);
+      if (!IsMember && llvm::any_of(Inner.Places.lookup(T.Text), IsBetween))
+        return true;
+      for (const MacroDirective *Macro = Outer.PP.getLocalMacroDirectiveHistory(
+               Outer.PP.getIdentifierInfo(T.Text));
+           Macro; Macro = Macro->getPrevious())
+        if (IsBetween(Macro->getLocation()))
+          return true;
+    }
+    return false;
+  });
 }
 
 class CountFinder {
@@ -150,6 +196,7 @@ std::vector<GridCount> findGridCounts(UnitLowering &Outer,
     if (Each->getType()->isRecordType() &&
         isa<InitListExpr>(Each->IgnoreImplicit()->IgnoreCasts()))
       Finder.visit(Each);
+  dropHidden(Finder.Found, Outer, Launch, Holder);
   return std::move(Finder.Found);
 }
 
