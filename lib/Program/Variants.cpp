@@ -56,8 +56,8 @@ Objection Program::findUnfollowedFlag(const Unit &In,
   if (Flags.Unfollowed.empty())
     return std::nullopt;
   return Refusal{"the build uses " + Flags.Unfollowed.begin()->second +
-                     ", which changes the language in a way that launchfix "
-                     "does not follow; change the launch by hand",
+                     ", which may change the language in a way that "
+                     "launchfix does not follow; change the launch by hand",
                  Launch};
 }
 

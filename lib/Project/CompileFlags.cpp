@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -67,6 +68,48 @@ constexpr Option Options[] = {
     {"-Xptxas", Meaning::Dropped},
     {"--ptxas-options", Meaning::Dropped},
 };
+
+/// Whether `-f` and Name, with or without `no-`, leave each type, operator and
+/// name as it is. Such options choose code, checks, messages or files.
+bool keepsMeaning(StringRef Name) {
+  static const Regex Harmless(
+      // nvcc's own.
+      "^(mad|tz|atbin.*|orward-.*|device-.*|f?orce-.*|"
+      // Code, linking and hardening.
+      "pic|PIC|pie|PIE|plt|common|(data|function)-sections|visibility.*|"
+      "(thin)?lto.*|fat-lto-objects|use-.*|whole-program.*|gnu-unique|weak|"
+      "semantic-interposition|stack-.*|split-.*|cf-protection|hardened|"
+      "omit-frame-pointer|.*unwind.*|.*exceptions|rtti.*|threadsafe-statics|"
+      "tls-model|emulated-tls|addrsig|ident|keep-.*|merge-.*|zero-.*|"
+      "trivial-auto-var-init|direct-access-external-data|"
+      "sized-deallocation|aligned-(new|allocation)|abi-.*|check-new|"
+      "gpu-.*|cuda-(rdc|flush.*|approx.*)|hip-.*|offload.*|open(mp|acc).*|"
+      // Optimisation.
+      "unroll.*|inline.*|tree-.*|ipa-.*|loop-.*|graphite.*|.*vectorize|vect-.*|"
+      "align-.*|sched.*|modulo-sched.*|gcse.*|prefetch-.*|peel-.*|unswitch-.*|"
+      "reorder-.*|rename-registers|optimize-.*|opt-.*|expensive-.*|tracer|web|"
+      "devirtualize.*|ivopts|predictive-commoning|jump-tables|thread-jumps|"
+      "toplevel-reorder|builtin.*|strict-(aliasing|enums|flex-arrays|"
+      "vtable-pointers|return)|delete-.*|lifetime-dse|defer-pop|"
+      "(auto-)?profile.*|branch-probabilities|"
+      // Rounding, on which no proof rests.
+      "ast|fast-math|fp-.*|.*-math|math-errno|finite-.*|unsafe-math-.*|"
+      "signed-zeros|signaling-nans|float-store|cx-.*|excess-precision|"
+      "denormal-.*|approx-func|honor-.*|"
+      // Checks, debugging and messages.
+      "sanitize.*|trapv|bounds-check|analyzer.*|instrument-.*|test-coverage|"
+      "coverage-.*|debug-.*|.*-debug.*|var-tracking.*|eliminate-unused-.*|"
+      "dwarf.*|.*prefix-map|random-seed|record-.*|dump-.*|time-.*|mem-report|"
+      "verbose-asm|syntax-only|.*diagnostics.*|message-length|show-.*|"
+      "max-errors|error-limit|.*-(depth|limit|steps)(-[0-9]+)?|save-.*|"
+      "track-macro-expansion|canonical-.*|working-directory|pch-.*|deps-.*|"
+      // What only lets more programs compile, or fewer.
+      "permissive|ms-extensions|declspec|concepts.*|coroutines.*|modules.*|"
+      "module-.*|ext-numeric-literals|extended-identifiers|"
+      "dollars-in-identifiers|lax-vector-conversions|delayed-template-parsing|"
+      "gnu-keywords|asm|operator-names|implicit-.*|hosted|plugin.*)$");
+  return Harmless.match(Name);
+}
 
 /// Of options files within options files, and of -Xcompiler within itself.
 constexpr unsigned MaxNesting = 16;
@@ -216,8 +259,8 @@ struct Reader {
       Flags.Unfollowed.erase(Subject.str());
   }
 
-  /// The -f options of GCC and Clang that change a type or what an operator
-  /// does.
+  /// An -f option may change a type or what an operator does, unless it is
+  /// known not to.
   void readDialect(StringRef Flag) {
     StringRef Name = Flag.drop_front(2).split('=').first;
     const bool IsOn = !Name.consume_front("no-");
@@ -231,6 +274,10 @@ struct Reader {
                            "single-precision-constant", "wrapv-pointer"},
                           Name))
       note(Name, IsOn, Flag);
+    else if (!Name.empty() && !keepsMeaning(Name) &&
+             !Flag.ends_with_insensitive("-charset=utf-8"))
+      // Either form may be the one that differs from the default.
+      note(Name, true, Flag);
   }
 
   /// And their -m options, without the -m.
