@@ -1,4 +1,5 @@
 #include "Program/Lookups.h"
+#include "Program/Mentions.h"
 #include "Project/FileKind.h"
 #include "Source/Directives.h"
 #include "llvm/Support/Path.h"
@@ -65,8 +66,23 @@ static bool isWholeName(ArrayRef<Token> Tokens, size_t Open, size_t Index) {
          (At + 1 == Close || Tokens[At + 1] == ",");
 }
 
-/// A call that may fetch any kernel, since it does not write out which.
-static Span findOpenLookup(Repository &Files) {
+/// Whether File writes out what it loads: the text of a kernel, or the whole
+/// name of a source or of a compiled module.
+static bool showsItsModule(Repository &Files, StringRef File) {
+  return bool(findString(Files, File, [](StringRef Text) {
+    const StringRef Name = sys::path::filename(Text);
+    return Text.contains("__global__") ||
+           (Name.find_first_of("*$%{ ") == Name.npos &&
+            !Name.starts_with(".") &&
+            is_contained({".cu", ".ptx", ".cubin", ".fatbin"},
+                         sys::path::extension(Name)));
+  }));
+}
+
+/// A call that may fetch any kernel, since it does not write out which, in a
+/// file that passes Counts.
+static Span findOpenLookup(Repository &Files,
+                           function_ref<bool(const std::string &)> Counts) {
   // These take a part of a name, or none.
   constexpr size_t NoName = SIZE_MAX;
   static constexpr std::pair<StringLiteral, size_t> PlacesOfName[] = {
@@ -88,7 +104,7 @@ static Span findOpenLookup(Repository &Files) {
       {"cudaLibraryEnumerateKernels", NoName}};
   for (auto [Call, Index] : PlacesOfName)
     for (const std::string &File : Files.mentioning(Call)) {
-      if (!isLoader(Files, File))
+      if (!isLoader(Files, File) || !Counts(File))
         continue;
       const ArrayRef<Token> Tokens = Files.tokensOf(File);
       for (size_t At = 1; At + 1 < Tokens.size(); ++At) {
@@ -102,6 +118,62 @@ static Span findOpenLookup(Repository &Files) {
           return Files.placeOf(File, Tokens[At]);
       }
     }
+  return {};
+}
+
+/// Whether File can launch a kernel of which it has only the address.
+static bool launchesByAddress(Repository &Files, StringRef File) {
+  return sys::path::filename(File) != "launchfix.cuh" &&
+         any_of(Files.tokensOf(File), [](const Token &T) {
+           return T.Text.contains("cudaLaunchKernel") ||
+                  is_contained({"cudaLaunchCooperativeKernel", "cudaGetKernel",
+                                "cudaGetFuncBySymbol", "cudaKernelNodeParams"},
+                               T.Text);
+         });
+}
+
+/// A call that asks the dynamic linker for a symbol whose name it does not
+/// write out, where the answer could then be launched.
+static Span findOpenSymbol(Repository &Files) {
+  auto AnyLaunches = [&] {
+    for (StringRef Part : {"cudaLaunch", "cudaGet", "cudaKernelNodeParams"})
+      for (const std::string &File : Files.containing(Part))
+        if (isCode(File) && launchesByAddress(Files, File))
+          return true;
+    return false;
+  };
+  auto HasChevrons = [&](const std::string &File) {
+    return !findChevrons(Files.tokensOf(File)).empty();
+  };
+  for (StringRef Call : {"dlsym", "dlvsym", "GetProcAddress", "getattr"})
+    for (const std::string &File : Files.mentioning(Call)) {
+      const ArrayRef<Token> Tokens = Files.tokensOf(File);
+      for (size_t At = 0; At + 1 < Tokens.size(); ++At) {
+        if (Tokens[At] != Call || Tokens[At + 1] != "(" ||
+            isWholeName(Tokens, At + 1, 1))
+          continue;
+        if (launchesByAddress(Files, File) ||
+            (isCode(File) &&
+             (HasChevrons(File) ||
+              any_of(Files.includersOf(File), HasChevrons) || AnyLaunches())))
+          return Files.placeOf(File, Tokens[At]);
+        break;
+      }
+    }
+  return {};
+}
+
+/// Another language may spell a symbol as a member, as in `module.fill`.
+static Span findMember(Repository &Files, StringRef Name) {
+  for (const std::string &File : Files.mentioning(Name)) {
+    if (isCode(File))
+      continue;
+    const ArrayRef<Token> Tokens = Files.tokensOf(File);
+    for (size_t At = 1; At + 1 < Tokens.size(); ++At)
+      if (Tokens[At] == Name && Tokens[At - 1] == "." &&
+          (Tokens[At + 1] == "<<<" || launchesByAddress(Files, File)))
+        return Files.placeOf(File, Tokens[At]);
+  }
   return {};
 }
 
@@ -148,7 +220,20 @@ Span findLookup(Repository &Files, const Function &Kernel) {
         }))
       return Where;
   }
-  return HasLoader ? findOpenLookup(Files) : Span();
+  if (Kernel.IsExternal)
+    if (Span Where = findOpenSymbol(Files))
+      return Where;
+  if (Kernel.Key == Name)
+    if (Span Where = findMember(Files, Name))
+      return Where;
+  if (!IsLoaded)
+    return {};
+  // A module that is embedded, or whose path is computed, may be any.
+  return findOpenLookup(Files, [&](const std::string &File) {
+    return HasLoader ||
+           (!showsItsModule(Files, File) &&
+            !areSeparatePrograms(Files, File, Kernel.Where.File.str(), Name));
+  });
 }
 
 } // namespace launchfix
