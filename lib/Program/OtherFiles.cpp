@@ -6,29 +6,45 @@
 #include "Program/UnparsedWords.h"
 #include "Program/UnseenRivals.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Regex.h"
 
 namespace launchfix {
 
-/// A launch that is captured into a graph can be read back, and be given other
-/// arguments under the shape that was chosen for the first.
+/// Whether the word at At may read or change a kernel's node in a graph, and
+/// leave it the shape that it was captured with.
+static bool reworksNode(llvm::ArrayRef<Token> Tokens, size_t At) {
+  static const llvm::Regex OnNode("^cu(da)?Graph(KernelNode|NodeGetParams)");
+  const llvm::StringRef Name = Tokens[At].Text;
+  if (!Name.starts_with("cu") || !OnNode.match(Name) ||
+      Name.contains("SetParams") || Name.contains("GetAttribute"))
+    return false;
+  if (At + 2 >= Tokens.size() || Tokens[At + 1] != "(")
+    return Name.contains("GetParams");
+  const bool IsPrototype = llvm::is_contained(
+      {"cudaGraphNode_t", "cudaGraphDeviceNode_t", "CUgraphNode", "const"},
+      Tokens[At + 2].Text);
+  auto IsAboutSpeed = [](const Token &T) {
+    return T.Text.ends_with_insensitive("Priority") ||
+           T.Text.ends_with_insensitive("Window");
+  };
+  return !IsPrototype &&
+         llvm::none_of(
+             Tokens.take_front(closingBracket(Tokens, At + 1)).drop_front(At),
+             IsAboutSpeed);
+}
+
+/// A launch that is captured into a graph can be given other arguments, or
+/// clusters, under the shape that was chosen without them.
 static Objection findGraphReader(Repository &Files, const Unit &Launcher) {
-  for (llvm::StringRef Getter :
-       {"cudaGraphKernelNodeGetParams", "cuGraphKernelNodeGetParams",
-        "cuGraphKernelNodeGetParams_v2"})
-    for (const std::string &File : Files.mentioning(Getter)) {
-      if (areSeparatePrograms(Files, Launcher.MainFile, File, Getter))
-        continue;
-      llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
-      auto IsPrototype = [&](size_t At) {
-        return At + 2 < Tokens.size() && Tokens[At + 1] == "(" &&
-               (Tokens[At + 2] == "cudaGraphNode_t" ||
-                Tokens[At + 2] == "CUgraphNode");
-      };
-      for (size_t At = 0; At < Tokens.size(); ++At)
-        if (Tokens[At] == Getter && !IsPrototype(At))
+  for (llvm::StringRef Part : {"GraphKernelNode", "GraphNodeGetParams"})
+    for (const std::string &File : Files.containing(Part)) {
+      const llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
+      for (auto [At, T] : llvm::enumerate(Tokens))
+        if (reworksNode(Tokens, At) &&
+            !areSeparatePrograms(Files, Launcher.MainFile, File, T.Text))
           return Refusal{"this could read the launch back from a graph, and "
-                         "run its shape with other arguments",
-                         Files.placeOf(File, Tokens[At])};
+                         "run its shape with other arguments or attributes",
+                         Files.placeOf(File, T)};
     }
   return std::nullopt;
 }
