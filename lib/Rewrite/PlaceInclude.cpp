@@ -15,6 +15,38 @@ static constexpr StringLiteral SignOfOpenCl = "CL_SUCCESS";
 /// NVRTC has no helper to include, and compiles no launch.
 static constexpr StringLiteral SignOfNvrtc = "__CUDACC_RTC__";
 
+/// The directive, without its `#`, that can leave out an #include at Place in
+/// the builds that leave out Uses; else empty. Those may be of other languages,
+/// such as Fortran, or be compiled where the helper is not.
+static std::string conditionOf(const Span &Uses, unsigned Place,
+                               ArrayRef<DirectiveLine> Lines) {
+  bool MayHaveChanged = false;
+  for (const DirectiveLine &Line : Lines) {
+    if (Line.End <= Place)
+      continue;
+    if (Line.End > Uses.Begin)
+      break;
+    auto IsSettled = [&](StringRef Macro) {
+      return is_contained({"__CUDACC__", "__NVCC__", "__CUDA__", "__HIPCC__",
+                           "__HIP__", "__cplusplus", "__OPENCL_VERSION__"},
+                          Macro) ||
+             (!MayHaveChanged && !Macro.starts_with("__"));
+    };
+    if (Line.opensGroup() && !Line.IsInBraces && reaches(Line, Uses) &&
+        Line.Rest.find_first_of("\\/") == StringRef::npos &&
+        !identifiersIn(Line.Rest).empty() &&
+        all_of(identifiersIn(Line.Rest), IsSettled))
+      return (Line.Name + " " + Line.Rest).str();
+
+    // An inner condition may be an error outside this one.
+    if ((Line.opensGroup() || Line.isElse()) && reaches(Line, Uses))
+      break;
+    MayHaveChanged |=
+        !Line.opensGroup() && !Line.isElse() && Line.Name != "endif";
+  }
+  return "";
+}
+
 bool serves(const DirectiveLine &Include, const Span &Uses,
             SourceFiles &Sources) {
   const std::vector<DirectiveLine> Lines =
@@ -24,7 +56,9 @@ bool serves(const DirectiveLine &Include, const Span &Uses,
         ((Lines[At - 1].Name == "ifdef" &&
           Lines[At - 1].Operand == SignOfOpenCl) ||
          (Lines[At - 1].Name == "ifndef" &&
-          Lines[At - 1].Operand == SignOfNvrtc)))
+          Lines[At - 1].Operand == SignOfNvrtc) ||
+         (Lines[At - 1].Name + " " + Lines[At - 1].Rest).str() ==
+             conditionOf(Uses, Lines[At + 1].End, Lines)))
       return reaches(Lines[At + 1], Uses);
   return reaches(Include, Uses);
 }
@@ -92,14 +126,19 @@ Edit placeInclude(StringRef Path, const Span &Uses, SourceFiles &Sources) {
   std::string Break = Sources.lineBreak(Uses.File).str();
   std::string Text = "#include \"" + Path.str() + "\"" + Break;
   const std::optional<unsigned> After = afterIncludes(Leading, Uses);
-  if (isHiddenFromNvrtc(After.value_or(0), Uses, Layout.Directives))
-    Text = "#ifndef " + SignOfNvrtc.str() + Break + Text + "#endif" + Break;
+  const std::optional<unsigned> Guard = afterGuard(Leading, Uses);
+  const unsigned At = After.value_or(Guard.value_or(Layout.Start));
+  const std::string Condition =
+      isHiddenFromNvrtc(After.value_or(0), Uses, Layout.Directives)
+          ? "ifndef " + SignOfNvrtc.str()
+          : conditionOf(Uses, At, Layout.Directives);
+  if (!Condition.empty())
+    Text = "#" + Condition + Break + Text + "#endif" + Break;
   if (After)
-    return {{Uses.File, *After, *After}, Text};
+    return {{Uses.File, At, At}, Text};
 
   // The only include of a file is a paragraph of its own.
-  std::optional<unsigned> Guard = afterGuard(Leading, Uses);
-  unsigned At = Guard.value_or(Layout.Start);
+
   if (Guard)
     Text = Break + Text;
   if (!Sources.text(Uses.File).substr(At).starts_with(Break))
