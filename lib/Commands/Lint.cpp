@@ -51,6 +51,14 @@ void report(const Report &Run, const LintOptions &Given) {
     printStatistics(Run, errs());
 }
 
+void remind(ArrayRef<Patch> Patches, const std::set<size_t> &Applied) {
+  std::set<StringRef> Said;
+  for (auto [Index, Each] : enumerate(Patches))
+    for (const std::string &Reminder : Each.Reminders)
+      if (Applied.count(Index) && Said.insert(Reminder).second)
+        WithColor::warning(errs(), "launchfix") << printable(Reminder) << '\n';
+}
+
 int checkCommit(Inspection &Found, const Written &Done) {
   Expected<Omissions> Missing =
       findOmissions(Found.Sources.fileSystem(), Found.Files, Found.layout(),
@@ -128,6 +136,8 @@ int lint(FileSystem &FS, const LintOptions &Given) {
           Found.Root, Given.Version, Given.Verbose, Given.Statistics,
           Found.Measured ? &*Found.Measured : nullptr},
          Given);
+
+  remind(Found.Patches, Given.Diff ? Found.Chosen : Done->Fixes);
 
   int Exit = ExitClean;
   if (remains(Found.Result, Status::Reported) ||

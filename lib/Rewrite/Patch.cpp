@@ -1,4 +1,5 @@
 #include "Rewrite/Patch.h"
+#include "Project/FileLists.h"
 #include "Project/OpenClNames.h"
 #include "Project/WritableArea.h"
 #include "Rewrite/FindHelper.h"
@@ -150,6 +151,21 @@ Error checkHostMacros(const CompileFlags &Flags) {
   return Error::success();
 }
 
+/// File is about to include Copy, which has to go wherever it does.
+Error checkLists(StringRef Copy, StringRef File, StringRef Root, Patch &Needs,
+                 SourceFiles &Sources) {
+  for (const FileList &List : findListsWithout(Copy, File, Root, Sources)) {
+    const std::string Lack = "'" + shortPath(List.Entry.File) + "' lists '" +
+                             Sources.text(List.Entry).str() +
+                             "' and not the helper, '" + shortPath(Copy) +
+                             "'; add that";
+    if (List.IsSandbox)
+      return createStringError(Lack + " to the rule, and run launchfix again");
+    Needs.Reminders.push_back(Lack + ", or what is shipped will not compile");
+  }
+  return Error::success();
+}
+
 Expected<Patch> provideHelper(StringRef Name, const Span &Uses,
                               const ProjectLayout &Project,
                               HelperFinder &Finder, SourceFiles &Sources) {
@@ -185,6 +201,9 @@ Expected<Patch> provideHelper(StringRef Name, const Span &Uses,
         Project.LinkFolders.contains(Uses.File)
             ? relativePath(Copies.front(), Folder)
             : spellInclude(Copies.front(), Uses, Flags.IncludeFolders, Sources);
+    if (Error Unlisted =
+            checkLists(Copies.front(), Uses.File, Root, Needs, Sources))
+      return Unlisted;
     if (Spelling.find_first_of("\"\r\n") != std::string::npos)
       return createStringError("the path of the helper cannot be written in "
                                "an #include; choose another with --header");
@@ -260,6 +279,7 @@ std::vector<Patch> makePatches(ArrayRef<Fix> Fixes,
         Whole.Obstacle = {Obstacle, Use};
       append_range(Whole.Edits, Needs.Edits);
       append_range(Whole.Helpers, Needs.Helpers);
+      append_range(Whole.Reminders, Needs.Reminders);
     }
     append_range(Whole.Edits, Each.Edits);
   }

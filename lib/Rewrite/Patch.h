@@ -20,6 +20,8 @@ struct Patch {
   std::vector<llvm::StringRef> Helpers;
   /// Why the helper has no place, so that the fix cannot be applied.
   Objection Obstacle;
+  /// What is left for the user to do once it is applied.
+  std::vector<std::string> Reminders;
 };
 
 /// What patching has to know of the project. Paths are absolute.
