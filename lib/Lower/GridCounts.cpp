@@ -7,6 +7,7 @@
 #include "Lower/Lowering.h"
 #include "Source/Tokens.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
