@@ -34,20 +34,21 @@ constexpr unsigned MaxCaseSplits = 6;
 constexpr unsigned MaxDepth = 7;
 constexpr unsigned MaxSteps = 1500;
 
+/// Sorted terms. A search tries far more sums than are worth interning.
+using Sum = std::vector<Term>;
+
 /// Divides `P >= 0` through by its coefficients' common factor.
-Sym tighten(Sym P) {
+Sum tighten(Sum P) {
   int64_t Divisor = 0;
-  for (const Term &T : P.terms())
+  for (const Term &T : P)
     if (!T.Factors.empty() && T.Coefficient != INT64_MIN)
       Divisor = std::gcd(Divisor, T.Coefficient);
   if (Divisor <= 1)
     return P;
-  Sym Result;
-  for (Term T : P.terms()) {
+  for (Term &T : P)
     T.Coefficient = llvm::divideFloorSigned(T.Coefficient, Divisor);
-    Result = Result + Sym(T);
-  }
-  return Result;
+  llvm::erase_if(P, [](const Term &T) { return T.Coefficient == 0; });
+  return P;
 }
 
 /// The factors of Whole that Part lacks, if Part has no others.
@@ -86,7 +87,7 @@ public:
     unsigned Outer = std::exchange(Steps, 0);
     bool Proved = false;
     for (unsigned Depth = 0; Depth <= Limit && !Proved; ++Depth)
-      Proved = eliminate(P, Depth);
+      Proved = eliminate(P.terms(), Depth);
     Steps = Outer;
     return Proved;
   }
@@ -126,8 +127,10 @@ private:
       know(Value - W);
   }
 
-  void know(Sym Fact) {
-    Fact = tighten(Fact);
+  void know(Sym Loose) {
+    Sym Fact;
+    for (const Term &T : tighten(Loose.terms()))
+      Fact = Fact + Sym(T);
     if (!Fact.constant() && !llvm::is_contained(Known, Fact))
       Known.push_back(Fact);
     Signs.clear();
@@ -147,36 +150,39 @@ private:
            llvm::all_of(T.Factors, [&](Atom A) { return isNatural(A); });
   }
 
-  bool eliminate(Sym P, unsigned Depth) {
-    P = tighten(P);
+  bool eliminate(Sum Loose, unsigned Depth) {
+    const Sum P = tighten(std::move(Loose));
     const Term *Worst = nullptr;
-    for (const Term &T : P.terms())
+    for (const Term &T : P)
       if (!T.Factors.empty() && !isNatural(T) &&
           (!Worst || T.Factors.size() >= Worst->Factors.size()))
         Worst = &T;
-    if (!Worst && P.constantTerm() >= 0)
+    if (!Worst && (P.empty() || P.front().Coefficient > 0))
       return true;
     if (Depth == 0 || ++Steps > MaxSteps)
       return false;
     if (Worst)
       return cancel(P, *Worst, Depth);
-    return llvm::any_of(P.terms(), [&](const Term &T) {
+    return llvm::any_of(P, [&](const Term &T) {
       return !T.Factors.empty() && cancel(P, T, Depth);
     });
   }
 
   /// Tries each fact that can remove T from P.
-  bool cancel(Sym P, const Term &T, unsigned Depth) {
+  bool cancel(const Sum &P, const Term &T, unsigned Depth) {
     for (Sym Fact : Known)
       for (const Term &U : Fact.terms()) {
-        if (U.Factors.empty() || (U.Coefficient < 0) != (T.Coefficient < 0))
+        if (U.Factors.empty() || (U.Coefficient < 0) != (T.Coefficient < 0) ||
+            U.Coefficient == INT64_MIN || T.Coefficient == INT64_MIN)
           continue;
         std::optional<Term> Rest = cofactor(T, U);
         if (!Rest || !isNatural(*Rest))
           continue;
-        Sym Sign = T.Coefficient < 0 ? -1 : 1;
-        Sym Left = P * U.Coefficient - Fact * Sym(*Rest) * T.Coefficient;
-        if (eliminate(Left * Sign, Depth - 1))
+        Rest->Coefficient = -std::abs(T.Coefficient);
+        Sum Left;
+        if (addProduct(Left, P, Term{std::abs(U.Coefficient), {}}) &&
+            addProduct(Left, Fact.terms(), *Rest) &&
+            eliminate(std::move(Left), Depth - 1))
           return true;
       }
     return false;

@@ -142,6 +142,7 @@ Atom Sym::atom() const {
 /// Joins the like terms of a sorted list. False if a coefficient overflows.
 static bool collect(std::vector<Term> &Terms) {
   std::vector<Term> Joined;
+  Joined.reserve(Terms.size());
   for (Term &T : Terms)
     if (Joined.empty() || Joined.back().Factors != T.Factors)
       Joined.push_back(std::move(T));
@@ -163,6 +164,21 @@ Sym operator+(Sym A, Sym B) {
   return collect(Terms) ? Sym(internSum(std::move(Terms))) : apply("+", {A, B});
 }
 
+bool addProduct(std::vector<Term> &Sum, llvm::ArrayRef<Term> From,
+                llvm::ArrayRef<Term> By) {
+  Sum.reserve(Sum.size() + From.size() * By.size());
+  for (const Term &X : From)
+    for (const Term &Y : By) {
+      Term &T = Sum.emplace_back();
+      if (llvm::MulOverflow(X.Coefficient, Y.Coefficient, T.Coefficient))
+        return false;
+      std::merge(X.Factors.begin(), X.Factors.end(), Y.Factors.begin(),
+                 Y.Factors.end(), std::back_inserter(T.Factors), isOlder);
+    }
+  llvm::sort(Sum, comesBefore);
+  return collect(Sum);
+}
+
 Sym operator*(Sym A, Sym B) {
   if (A.constant() == 1 || B.constant() == 1)
     return A.constant() == 1 ? B : A;
@@ -170,16 +186,9 @@ Sym operator*(Sym A, Sym B) {
       A.terms().size() * B.terms().size() > MaxProductTerms)
     return apply("*", {A, B});
   std::vector<Term> Terms;
-  for (const Term &X : A.terms())
-    for (const Term &Y : B.terms()) {
-      Term &T = Terms.emplace_back();
-      if (llvm::MulOverflow(X.Coefficient, Y.Coefficient, T.Coefficient))
-        return apply("*", {A, B});
-      std::merge(X.Factors.begin(), X.Factors.end(), Y.Factors.begin(),
-                 Y.Factors.end(), std::back_inserter(T.Factors), isOlder);
-    }
-  llvm::sort(Terms, comesBefore);
-  return collect(Terms) ? Sym(internSum(std::move(Terms))) : apply("*", {A, B});
+  return addProduct(Terms, A.terms(), B.terms())
+             ? Sym(internSum(std::move(Terms)))
+             : apply("*", {A, B});
 }
 
 namespace {

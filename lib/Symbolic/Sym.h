@@ -39,6 +39,11 @@ struct Term {
   llvm::SmallVector<Atom, 2> Factors;
 };
 
+/// Adds From * By to a sum that is not interned, and so takes no memory once it
+/// is dropped. False if a coefficient overflows.
+[[nodiscard]] bool addProduct(std::vector<Term> &Sum, llvm::ArrayRef<Term> From,
+                              llvm::ArrayRef<Term> By);
+
 class Sym {
 public:
   Sym(int64_t Constant);
