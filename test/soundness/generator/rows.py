@@ -18,6 +18,14 @@ LONG = {
     "thread's last item": "if (j >= WIDTH) a[@] += «b|a»[@ - WIDTH];",
     "running value": "a[@] = seen «=|+=» key[@];",
 }
+# A thread walks down its column of an entry, whose rows are `across` long.
+COLUMNS = {
+    "columns that meet": ("«across|across - 1»", "a[@] = a[@] / 2 + column;"),
+    "neighbouring column": ("across", "if (j > 0) a[@] += «b|a»[@ - 1];"),
+    "thread's number": ("across", "a[@] += «column|threadIdx.x»;"),
+    "running value": ("across", "a[@] = «key[@]|seen += key[@]»;"),
+    "row above": ("across", "if (j > across) a[@] += «b[@ - across]|a[@ - across - 1]»;"),
+}
 LANE = "__device__ inline int lane() { return threadIdx.x; }"
 
 
@@ -48,4 +56,19 @@ def long_rows(draft):
     return Kernel(body, ["3"], [width])
 
 
-TWINS = {short_rows: 3, long_rows: 3}
+def columns(draft):
+    """A near miss has one thread a block where its columns would race."""
+    step, work = draft.twin(7, COLUMNS)
+    races = draft.near_miss and ("a[@ -" in work or step != "across")
+    draft.room = "n * 3"
+    work = spelled(draft, work, "blockIdx.x * n + j", 0)
+    body = [
+        f"const int across = {draft.pick(260, 300, 'n / 2 + 2')};",
+        *(["int seen = 0;"] if "seen" in work else []),
+        "for (int column = threadIdx.x; column < across; column += blockDim.x)",
+        f"  for (int j = column; j < n; j += {step}) {{ {work} }}",
+    ]
+    return Kernel(body, ["3"], [1 if races else draft.pick(32, 64)])
+
+
+TWINS = {short_rows: 3, long_rows: 3, columns: 2}
