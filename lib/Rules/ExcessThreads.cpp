@@ -7,8 +7,9 @@
 namespace launchfix {
 
 static constexpr int64_t ExcessFactor = 4;
-/// Any GPU starts this many at once, so that the spare ones cost no time.
-static constexpr int64_t FewThreads = 4096;
+/// Eight multiprocessors start this many at once, so the spare ones cost no
+/// time.
+static constexpr int64_t FewThreads = 8192;
 
 Complaint checkExcessThreads(const Instance &Launch, const Mapping &Shape) {
   Sym Threads = 1, Items = 1;

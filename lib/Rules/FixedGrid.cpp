@@ -1,5 +1,6 @@
 // k<<<60, 256>>>, over a grid-stride loop
 
+#include "Cost/Steps.h"
 #include "Rules/Amounts.h"
 #include "Rules/Checks.h"
 #include "Rules/SlowLoops.h"
@@ -10,6 +11,18 @@ namespace launchfix {
 
 /// No GPU holds this many threads at once, so they fill any.
 static constexpr int64_t ManyThreads = 1 << 19;
+
+/// With no more light items for each thread, the launch itself takes the time.
+static constexpr int64_t FewItemsEach = 8;
+
+static bool isTiny(const Instance &Launch, const Mapping &Shape) {
+  const std::optional<int64_t> Items = knownWork(Launch, Shape),
+                               Threads = known(Launch.blocks() *
+                                               Launch.threadsPerBlock());
+  return Items && Threads && *Items <= FewItemsEach * *Threads &&
+         *Items <= ManyThreads / FewItemsEach && !Shape.keepsBlock() &&
+         !hasHeavyItems(Launch, Shape);
+}
 
 static std::optional<int64_t> smallCap(Sym Blocks) {
   std::optional<int64_t> Cap = capOf(Blocks);
@@ -92,7 +105,8 @@ Complaint checkFixedGrid(const Instance &Launch, const Mapping &Shape) {
   const bool IsCapped = !known(Launch.blocks());
   if (!IsFixed || known(Launch.blocks()) == 1 ||
       (IsCapped && !looksLikeGuess(Blocks)) ||
-      known(Launch.blocks() * Launch.threadsPerBlock()) >= ManyThreads)
+      known(Launch.blocks() * Launch.threadsPerBlock()) >= ManyThreads ||
+      isTiny(Launch, Shape))
     return std::nullopt;
   return describeGrid(Blocks);
 }

@@ -13,7 +13,8 @@ Complaint checkHardCodedBlock(const Instance &Launch, const Mapping &Shape) {
                          "another device or build; size the block from the "
                          "kernel's occupancy",
                          *Cap);
-  if (!Threads || *Threads % WarpSize != 0 || checkSmallBlock(Launch, Shape))
+  if (!Threads || *Threads == 1 || checkPartialWarp(Launch, Shape) ||
+      checkSmallBlock(Launch, Shape))
     return std::nullopt;
   return llvm::formatv(
       "the block size {0} is hard-coded, and may not suit another device or "

@@ -173,14 +173,25 @@ static bool mayRecur(const Trace &Device, LoopId Id) {
   });
 }
 
+static bool holdsData(const Trace &Device, Sym Value) {
+  return Value.find([&](Atom A) {
+    return Device.originOf(A) && Device.originOf(A)->Is == Origin::Loaded;
+  });
+}
+
+/// Whether a loop may end at an element that it finds.
+static bool searches(const Trace &Device, LoopId Id) {
+  return Device.Loops[Id].Exit &&
+         llvm::any_of(testsOf(Device, Id),
+                      [&](Sym Test) { return holdsData(Device, Test); });
+}
+
 bool stridesByLayout(const Instance &Launch) {
   const Trace &Device = *Launch.Device;
-  auto IsLoaded = [&](Atom A) {
-    return Device.originOf(A) && Device.originOf(A)->Is == Origin::Loaded;
-  };
   return llvm::any_of(llvm::seq(LoopId(Device.Loops.size())), [&](LoopId Id) {
     return followsGrid(Launch, Id, 0) &&
-           (mayRecur(Device, Id) || Device.Loops[Id].Condition.find(IsLoaded));
+           (mayRecur(Device, Id) ||
+            holdsData(Device, Device.Loops[Id].Condition));
   });
 }
 
@@ -198,7 +209,7 @@ static int depthOf(const Trace &Device, LoopId Id) {
 }
 
 static bool isSerial(const Trace &Device, LoopId Id) {
-  return Id != NoLoop && (Device.Loops[Id].Exit || mayRecur(Device, Id) ||
+  return Id != NoLoop && (searches(Device, Id) || mayRecur(Device, Id) ||
                           isSerial(Device, Device.Loops[Id].Parent));
 }
 
