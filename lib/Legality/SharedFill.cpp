@@ -3,6 +3,7 @@
 #include "Legality/Overlap.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace launchfix {
 
@@ -25,6 +26,35 @@ static void assumeNatural(Facts &Known, Sym Value) {
         Known.assumeAtLeast(Wider, 0);
 }
 
+/// `n & 3` as what a division by 4 leaves, which the prover can follow.
+static Sym withoutMasks(Sym Value) {
+  return Value.rewrite([](Atom A) -> std::optional<Sym> {
+    const int64_t Mask =
+        A->applies("&") ? (*A)[1].resolved().constant().value_or(0) : 0;
+    const int64_t Low = Mask < 0 ? ~Mask : Mask;
+    if (Low >= MaxStep || !llvm::isMask_64(Low))
+      return std::nullopt;
+    const Sym Whole = withoutMasks((*A)[0]);
+    const Sym Rounded = divide(Whole, Low + 1, /*Downward=*/true) * (Low + 1);
+    return Mask < 0 ? Rounded : Whole - Rounded;
+  });
+}
+
+/// The counters of the loops around E that skip values, by their turns. One
+/// that goes up by 4 to a multiple of 4 then stays 4 below that.
+static std::map<Atom, Sym> countTurns(const Trace &Device, const Effect &E,
+                                      LoopId Item) {
+  std::map<Atom, Sym> Counters;
+  for (LoopId Id = E.Loop; Id != NoLoop && Id != Item;
+       Id = Device.Loops[Id].Parent)
+    for (const LoopVariable &V : Device.Loops[Id].Variables)
+      if (const std::optional<int64_t> Step = V.step().resolved().constant();
+          V.Ty.isInteger() && Step > 1 && Step < WarpSize &&
+          V.Start.resolved().constant())
+        Counters[V.Head] = V.Start.resolved() + Sym(freshUnknown()) * *Step;
+  return Counters;
+}
+
 namespace {
 
 /// A write, with the conditions for it that the read does not vouch for.
@@ -40,9 +70,10 @@ public:
          LoopId Item)
       : Launch(Launch), Device(*Launch.Device), Shape(Shape), Read(Read),
         Array(Read.Address.base()), Holding(conjuncts(Read.Path)),
-        Use(Launch, Shape, Read), Known(Launch.factsInBlock()) {
+        Use(Launch, Shape, Read), Turns(countTurns(Device, Read, Item)),
+        Known(Launch.factsInBlock()) {
     for (Sym Natural : Use.Naturals)
-      assumeNatural(Known, Launch.bind(Natural));
+      assumeNatural(Known, forProver(Natural));
     for (const Effect &E : effectsWithWholePaths(Device, Item)) {
       if (&E == &Read)
         break;
@@ -114,10 +145,14 @@ private:
     return It->second != 0 ? It->second : Launch.Source->Values->Shared;
   }
 
+  Sym forProver(Sym InItems) const {
+    return withoutMasks(Launch.bind(InItems.substitute(Turns)));
+  }
+
   /// Whether A is at least B wherever the read happens.
   bool provesAtLeast(Sym A, Sym B) const {
-    return Known.provesAtLeast(Launch.bind(Use.inItems(A)),
-                               Launch.bind(Use.inItems(B)));
+    return Known.provesAtLeast(forProver(Use.inItems(A)),
+                               forProver(Use.inItems(B)));
   }
 
   /// Whether the read is within the bytes from Begin to End.
@@ -125,8 +160,7 @@ private:
     Sym Offset = Read.Address - Array;
     std::optional<Sym> Size = arraySize();
     return (Begin == 0 || provesAtLeast(Offset, Begin)) &&
-           ((Size &&
-             Known.provesAtLeast(Launch.bind(Use.inItems(End)), *Size)) ||
+           ((Size && Known.provesAtLeast(forProver(Use.inItems(End)), *Size)) ||
             provesAtLeast(End, Offset + int64_t(Read.Ty.Size)));
   }
 
@@ -239,6 +273,7 @@ private:
   const Atom Array;
   const std::vector<Sym> Holding;
   const Access Use;
+  const std::map<Atom, Sym> Turns;
   Facts Known;
   std::vector<Fill> Fills;
 };

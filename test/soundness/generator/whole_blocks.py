@@ -16,6 +16,9 @@ TURNS = {
     "bounded by min": "int left = key[row] % 100; if (t < left) tile[t] = b[at];"
     " __syncthreads(); for (int j = 0; j < min(BLOCK, left«| + 1»); ++j)"
     " a[at] += tile[j]; __syncthreads();",
+    "unrolled by four": "int left = min(BLOCK, key[row] % 100); if (t < left) tile[t] = b[at];"
+    " __syncthreads(); for (int j = 0; j < left - (left & «3|1») && j < BLOCK - 3; j += 4)"
+    " a[at] += tile[j + 3]; __syncthreads();",
     "return from a loop": "[&] { for (int j = 0; j < key[row] % 2; ++j) «seen = 0|return»;"
     f" {FILL} }}(); {MIRROR}",
     "broadcast": "if (t == 0«| && key[row] % 2») tile[0] = b[row]; __syncthreads();"
