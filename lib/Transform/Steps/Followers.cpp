@@ -59,6 +59,15 @@ static std::optional<Expression> moved(const Expression &Base, Sym Offset,
                                        const KernelValues &Names) {
   const bool GoesDown = llvm::all_of(
       Offset.terms(), [](const Term &T) { return T.Coefficient < 0; });
+  // `n - j - 1` passes only values between the start and the result.
+  if (const int64_t Last = Offset.constantTerm();
+      GoesDown && Own.Ty.isInteger() && Last != 0 && (Last - Offset).atom()) {
+    std::optional<Expression> Most = moved(Base, Offset - Last, Own, Names);
+    if (!Most)
+      return std::nullopt;
+    Most->Tree = Node(ignoreConversions(Most->Tree));
+    return moved(*Most, Last, Own, Names);
+  }
   std::optional<Expression> By = Names.write(GoesDown ? Offset * -1 : Offset);
   if (!By)
     return std::nullopt;
@@ -94,6 +103,22 @@ static std::optional<Expression> moved(const Expression &Base, Sym Offset,
                                  Node::convert(By->Tree, Wide)),
                     Own.Ty),
       Text};
+}
+
+/// The same, where Base has the value Start. An Offset that only trades that
+/// for the unsigned number which the variable makes of it need not be written.
+static std::optional<Expression> movedFrom(Sym Start, Expression Base,
+                                           Sym Offset, const Variable &Own,
+                                           const KernelValues &Names) {
+  for (const Term &T : Offset.terms())
+    if (Atom Held = atomOf(Sym(T), Kind::Wrapped);
+        Held && (*Held)[0] == Start && Held->Number == Own.Ty.code()) {
+      if (Own.Ty.Size < Wide.Size)
+        Base = {Node::convert(Base.Tree, Own.Ty),
+                Base.Text.as(Own.Ty).castTo(Wide)};
+      return moved(Base, Offset + Start - Held, Own, Names);
+    }
+  return moved(Base, Offset, Own, Names);
 }
 
 static bool assigns(const Node &Root, unsigned Variable) {
@@ -217,7 +242,7 @@ bool placeFollower(KernelEdit &Change, unsigned Index, Sym Start,
     llvm::append_range(Change.Replacements, *Inline);
   for (const Follower *Each : llvm::make_first_range(Users)) {
     const std::optional<Expression> Value =
-        Elements(*Each) ? moved(*Base, *Elements(*Each), Own, Names)
+        Elements(*Each) ? movedFrom(Start, *Base, *Elements(*Each), Own, Names)
                         : std::nullopt;
     if (!Value || (!Root.Declaration.empty() && Users.size() > 1))
       return false;
