@@ -238,6 +238,8 @@ private:
             return Unclear;
           IsFull |= mayOutgrowParameters(F);
         }
+      for (const Function &F : Loaded.Facts.Functions)
+        addNamesakes(F);
       for (const Launch &L : Loaded.Launches)
         if (L.Site->KernelName == Name)
           if (Objection Unseen = addLaunch(L))
@@ -248,6 +250,50 @@ private:
       if (IsFull || OfOthers.count(Each.Name))
         Each.NextParameter = {};
     return std::nullopt;
+  }
+
+  /// Accounts for F's variables of the kernel's name. Past a directive, another
+  /// build may lack the variable, and mean the kernel.
+  void addNamesakes(const Function &F) {
+    auto IsNamesake = [&](const Variable &Each) { return Each.Name == Name; };
+    auto HasDirective = [&](const Span &Text) {
+      return llvm::any_of(tokenize(Code.Sources.text(Text)),
+                          [](const Token &T) {
+                            return T.InDirective && T.Text.starts_with("if");
+                          });
+    };
+    auto Add = [&](const Span &Where) {
+      if (Where && Code.Sources.text(Where).trim("() ") == Name)
+        Explained.push_back(Where);
+    };
+    if (llvm::none_of(F.Variables, IsNamesake) || HasDirective(F.Where) ||
+        llvm::any_of(F.Variables, [&](const Variable &Each) {
+          return IsNamesake(Each) && Code.Sources.text(Each.Where) != Name;
+        }))
+      return;
+    for (const Variable &Each : F.Variables)
+      Add(Each.Where);
+    forEachNode(F.Body, [&](const Node &N) {
+      const Node &Object = N.Is == Op::Load ? N[0] : N;
+      if (Object.Is == Op::Local && IsNamesake(F.Variables[Object.Number]))
+        Add(N.Where);
+    });
+  }
+
+  /// Accounts for a prototype's parameter of the kernel's name.
+  void addNamesakes(const Declaration &D) {
+    if (!D.NextParameter)
+      return;
+    const std::vector<Token> Tokens =
+        tokenize(Code.Sources.text(D.parameters()), D.Name.End);
+    int Depth = 0;
+    for (auto [Before, T] : llvm::zip(Tokens, llvm::drop_begin(Tokens))) {
+      Depth +=
+          (Before == "(") + (Before == "<") - (Before == ")") - (Before == ">");
+      if (T == Name && Depth == 1 &&
+          (Before.Is == Token::Word || Before == "*"))
+        Explained.push_back({D.Name.File, T.Offset, T.end()});
+    }
   }
 
   /// An overload or a namesake is accounted for like the kernel, and left
@@ -263,6 +309,7 @@ private:
     Known.IsOverloaded |= !IsOurs;
     for (const Declaration &D : F.Declarations) {
       Explained.push_back(D.Name);
+      addNamesakes(D);
       if (!IsOurs)
         OfOthers.insert(D.Name);
       else if (Declared.insert(D.Name).second)
