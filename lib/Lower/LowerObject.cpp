@@ -1,5 +1,6 @@
 // Making and copying objects: initializers, constructors and closures.
 
+#include "IR/AnyOrder.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -129,6 +130,8 @@ Node FunctionLowering::closure(const LambdaExpr *E) {
        llvm::zip(E->getLambdaClass()->fields(), E->capture_inits()))
     if (Init)
       Steps.push_back(initialize(member(Address, Field), Init));
+  if (isDeviceCode())
+    freeOrder(Steps, /*First=*/1);
   Steps.push_back(Node::load(Address, Ty));
   return Node::make(Op::Block, Ty, std::move(Steps), 0, Captures);
 }

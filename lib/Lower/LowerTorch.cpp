@@ -87,7 +87,10 @@ std::optional<Node> FunctionLowering::accessor(const CallExpr *E) {
     return std::nullopt;
 
   std::vector<Node> Steps, Operands = arguments(E);
-  const Node Self = keep(Steps, std::move(Operands[0]));
+  for (Node &Each : Operands)
+    Each = keep(Steps, std::move(Each));
+  freeOrder(Steps);
+  const Node &Self = Operands[0];
   Node Value = Node::load(Node::field(Self, Own->Data), Type::pointer());
   if (Name == "size" || Name == "stride")
     Value = Node::load(Own->at(Self, Name == "size" ? Own->Sizes : Own->Strides,

@@ -59,7 +59,7 @@ private:
     std::optional<unsigned> IndexInRoot;
   };
 
-  /// A kernel's read or write of one of its variables.
+  /// A kernel's read or write of one of its variables, or of a built-in one.
   struct Touch {
     Atom Object;
     std::optional<int64_t> Offset;
@@ -97,6 +97,9 @@ private:
   // Operands.cpp
   void noteTouch(Sym Address, Type Ty, bool Writes);
   llvm::ArrayRef<Touch> touchesOf(const Operand &Of) const;
+  llvm::MutableArrayRef<Effect> effectsOf(const Operand &Of);
+  std::vector<Sym> patternOf(const Operand &Of);
+  void checkSharedOrder(llvm::ArrayRef<Operand> Operands);
   Atom findClashes(llvm::MutableArrayRef<Operand> Operands) const;
   void forgetOrder(llvm::ArrayRef<Operand *> Clashing, Atom Shared);
   Operand runOperand(const Node &N);

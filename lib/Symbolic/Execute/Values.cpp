@@ -149,7 +149,11 @@ Sym Executor::evaluateBare(const Node &N) {
       return Thread;
     if (Side == OneThread && Variable == Builtin::BlockDim)
       return BlockSize;
-    return Side == Host ? opaque({}, N.Ty) : geometry(Variable, Dimension);
+    if (Side == Host)
+      return opaque({}, N.Ty);
+    const Atom Own = geometry(Variable, Dimension);
+    Touches.push_back({Own, 0, int64_t(N.Ty.Size), /*Writes=*/false, Own});
+    return Own;
   }
   case Op::Argument:
     return parameter(N.Number, false);
