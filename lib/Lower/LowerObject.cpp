@@ -156,17 +156,39 @@ Node FunctionLowering::construct(Node Address, const CXXConstructExpr *E) {
                          return expression(E->getArg(Dimension));
                        }));
 
+  if (E->getType()->isArrayType())
+    return constructArray(Address, E);
+
   std::vector<Node> Arguments;
   Arguments.push_back(std::move(Address));
   for (const Expr *Argument : E->arguments())
     Arguments.push_back(expression(Argument));
-  if (E->getType()->isArrayType())
-    return unknown("the constructors of an array", {}, std::move(Arguments));
   if (Outer.Places.isUserCode(Constructor->getLocation()))
     return Node::make(Op::Call, {}, std::move(Arguments), 0,
                       Outer.require(Constructor));
   return libraryCall(Constructor, identify(Constructor), {},
                      std::move(Arguments));
+}
+
+Node FunctionLowering::constructArray(const Node &Address,
+                                      const CXXConstructExpr *E) {
+  const ConstantArrayType *Array = Context.getAsConstantArrayType(E->getType());
+  const uint64_t Count =
+      Array ? Context.getConstantArrayElementCount(Array) : 0;
+  if (Count == 0 || Count > MaxListedElements || E->getNumArgs() > 0 ||
+      !Outer.Places.isUserCode(E->getConstructor()->getLocation())) {
+    std::vector<Node> Used{Address};
+    for (const Expr *Argument : E->arguments())
+      Used.push_back(expression(Argument));
+    return unknown("the constructors of an array", {}, std::move(Used));
+  }
+  const uint64_t Size = Outer.typeOf(E->getType()).Size / Count;
+  std::vector<Node> Steps;
+  for (uint64_t Index = 0; Index < Count; ++Index)
+    Steps.push_back(Node::make(Op::Call, {},
+                               {Node::field(Address, Index * Size)}, 0,
+                               Outer.require(E->getConstructor())));
+  return Node::block(std::move(Steps));
 }
 
 /// A trivial operator=.

@@ -132,6 +132,7 @@ private:
   Node initializeList(const Node &Address, const clang::InitListExpr *E);
   Node initializeArray(const Node &Address, const clang::InitListExpr *E);
   Node construct(Node Address, const clang::CXXConstructExpr *E);
+  Node constructArray(const Node &Address, const clang::CXXConstructExpr *E);
   Node assign(const clang::Expr *Target, const clang::Expr *Value,
               const clang::CXXRecordDecl *Class);
   Node closure(const clang::LambdaExpr *E);
