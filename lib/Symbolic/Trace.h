@@ -87,6 +87,8 @@ struct Loop {
   /// A way out other than Condition.
   Span Exit;
   const Node *Source = nullptr;
+  /// Whether only its test ends it, be that at the top or at the bottom.
+  bool HasOneExit = false;
 };
 
 /// Where a Kind::Unknown comes from.

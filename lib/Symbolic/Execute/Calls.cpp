@@ -1,6 +1,7 @@
 // Calls: into the user's functions, to the library, and launches.
 
 #include "Symbolic/Execute/Executor.h"
+#include "Symbolic/RetryLoops.h"
 
 namespace launchfix {
 
@@ -14,7 +15,9 @@ Trace traceHost(const Function &Root, const FindCallee &Find) {
 }
 
 Trace traceKernel(const Function &Kernel, const FindCallee &Find) {
-  return Executor(Executor::Kernel, Find).run(Kernel);
+  Trace Device = Executor(Executor::Kernel, Find).run(Kernel);
+  foldRetryLoops(Device);
+  return Device;
 }
 
 Trace traceThread(const Function &Kernel, const FindCallee &Find,

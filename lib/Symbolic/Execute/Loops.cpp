@@ -174,10 +174,10 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
   }
 
   Result.Loops[Id].Variables = std::move(Variables);
-  const bool LeavesEarly = bool(Result.Loops[Id].Exit);
+  Result.Loops[Id].HasOneExit = !Result.Loops[Id].Exit && Exits.size() == 1;
   if (TestsLast)
     Result.Loops[Id].Exit = Here;
-  if (Side == Kernel && !Result.Obstacle && !LeavesEarly && Exits.size() == 1)
+  if (Side == Kernel && !Result.Obstacle && Result.Loops[Id].HasOneExit)
     CountedLoop(*this, Id, Changing, Entry.Path, Effects)
         .normalize(Condition, Exits.front());
   Now.IsReached = false;

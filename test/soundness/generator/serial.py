@@ -32,6 +32,7 @@ ORDERED = {
     "ticket": ["a[i] += atomicAdd(total, 1u);"],
     "tested result": ["if (atomicMax(total, (unsigned)key[i]) < key[i]) a[i] += 1;"],
     "exchange": ["atomicExch(total, (unsigned)i);"],
+    "retried mix": work.retried("was / 2", "key[i]"),
     "add and maximum": ["atomicAdd(total, 1u);", "atomicMax(total, 3u * key[i]);"],
     "print": ['if (i % 37 == 0) printf("item %d\\n", (int)i);', "a[i] += 1;"],
 }

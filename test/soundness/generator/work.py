@@ -3,6 +3,20 @@
 Nearly all of it accumulates, so that an item that runs twice shows.
 """
 
+
+def retried(kept, added):
+    """Adds to what is kept of `*total`, which is called `was`, atomically."""
+    return [
+        "{",
+        f"  unsigned found = 0, was, more = {added};",
+        "  do {",
+        "    was = found;",
+        f"    found = atomicCAS(total, was, {kept} + more);",
+        "  } while (was != found);",
+        "}",
+    ]
+
+
 INDEPENDENT = {
     "add": ["a[@] += b[@];"],
     "scale": ["a[@] = a[@] * k + b[@];"],
@@ -32,6 +46,7 @@ INDEPENDENT = {
     "pairs": ["a[2 * @] += b[@];", "a[2 * @ + 1] += 2;"],
     "histogram": ["atomicAdd(&bins[key[@]], 1u);"],
     "integer sum": ["atomicAdd(total, (unsigned)key[@]);"],
+    "retried sum": retried("was", "key[@]"),
     "maximum": ["atomicMax(total, 251u + key[@] * (unsigned)@);", "a[@] += 1;"],
 }
 
@@ -58,6 +73,7 @@ ONCE_PER_THREAD = {
 LEAKS = {
     "threadIdx": ["a[@] += threadIdx.x;"],
     "blockIdx": ["a[@] += blockIdx.x;"],
+    "retried sum of blocks": retried("was", "blockIdx.x"),
     "blockDim": ["a[@] += blockDim.x;"],
     "gridDim": ["a[@] += gridDim.x;"],
     "thread total": ["a[@] += gridDim.x * blockDim.x;"],

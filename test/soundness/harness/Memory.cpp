@@ -146,6 +146,9 @@ unsigned atomicMax(unsigned *Address, unsigned Value) {
 unsigned atomicExch(unsigned *Address, unsigned Value) {
   return exchange(Address, Value);
 }
+unsigned atomicCAS(unsigned *Address, unsigned Expected, unsigned Value) {
+  return exchange(Address, *Address == Expected ? Value : *Address);
+}
 
 // -fsanitize-coverage=trace-loads,trace-stores calls these from the programs.
 // Their buffers all have elements of four bytes.

@@ -81,6 +81,7 @@ unsigned atomicAdd(unsigned *Address, unsigned Value);
 float atomicAdd(float *Address, float Value);
 unsigned atomicMax(unsigned *Address, unsigned Value);
 unsigned atomicExch(unsigned *Address, unsigned Value);
+unsigned atomicCAS(unsigned *Address, unsigned Expected, unsigned Value);
 
 inline int __mul24(int A, int B) { return (A << 8 >> 8) * (B << 8 >> 8); }
 inline unsigned __umul24(unsigned A, unsigned B) {
