@@ -19,18 +19,21 @@ static bool reworksNode(llvm::ArrayRef<Token> Tokens, size_t At) {
       Name.contains("SetParams") || Name.contains("GetAttribute"))
     return false;
   if (At + 2 >= Tokens.size() || Tokens[At + 1] != "(")
-    return Name.contains("GetParams");
-  const bool IsPrototype = llvm::is_contained(
-      {"cudaGraphNode_t", "cudaGraphDeviceNode_t", "CUgraphNode", "const"},
-      Tokens[At + 2].Text);
-  auto IsAboutSpeed = [](const Token &T) {
-    return T.Text.ends_with_insensitive("Priority") ||
-           T.Text.ends_with_insensitive("Window");
-  };
-  return !IsPrototype &&
-         llvm::none_of(
-             Tokens.take_front(closingBracket(Tokens, At + 1)).drop_front(At),
-             IsAboutSpeed);
+    return !Name.contains("NodePort");
+  if (llvm::is_contained(
+          {"cudaGraphNode_t", "cudaGraphDeviceNode_t", "CUgraphNode", "const"},
+          Tokens[At + 2].Text))
+    return false;
+  static const llvm::Regex AboutSpeed(
+      "^(cuda(Launch|KernelNode)Attribute(Priority|AccessPolicyWindow)|"
+      "CU_(LAUNCH|KERNEL_NODE)_ATTRIBUTE_(PRIORITY|ACCESS_POLICY_WINDOW))$");
+  const llvm::ArrayRef<Token> Call =
+      Tokens.take_front(closingBracket(Tokens, At + 1)).drop_front(At);
+  for (size_t In = 2; In + 1 < Call.size(); ++In)
+    if (Call[In - 1] == "," && Call[In + 1] == "," &&
+        AboutSpeed.match(Call[In].Text))
+      return false;
+  return true;
 }
 
 /// A launch that is captured into a graph can be given other arguments, or
