@@ -143,6 +143,15 @@ static Role checkSignature(const FunctionDecl *Callee, KnownFunction Known) {
   return Is;
 }
 
+/// A deleter may make a unique_ptr hold a class, with operators of the user's.
+static bool hasFancyPointer(const CXXRecordDecl *Owner) {
+  return llvm::any_of(Owner->decls(), [](const Decl *Member) {
+    const auto *Alias = dyn_cast<TypedefNameDecl>(Member);
+    return Alias && Alias->getName() == "pointer" &&
+           !Alias->getUnderlyingType()->isPointerType();
+  });
+}
+
 /// An adaptor, such as std::queue, would ask a container of the user's.
 static bool isObserver(const CXXMethodDecl *Method) {
   static const llvm::Regex Containers(
@@ -153,6 +162,11 @@ static bool isObserver(const CXXMethodDecl *Method) {
     return Class == "vector" || Class == "array";
   if (Method->getNumParams() != 0)
     return false;
+  if (llvm::is_contained({OO_Arrow, OO_Star}, Method->getOverloadedOperator()))
+    return llvm::is_contained(
+               {"unique_ptr", "shared_ptr", "__shared_ptr_access"}, Class) &&
+           Method->getReturnType()->isPointerOrReferenceType() &&
+           !hasFancyPointer(Method->getParent());
   if (Name == "get")
     return Class.ends_with("_ptr");
   return llvm::is_contained({"size", "length", "empty", "data"}, Name) &&
