@@ -103,6 +103,15 @@ private:
     return Index && !Names[*Index].empty() && isOwn(*Index);
   }
 
+  /// `blocks++` saves the old value, stores the new, and yields the old.
+  bool isLoneIncrement(const Node &Block) const {
+    if (Block.Kids.size() != 3 || Block[1].Is != Op::Store ||
+        Block[2].Is != Op::Load)
+      return false;
+    const std::optional<size_t> Saved = variableAt(Block[2][0]);
+    return Saved && Names[*Saved].empty() && isLone(variableAt(Block[1][0]));
+  }
+
   /// A lambda's own fields are in the order in which it first uses them.
   bool isClosure(const Node &Address) const {
     return Host.Name == "operator()" && Address.Is == Op::Load &&
@@ -171,6 +180,10 @@ private:
       return "";
     if (!N.Kids.empty() && N[0].Is == Op::Declare && isLone(N[0].Number))
       return define(N);
+    if (isLoneIncrement(N)) {
+      Lone.push_back(&N);
+      return "";
+    }
     std::string Result;
     for (const Node &Kid : N.Kids) {
       const bool IsYielded = &Kid == &N.Kids.back() && N.Ty.Is != Type::Void;

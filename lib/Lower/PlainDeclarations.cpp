@@ -27,25 +27,19 @@ public:
   void launcher(const FunctionDecl *D) {
     if (!D || !D->getBody() || !Scanned.insert(D).second)
       return;
-    Span Body = Outer.Places.written(D->getBody()->getSourceRange());
-    for (const ParmVarDecl *Parameter : D->parameters())
-      if (Span Name = Outer.Places.written(Parameter->getLocation());
-          Name && Body.File == Name.File && Parameter->getIdentifier() &&
-          !Parameter->isParameterPack() && Parameter->getLocation().isFileID())
-        add({Name,
-             {Name.File, Name.Begin, Body.End},
-             PlainDeclaration::Parameter},
-            Parameter, Name);
+    parameters(D);
     for (const FunctionDecl *In = D; In; In = functionAround(In))
       Others.addInstancesOf(In);
     scan(D->getBody());
     launcher(functionAround(D));
   }
 
-  /// Its parameters stay, as its launches pass them.
   void kernel(const FunctionDecl *D) {
-    if (D->hasAttr<CUDAGlobalAttr>() && Scanned.insert(D).second)
-      scan(D->getBody());
+    if (!D->hasAttr<CUDAGlobalAttr>() || !D->getBody() ||
+        !Scanned.insert(D).second)
+      return;
+    parameters(D);
+    scan(D->getBody());
   }
 
   /// The variables of one statement.
@@ -89,6 +83,18 @@ public:
   HiddenUses Hidden;
 
 private:
+  void parameters(const FunctionDecl *D) {
+    Span Body = Outer.Places.written(D->getBody()->getSourceRange());
+    for (const ParmVarDecl *Parameter : D->parameters())
+      if (Span Name = Outer.Places.written(Parameter->getLocation());
+          Name && Body.File == Name.File && Parameter->getIdentifier() &&
+          !Parameter->isParameterPack() && Parameter->getLocation().isFileID())
+        add({Name,
+             {Name.File, Name.Begin, Body.End},
+             PlainDeclaration::Parameter},
+            Parameter, Name);
+  }
+
   /// A lambda is scanned as a function of its own, if it holds a launch.
   void scan(const Stmt *S, bool HasValue = false) {
     if (!S || isa<LambdaExpr>(S))
@@ -319,6 +325,9 @@ private:
     if (const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(E);
         Call && Call->getOperator() == OO_Equal)
       std::tie(Left, Right) = std::pair(Call->getArg(0), Call->getArg(1));
+    if (const auto *Step = dyn_cast_or_null<UnaryOperator>(E);
+        Step && Step->isIncrementDecrementOp())
+      Left = Step->getSubExpr();
     if (!Left || !mayDrop(Right, Outer.Context))
       return false;
     if (const auto *Member = dyn_cast<MemberExpr>(Left);

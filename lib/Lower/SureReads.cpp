@@ -28,6 +28,19 @@ struct ReadFinder : ConstDynamicRecursiveASTVisitor {
     return true;
   }
 
+  /// `n++;` and `n += 2;` read n only for its own sake.
+  bool VisitStmt(const Stmt *S) override {
+    if (isa<Expr, DeclStmt, ReturnStmt>(S))
+      return true;
+    for (const Stmt *Child : S->children()) {
+      if (const auto *Step = dyn_cast_or_null<UnaryOperator>(Child);
+          Step && Step->isIncrementDecrementOp())
+        Targets.insert(wholeOf(Step->getSubExpr()));
+      if (const auto *Sum = dyn_cast_or_null<CompoundAssignOperator>(Child))
+        Targets.insert(wholeOf(Sum->getLHS()));
+    }
+    return true;
+  }
   bool VisitCXXOperatorCallExpr(const CXXOperatorCallExpr *E) override {
     if (E->getOperator() == OO_Equal)
       Targets.insert(wholeOf(E->getArg(0)));
