@@ -1,6 +1,7 @@
 #include "Driver/Verify.h"
 #include "Builds/OtherBuilds.h"
 #include "Driver/CompareHosts.h"
+#include "Driver/NewDiagnostics.h"
 #include "Legality/Conditions.h"
 #include "Legality/Exchanged.h"
 #include "Legality/LocalSize.h"
@@ -26,9 +27,11 @@ using Failures = std::map<size_t, Refusal>;
 /// One build of the files, before and after some fixes.
 class Trial {
 public:
-  Trial(llvm::ArrayRef<FileChange> Changes, Program &Old, Program &New,
-        SourceFiles &Sources, SourceFiles &Patched)
-      : Old(Old), New(New), Sources(Sources), Patched(Patched) {
+  /// Unfixed has the text of Old, and logs warnings as New does.
+  Trial(llvm::ArrayRef<FileChange> Changes, Program &Old, Program &Unfixed,
+        Program &New, SourceFiles &Sources, SourceFiles &Patched)
+      : Old(Old), Unfixed(Unfixed), New(New), Sources(Sources),
+        Patched(Patched) {
     for (const FileChange &Each : Changes)
       if (!Each.IsHelper)
         Changed[Each.File] = &Each;
@@ -44,12 +47,7 @@ public:
 
   void check(const Plan &Result, const std::set<size_t> &Chosen,
              Failures &Failed) {
-    for (auto [Before, After] : llvm::zip(Affected, Counterparts))
-      for (const Refusal &Error : newErrors(*Before, *After))
-        for (size_t Index : blame(Error.Where, *Before, Result, Chosen))
-          Failed.try_emplace(
-              Index, Refusal{"its text would not compile: " + Error.Message,
-                             Error.Where});
+    checkDiagnostics(Result, Chosen, Failed);
     for (auto [Before, After] : llvm::zip(Affected, Counterparts))
       if (Before->StartupInstances != After->StartupInstances)
         for (size_t Index : blame({}, *Before, Result, Chosen))
@@ -114,20 +112,45 @@ private:
     return {Chevrons.File, Offset, Offset};
   }
 
-  std::vector<Refusal> newErrors(const Unit &Before, const Unit &After) const {
-    // A message may name a line, which a fix moves.
-    auto KeyOf = [](std::string Message) {
-      llvm::erase_if(Message, llvm::isDigit);
-      return Message;
-    };
-    llvm::StringMap<int> Known;
-    for (const Refusal &Error : Before.Errors)
-      ++Known[KeyOf(Error.Message)];
-    std::vector<Refusal> Errors;
-    for (const Refusal &Error : After.Errors)
-      if (--Known[KeyOf(Error.Message)] < 0)
-        Errors.push_back({Error.Message, original(Error.Where)});
-    return Errors;
+  void checkDiagnostics(const Plan &Result, const std::set<size_t> &Chosen,
+                        Failures &Failed) {
+    for (auto [Before, After] : llvm::zip(Affected, Counterparts))
+      for (const Refusal &Error : newErrors(*Before, *After))
+        for (size_t Index :
+             blame(original(Error.Where), *Before, Result, Chosen))
+          Failed.try_emplace(
+              Index, Refusal{"its text would not compile: " + Error.Message,
+                             original(Error.Where)});
+    if (!Failed.empty())
+      return;
+
+    // The lint's own parse logs no warnings, and a clean text needs no other.
+    std::vector<const Unit *> Warned;
+    llvm::copy_if(Counterparts, std::back_inserter(Warned),
+                  [&](const Unit *After) {
+                    return !newWarnings({}, *After, Patched).empty();
+                  });
+    for (auto [Before, After] : llvm::zip(Unfixed.loadLike(Warned), Warned))
+      for (const Refusal &Warning : newWarnings(*Before, *After, Patched)) {
+        const Span Where = original(Warning.Where);
+        std::vector<size_t> Blamed = blame(Where, *Before, Result, Chosen);
+        // One use is enough to keep a name.
+        const auto Dropper = llvm::find_if(Blamed, [&](size_t Index) {
+          return dropsName(Result.Fixes[Index], unusedName(Warning));
+        });
+        if (Dropper != Blamed.end())
+          Blamed = {*Dropper};
+        for (size_t Index : Blamed)
+          Failed.try_emplace(Index, Refusal{"its text would draw a warning: " +
+                                                Warning.Message,
+                                            Where});
+      }
+  }
+
+  bool dropsName(const Fix &Change, llvm::StringRef Name) const {
+    return !Name.empty() && llvm::any_of(Change.Edits, [&](const Edit &Each) {
+      return mentions(Sources.text(Each.Range), Name);
+    });
   }
 
   /// The fixes that edit the line of an error; else its function; else its
@@ -328,7 +351,7 @@ private:
                                 : checkSameWork(Before, Edited, Allowed);
   }
 
-  Program &Old, &New;
+  Program &Old, &Unfixed, &New;
   SourceFiles &Sources, &Patched;
   std::map<llvm::StringRef, const FileChange *> Changed;
   std::vector<const Unit *> Affected, Counterparts;
@@ -371,17 +394,21 @@ Failures tryFixes(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
       Code.loadIncluders(Each.File);
   }
   SourceFiles Patched = Sources.overlaidWith(Texts);
-  Program New(Options, Patched);
+  ParseOptions Warning = Options;
+  Warning.Warns = true;
+  Program Unfixed(Warning, Sources), New(Warning, Patched);
   Failures Failed;
   FlagUses Flags(Code.wholeRepository(), Code.root());
   for (size_t Index : Chosen)
     if (Objection Clash = findReplacedWord(Result.Fixes[Index], Code, Flags))
       Failed.try_emplace(Index, *Clash);
   if (Failed.empty())
-    Trial(Changes, Code, New, Sources, Patched).check(Result, Chosen, Failed);
+    Trial(Changes, Code, Unfixed, New, Sources, Patched)
+        .check(Result, Chosen, Failed);
   for (Program *Other : Code.parsedVariants())
     if (Failed.empty()) {
-      Trial(Changes, *Other, New.variantLike(*Other), Sources, Patched)
+      Trial(Changes, *Other, Unfixed.variantLike(*Other),
+            New.variantLike(*Other), Sources, Patched)
           .check(Result, Chosen, Failed);
       for (auto &[Index, Why] : Failed)
         Why = inBuild(Why, *Other);

@@ -1,6 +1,6 @@
 // Proves the text that ships. The patched files are parsed again in memory, and
-// a fix stands only if no error is new, its calls fit their kernels, and an
-// edited kernel does for each item what the original did.
+// a fix stands only if no error or warning is new, its calls fit their kernels,
+// and an edited kernel does for each item what the original did.
 
 #ifndef LAUNCHFIX_DRIVER_VERIFY_H
 #define LAUNCHFIX_DRIVER_VERIFY_H

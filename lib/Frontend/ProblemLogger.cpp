@@ -99,6 +99,16 @@ static std::vector<SourceLocation> causesOf(SourceLocation Where,
   return Causes;
 }
 
+void ProblemLogger::logWarning(const Diagnostic &Info) {
+  SmallString<128> Message;
+  Info.FormatDiagnostic(Message);
+  const StringRef Flag =
+      Info.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(
+          Info.getID());
+  Log.Warnings.push_back(
+      {Info.getLocation(), (Message + " [-W" + Flag + "]").str(), ""});
+}
+
 void ProblemLogger::HandleDiagnostic(DiagnosticsEngine::Level Level,
                                      const Diagnostic &Info) {
   if (Compiler &&
@@ -111,6 +121,8 @@ void ProblemLogger::HandleDiagnostic(DiagnosticsEngine::Level Level,
         {Info.getLocation(),
          Compiler->getPreprocessor().getSpelling(Name, Buffer).str()});
   }
+  if (Level == DiagnosticsEngine::Warning && Job.Warns)
+    logWarning(Info);
   if (Level < DiagnosticsEngine::Error)
     return;
   DiagnosticConsumer::HandleDiagnostic(Level, Info);

@@ -35,6 +35,7 @@ private:
   void logInclude(clang::SourceLocation Where, llvm::StringRef Name,
                   llvm::StringRef Path);
   void logMissing(clang::SourceLocation Where, llvm::StringRef Name);
+  void logWarning(const clang::Diagnostic &Info);
   std::string adviceFor(unsigned Error, llvm::StringRef Message) const;
 
   const ParseJob &Job;

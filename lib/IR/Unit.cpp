@@ -29,7 +29,7 @@ MEMBERS(OuterMacro, A, B, C)
 MEMBERS(Inclusion, A, B)
 MEMBERS(FixedSetting, A, B)
 MEMBERS(Preprocessing, A, B, C, D, E)
-MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M)
+MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N)
 
 std::string LaunchSite::sideEffect() const {
   std::vector<const Argument *> Pieces{&Grid, &Block, &Shared, &Stream};

@@ -239,6 +239,9 @@ public:
     for (const ParseProblem &Error :
          llvm::concat<const ParseProblem>(Log.Errors, Log.MissingHeaders))
       Facts.Errors.push_back({Error.Message, Places->expanded(Error.Where)});
+    for (const ParseProblem &Warning : Log.Warnings)
+      Facts.Warnings.push_back(
+          {Warning.Message, Places->expanded(Warning.Where)});
     return serialize(Facts);
   }
 
