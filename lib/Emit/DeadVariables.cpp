@@ -3,6 +3,7 @@
 
 #include "Emit/FileStyle.h"
 #include "Emit/TidyRemovals.h"
+#include "Project/FileKind.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include <climits>
@@ -181,6 +182,7 @@ private:
       return useAtStartOfBody(Statement.Scope, Each.Name, *Needed);
     // One mark serves all the names of a statement.
     if ((Statement.Is == PlainDeclaration::Local ||
+         isCudaSource(Statement.Where.File) ||
          !Outside.IsIncluded(Statement.Where.File)) &&
         Marked.insert(&Statement).second)
       Removals.push_back(
