@@ -46,8 +46,7 @@ public:
   void globals(llvm::ArrayRef<const VarDecl *> All) {
     const Span Where =
         statement({All.front()->getBeginLoc(), All.back()->getEndLoc()});
-    if (!Main.contains(Where) || mayDeclareTag(Where) ||
-        !isBetweenDeclarations(tokensBefore(Where)))
+    if (!Main.contains(Where) || !isBetweenDeclarations(tokensBefore(Where)))
       return;
     PlainDeclaration Statement{Where, Main, PlainDeclaration::Global};
     for (const VarDecl *D : All) {
@@ -60,7 +59,8 @@ public:
           {nameIfSeen(D, Main),
            Own,
            {},
-           isRemovable(D) && !mayBeUsedUnseen(D, Main) &&
+           isRemovable(D) && !mayDeclareTag(Where) &&
+               !mayBeUsedUnseen(D, Main) &&
                Others.isPlainDeclaration(Where, D->getInit()),
            false,
            Reads.of(D)});
@@ -228,12 +228,13 @@ private:
       Span Own = declarator(D);
       if (!Own || !Outer.Places.text(Own).starts_with(D->getName()))
         return;
+      // One that an included file may use can still be marked.
       Statement.Declarators.push_back(
-          {nameIfSeen(D, Scope),
+          {Outer.Code.NamedInMacros.contains(D) ? "" : D->getNameAsString(),
            Own,
            {},
-           isRemovable(D) && !mayBeUsedUnseen(D, Scope) &&
-               standsAlone(Where, Previous) &&
+           isRemovable(D) && !nameIfSeen(D, Scope).empty() &&
+               !mayBeUsedUnseen(D, Scope) && standsAlone(Where, Previous) &&
                Others.isPlainDeclaration(Where, D->getInit()),
            D->getType()->isReferenceType(),
            Reads.of(D)});
