@@ -81,11 +81,17 @@ OrRefusal<std::vector<Edit>> loopOverBlocks(const Instance &Launch, unsigned D,
   };
   const FileStyle &Style = Styles.of(Body.File);
   const std::string Own = indentationOf(Sources.text(LineOf(Tokens[1]))).str();
+  // The conversion happens anyway, and written out it draws no warning.
+  const bool IsSigned = llvm::any_of(
+      llvm::ArrayRef(Kernel.Variables).take_front(Kernel.ParameterCount),
+      [&](const Variable &Each) {
+        return Each.Name == Count && Each.Ty.IsSigned && Each.Ty.Size <= 4;
+      });
   std::vector<Edit> Edits{
       {At(Tokens[0].end(), Tokens[0].end()),
        (Style.Break + Own + "for (unsigned " + Counter + " = blockIdx." + Axis +
-        "; " + Counter + " < " + Count + "; " + Counter + " += gridDim." +
-        Axis + ") {")
+        "; " + Counter + (IsSigned ? " < (unsigned)" : " < ") + Count + "; " +
+        Counter + " += gridDim." + Axis + ") {")
            .str()}};
   std::set<unsigned> Returns, Uses;
   findReturns(Kernel.Body, Returns);
