@@ -3,6 +3,7 @@
 #include "Project/FileKind.h"
 #include "Source/Directives.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -132,6 +133,15 @@ static bool launchesByAddress(Repository &Files, StringRef File) {
          });
 }
 
+/// Whether File loads a driver's library, which has no kernel of the project.
+static bool loadsDriver(Repository &Files, StringRef File) {
+  return bool(findString(Files, File, [](StringRef Text) {
+    static const Regex Driver("^(lib(cuda|nvidia-ml|nvrtc|E?GL|OpenCL|vulkan)"
+                              "\\.so|(nvcuda|opengl32)(\\.dll)?$)");
+    return Driver.match(Text);
+  }));
+}
+
 /// A call that asks the dynamic linker for a symbol whose name it does not
 /// write out, where the answer could then be launched.
 static Span findOpenSymbol(Repository &Files) {
@@ -153,9 +163,9 @@ static Span findOpenSymbol(Repository &Files) {
             isWholeName(Tokens, At + 1, 1))
           continue;
         if (launchesByAddress(Files, File) ||
-            (isCode(File) &&
-             (HasChevrons(File) ||
-              any_of(Files.includersOf(File), HasChevrons) || AnyLaunches())))
+            (isCode(File) && (HasChevrons(File) ||
+                              any_of(Files.includersOf(File), HasChevrons) ||
+                              (!loadsDriver(Files, File) && AnyLaunches()))))
           return Files.placeOf(File, Tokens[At]);
         break;
       }

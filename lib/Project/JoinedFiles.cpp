@@ -37,15 +37,15 @@ public:
     for (auto [At, Line] : enumerate(Lines)) {
       if (Writes && mayUseFile(Line))
         addFilesOpened(Line);
-      if (StringRef Read = textRead(Line); !Read.empty()) {
+      if (StringRef Read = textRead(At); !Read.empty()) {
         Inputs.insert(Read);
         if (Read.contains("$^") || Read.contains("$<") || Read.contains("$+"))
-          addPrerequisites(At);
+          Inputs.insert(ruleOf(At).split(':').second);
       }
     }
     if (Inputs.empty())
       return {};
-    StringMap<std::vector<StringRef>> Values = findValues();
+    StringMap<std::vector<StringRef>> Values = values();
     std::vector<StringRef> Names;
     for (size_t At = 0; At < Inputs.size(); ++At) {
       append_range(Names, codeNamesIn(Inputs[At]));
@@ -56,6 +56,8 @@ public:
   }
 
 private:
+  static constexpr unsigned MaxDepth = 8;
+
   /// It spares most lines a regular expression.
   static bool mayUseFile(StringRef Line) {
     return Line.contains_insensitive("file") || Line.contains("open") ||
@@ -83,9 +85,24 @@ private:
         Inputs.insert(Found.front());
   }
 
-  /// The part of Line that names what a command copies, or what a string
+  /// Whether a path may end as a source's does. Its last variable is traced.
+  bool mayBeCode(StringRef Path, unsigned Depth = 0) {
+    Path = Path.trim(" \t\r\"");
+    static const Regex LastVariable(R"(\$[({]([_[:alnum:]]+)[)}]$)");
+    SmallVector<StringRef> Found;
+    if (!LastVariable.match(Path, &Found))
+      return !codeNamesIn(Path).empty() || !Path.contains('.') ||
+             Path.rsplit('.').second.find_first_of("$%)}") != Path.npos;
+    const std::vector<StringRef> Given = values().lookup(Found[1]);
+    return Given.empty() || Depth == MaxDepth ||
+           any_of(Given,
+                  [&](StringRef Value) { return mayBeCode(Value, Depth + 1); });
+  }
+
+  /// The part of a line that names what a command copies, or what a string
   /// includes; empty if there is none.
-  StringRef textRead(StringRef Line) const {
+  StringRef textRead(size_t Index) {
+    const StringRef Line = Lines[Index];
     static const Regex Filter(
         "(^|[^-./_[:alnum:]])(cat|type|sed|awk|head|tail|m4) ");
     if (const size_t At = Line.find("#include");
@@ -93,34 +110,38 @@ private:
       return Line.substr(At).split("\\n").first.split(" >").first;
 
     auto [Command, Target] = Line.rsplit('>');
-    const bool MakesCode = Target.empty()
-                               ? Line.contains('|') && Line.contains(" -x")
-                               : !codeNamesIn(Target).empty() ||
-                                     Target.ltrim(" \"").starts_with("$");
     SmallVector<StringRef> Found;
-    return MakesCode && Filter.match(Command, &Found)
-               ? Command.substr(Found[2].end() - Command.begin())
-               : StringRef();
+    if (!Filter.match(Command, &Found))
+      return {};
+    const bool MakesCode =
+        Target.empty()          ? Line.contains('|') && Line.contains(" -x")
+        : Target.trim() == "$@" ? mayBeCode(ruleOf(Index).split(':').first)
+                                : !codeNamesIn(Target).empty() ||
+                                      Target.ltrim(" \"").starts_with("$");
+    return MakesCode ? Command.substr(Found[2].end() - Command.begin())
+                     : StringRef();
   }
 
-  void addPrerequisites(size_t At) {
+  /// The head of the Makefile's rule that a line is in.
+  StringRef ruleOf(size_t At) const {
     while (At > 0 && Lines[At].starts_with("\t"))
       --At;
-    Inputs.insert(Lines[At].split(':').second);
+    return Lines[At];
   }
 
-  /// A variable is not traced: it may hold all that follows where it is set.
-  StringMap<std::vector<StringRef>> findValues() const {
+  /// A variable may hold all that follows any place where it is set.
+  const StringMap<std::vector<StringRef>> &values() {
+    if (!AllValues.empty())
+      return AllValues;
     static const Regex Sets(
         "([_[:alnum:]]+)( *[:+?]?=| in )|"
         "(set *\\(|foreach *\\(|APPEND |GLOB[_A-Z]* ) *([_[:alnum:]]+)",
         Regex::IgnoreCase);
-    StringMap<std::vector<StringRef>> Values;
     for (StringRef Line : Lines)
       if (SmallVector<StringRef> Found; Sets.match(Line, &Found))
-        Values[Found[1].empty() ? Found[4] : Found[1]].push_back(
+        AllValues[Found[1].empty() ? Found[4] : Found[1]].push_back(
             valueFrom(Found.front().end(), Line));
-    return Values;
+    return AllValues;
   }
 
   /// A list goes on until its bracket is closed.
@@ -137,6 +158,7 @@ private:
   /// Whether it has a call that may write a source.
   bool Writes = false;
   SetVector<StringRef> Inputs;
+  StringMap<std::vector<StringRef>> AllValues;
 };
 
 } // namespace
