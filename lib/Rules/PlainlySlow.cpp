@@ -64,6 +64,11 @@ std::optional<Reason> whyNotPlainlySlow(const Instance &Launch,
     return whyBlockMayServe(Launch);
   case Rule::UnderfilledGrid:
     return whyFewBlocksMayServe(Launch, Shape);
+  case Rule::SmallBlock:
+    if (hasHeavyItems(Launch, Shape))
+      return Reason::notJudged(
+          "its blocks are one warp each, which may suit its long items");
+    return std::nullopt;
   default:
     return std::nullopt;
   }
