@@ -48,8 +48,8 @@ private:
         Inside, [&](const Effect &E) { return E.Loop == Id && Belongs(E); });
   }
 
-  /// Whether the next turn expects what this one found, and nothing else can
-  /// show how many turns there were.
+  /// Whether the next turn expects what this one found, and a failed turn
+  /// leaves nothing else behind that is ever used.
   bool retries(const Effect &Swap) {
     const std::vector<LoopVariable> &Variables = Device.Loops[Id].Variables;
     const auto Old = llvm::find_if(Variables, [&](const LoopVariable &V) {
@@ -58,9 +58,17 @@ private:
     if (Old == Variables.end())
       return false;
     FirstGuess = Old->Start;
-    auto IsFound = [&](Atom A) { return A == Swap.Result.atom(); };
-    return llvm::all_of(Variables, [&](const LoopVariable &V) {
-      return Device.findSource(V.Next, IsFound);
+    return !feedsEffect([&](Atom A) {
+      const Origin *From = Device.originOf(A);
+      return From && From->Is == Origin::LoopHead && From->Loop == Id &&
+             A != Old->Head;
+    });
+  }
+
+  bool feedsEffect(llvm::function_ref<bool(Atom)> IsSource) const {
+    return llvm::any_of(Device.Effects, [&](const Effect &E) {
+      return Device.findSource(launchfix::apply("all", E.Operands) + E.Address,
+                               IsSource);
     });
   }
 
@@ -70,13 +78,11 @@ private:
       const Origin *From = Device.originOf(A);
       if (!From || From->Loop != Id)
         return std::nullopt;
-      // A head is among its own sources.
       auto [Known, IsNew] = Rewritten.try_emplace(A, apply("held", {0}));
-      if (IsNew && !From->Inputs.empty()) {
+      if (IsNew && From->Is != Origin::LoopHead && !From->Inputs.empty()) {
         std::vector<Sym> Inputs;
         for (Sym Input : From->Inputs)
-          if (From->Is != Origin::LoopHead || Input != FirstGuess)
-            Inputs.push_back(fromOutside(Input));
+          Inputs.push_back(fromOutside(Input));
         Known->second = launchfix::apply("from", Inputs);
       }
       return Known->second;
@@ -86,11 +92,7 @@ private:
   /// A wrong guess costs only a turn, so the read that gives it races with
   /// nothing.
   void dropFirstGuess(const Effect &Update) {
-    auto IsGuess = [&](Atom A) { return A == FirstGuess.atom(); };
-    if (llvm::any_of(Device.Effects, [&](const Effect &E) {
-          return Device.findSource(
-              launchfix::apply("all", E.Operands) + E.Address, IsGuess);
-        }))
+    if (feedsEffect([&](Atom A) { return A == FirstGuess.atom(); }))
       return;
     llvm::erase_if(Device.Effects, [&](const Effect &E) {
       return E.Is == Effect::Read && E.Result == FirstGuess &&
