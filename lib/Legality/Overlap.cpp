@@ -70,6 +70,22 @@ Access::Access(const Instance &Launch, const Mapping &Shape, const Effect &E)
         (*A)[1].constant() > 0)
       Learn(divide(Sym(geometry(Builtin::BlockDim, 0)) - 1, (*A)[1]) - A);
   });
+  // Nor does it know the range of a mask, or the type of what is divided. A
+  // counter may have been cast with no trace.
+  Address.forEachAtom([&](Atom A) {
+    if (A->Is == Kind::Divide)
+      if (Atom Whole = atomOf((*A)[0], Kind::Unknown);
+          Device.Unsigned.count(Whole) && Device.originOf(Whole) &&
+          Device.originOf(Whole)->Is != Origin::LoopHead)
+        Learn(Whole);
+    if (A->applies("&"))
+      for (Sym Mask : A->Operands)
+        if (Mask.resolved().constant() > 0 &&
+            Mask.resolved().constant() < MaxFactor) {
+          Learn(A);
+          Learn(Mask - A);
+        }
+  });
 }
 
 namespace {

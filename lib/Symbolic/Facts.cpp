@@ -4,6 +4,7 @@
 #include "Symbolic/Facts.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/MathExtras.h"
 #include <numeric>
 
@@ -77,10 +78,7 @@ public:
     for (Sym Fact : Known)
       Fact.forEachAtom(Collect);
     for (Atom Part : llvm::reverse(Parts))
-      if (Part->Is == Kind::Divide)
-        learnQuotient(Part);
-      else
-        learnWrapped(Part);
+      learnPart(Part);
   }
 
   bool proves(Sym P, unsigned Limit = MaxDepth) {
@@ -100,6 +98,19 @@ private:
       know((*Equal)[0] - (*Equal)[1]);
       know((*Equal)[1] - (*Equal)[0]);
     }
+  }
+
+  /// From the inside out, since a quotient needs the sign of its dividend.
+  void learnPart(Atom Part) {
+    if ((Part->Is != Kind::Divide && Part->Is != Kind::Wrapped) ||
+        !Learnt.insert(Part).second)
+      return;
+    for (Sym Operand : Part->Operands)
+      Operand.forEachAtom([&](Atom Inner) { learnPart(Inner); });
+    if (Part->Is == Kind::Divide)
+      learnQuotient(Part);
+    else
+      learnWrapped(Part);
   }
 
   void learnQuotient(Atom Q) {
@@ -189,6 +200,7 @@ private:
   }
 
   std::vector<Sym> Known;
+  llvm::SmallPtrSet<Atom, 8> Learnt;
   llvm::DenseMap<Atom, bool> Signs;
   unsigned Steps = 0;
 };
