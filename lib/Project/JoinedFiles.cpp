@@ -5,6 +5,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include <utility>
 
@@ -31,17 +32,15 @@ public:
       return Line.ltrim().starts_with("#") && !Line.starts_with("#include");
     });
     Writes = any_of(Lines, writesCode);
+    copy_if(Lines, std::back_inserter(Copies), copiesFile);
+    NamesLanguage = Text.contains(" -x c");
   }
 
   std::vector<StringRef> joinedNames() {
     for (auto [At, Line] : enumerate(Lines)) {
       if (Writes && mayUseFile(Line))
         addFilesOpened(Line);
-      if (StringRef Read = textRead(At); !Read.empty()) {
-        Inputs.insert(Read);
-        if (Read.contains("$^") || Read.contains("$<") || Read.contains("$+"))
-          Inputs.insert(ruleOf(At).split(':').second);
-      }
+      addTextRead(At);
     }
     if (Inputs.empty())
       return {};
@@ -62,6 +61,13 @@ private:
   static bool mayUseFile(StringRef Line) {
     return Line.contains_insensitive("file") || Line.contains("open") ||
            Line.contains("_text") || Line.contains("_bytes");
+  }
+
+  static bool copiesFile(StringRef Line) {
+    return any_of(split(Line, ' '), [](StringRef Word) {
+      return is_contained({"cp", "mv", "copy", "move"},
+                          sys::path::filename(Word.trim("\t@-$(){}")).lower());
+    });
   }
 
   /// A target that is not written out may be a source.
@@ -99,32 +105,99 @@ private:
                   [&](StringRef Value) { return mayBeCode(Value, Depth + 1); });
   }
 
-  /// The part of a line that names what a command copies, or what a string
-  /// includes; empty if there is none.
-  StringRef textRead(size_t Index) {
+  /// Notes what a line copies into a source, or what a string includes.
+  void addTextRead(size_t Index) {
     const StringRef Line = Lines[Index];
-    static const Regex Filter(
-        "(^|[^-./_[:alnum:]])(cat|type|sed|awk|head|tail|m4) ");
     if (const size_t At = Line.find("#include");
         At != Line.npos && (At > 0 || Writes))
-      return Line.substr(At).split("\\n").first.split(" >").first;
+      addInput(Line.substr(At).split("\\n").first.split(" >").first, Index);
+    if ((Line.contains('|') && Line.contains(" -x")) ||
+        (Line.ltrim(" \t@").starts_with_insensitive("copy ") &&
+         Line.contains('+')))
+      addInput(Line.contains('|') ? Line.rsplit('|').first : Line, Index);
+    if (!Line.contains('>') && !Line.contains("tee ") &&
+        !Line.contains("OUTPUT_FILE"))
+      return;
 
-    auto [Command, Target] = Line.rsplit('>');
+    static const Regex Output(
+        "([^-=2>]>>?|[| ]tee( -a)? |OUTPUT_FILE ) *([^ \t;|&>]*)");
     SmallVector<StringRef> Found;
-    if (!Filter.match(Command, &Found))
+    for (StringRef Rest = Line; Output.match(Rest, &Found);
+         Rest = Rest.substr(Found[0].end() - Rest.begin()))
+      addRedirected(Index, Line.take_front(Found[0].begin() - Line.begin() + 1),
+                    Found[3].trim("\"'\r"));
+  }
+
+  /// Any command counts if it writes to a source. Where the name of its target
+  /// leaves that open, only one that passes text on does.
+  void addRedirected(size_t Index, StringRef Command, StringRef Target) {
+    static const Regex Filter("(^|[^_[:alnum:]])(cat|type|sed|awk|head|tail|m4|"
+                              "e?grep|perl|tr)[)}]? ",
+                              Regex::IgnoreCase);
+    if (Target.empty() || Target.starts_with("/dev/"))
+      return;
+    const StringRef Path =
+        Target == "$@" ? ruleOf(Index).split(':').first : Target;
+    const bool IsCode = !codeNamesIn(Path).empty();
+    const bool IsMoved = !copiesOf(Target).empty();
+    if (!IsCode && !IsMoved && !(Target.starts_with("$") && mayBeCode(Path)) &&
+        !NamesLanguage)
+      return;
+    auto Add = [&](StringRef Each) {
+      if (SmallVector<StringRef> Found; IsCode)
+        addInput(Each, Index);
+      else if (Filter.match(Each, &Found))
+        addInput(Each.substr(Found[2].end() - Each.begin()), Index);
+    };
+    Add(Command);
+    for_each(groupEndedBy(Index), Add);
+    // What is appended to may have begun as a copy.
+    if (IsCode && Lines[Index].contains(">>"))
+      for (StringRef Copy : copiesOf(Target))
+        addInput(Copy, Index);
+  }
+
+  /// The lines that copy or move a file, to or from Path.
+  std::vector<StringRef> copiesOf(StringRef Path) const {
+    std::vector<StringRef> Found;
+    if (Path != "$@")
+      copy_if(Copies, std::back_inserter(Found),
+              [&](StringRef Line) { return Line.contains(Path); });
+    return Found;
+  }
+
+  /// The commands whose output is that of a line such as `done > all.cu`.
+  ArrayRef<StringRef> groupEndedBy(size_t End) const {
+    static const Regex Closes("^[ \t]*(done|fi|esac|[})])[ >|]"),
+        Opens("^[ \t]*((for|while|until|if|case) |[({])");
+    if (!Closes.match(Lines[End]))
       return {};
-    const bool MakesCode =
-        Target.empty()          ? Line.contains('|') && Line.contains(" -x")
-        : Target.trim() == "$@" ? mayBeCode(ruleOf(Index).split(':').first)
-                                : !codeNamesIn(Target).empty() ||
-                                      Target.ltrim(" \"").starts_with("$");
-    return MakesCode ? Command.substr(Found[2].end() - Command.begin())
-                     : StringRef();
+    auto Indent = [&](size_t At) { return Lines[At].find_first_not_of(" \t"); };
+    size_t Begin = End;
+    while (Begin > 0 &&
+           (!Opens.match(Lines[Begin]) || Indent(Begin) > Indent(End)))
+      --Begin;
+    return ArrayRef(Lines).slice(Begin, End - Begin);
+  }
+
+  void addInput(StringRef Read, size_t Index) {
+    Inputs.insert(Read);
+    if (!Read.contains("$^") && !Read.contains("$<") && !Read.contains("$+"))
+      return;
+    // Several rules may give one target its prerequisites.
+    const StringRef Target = ruleOf(Index).split(':').first.trim();
+    for (StringRef Line : Lines)
+      if (isRule(Line) && Line.split(':').first.contains(Target))
+        Inputs.insert(Line.split(':').second);
+  }
+
+  static bool isRule(StringRef Line) {
+    return !Line.starts_with("\t") && Line.contains(':');
   }
 
   /// The head of the Makefile's rule that a line is in.
   StringRef ruleOf(size_t At) const {
-    while (At > 0 && Lines[At].starts_with("\t"))
+    while (At > 0 && !isRule(Lines[At]))
       --At;
     return Lines[At];
   }
@@ -154,7 +227,9 @@ private:
   }
 
   StringRef Text;
-  std::vector<StringRef> Lines;
+  std::vector<StringRef> Lines, Copies;
+  /// Whether it may compile a file of any name, with `-x`.
+  bool NamesLanguage = false;
   /// Whether it has a call that may write a source.
   bool Writes = false;
   SetVector<StringRef> Inputs;

@@ -10,7 +10,7 @@
 namespace launchfix {
 
 /// The sources and headers whose text a script may put into a file that it
-/// writes, as it spells them. A name may hold a `*`.
+/// writes, as it spells them. A name may hold a `*` or a `?`.
 std::vector<llvm::StringRef> joinedNames(llvm::StringRef Script);
 
 } // namespace launchfix

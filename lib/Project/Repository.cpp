@@ -15,6 +15,10 @@ namespace path = llvm::sys::path;
 
 namespace launchfix {
 
+static bool isPattern(llvm::StringRef Name) {
+  return Name.find_first_of("*?") != Name.npos;
+}
+
 /// A larger file whose name is not a source's is taken for data.
 static constexpr uint64_t MaxUnnamedSourceBytes = 1 << 20;
 /// The rest of a list of numbers is left out of a file's tokens.
@@ -90,7 +94,7 @@ void Repository::index() {
     for (const std::string &Script : Scripts)
       if (kindOf(Script) != FileKind::Other && !Ignored.contains(Script) &&
           llvm::any_of(joinedNames(textOf(Script)), [&](llvm::StringRef Name) {
-            return Name.contains('*') || ByName.contains(path::filename(Name));
+            return isPattern(Name) || ByName.contains(path::filename(Name));
           }))
         Pending.push_back(Script);
     Includes[AllScripts] = std::move(Scripts);
@@ -179,7 +183,8 @@ static std::vector<llvm::StringRef> namedInMacros(llvm::StringRef Text) {
 static std::vector<std::string>
 matching(llvm::StringRef Pattern, llvm::StringRef Script,
          const llvm::StringMap<std::vector<std::string>> &ByName) {
-  const llvm::StringRef End = path::filename(Pattern.rsplit('*').second);
+  const llvm::StringRef End =
+      path::filename(Pattern.substr(Pattern.find_last_of("*?") + 1));
   std::vector<std::string> Found;
   for (const auto &[Name, Files] : ByName)
     if (Name.ends_with(End))
@@ -202,7 +207,7 @@ const std::vector<std::string> &Repository::includesOf(llvm::StringRef File) {
       Names.push_back(Name);
   if (Reach == Everything && !isCode(File) && !Ignored.contains(File))
     for (llvm::StringRef Name : joinedNames(textOf(File))) {
-      if (Name.contains('*'))
+      if (isPattern(Name))
         llvm::append_range(It->second, matching(Name, File, ByName));
       else
         Names.push_back(Name);
