@@ -133,13 +133,61 @@ static bool launchesByAddress(Repository &Files, StringRef File) {
          });
 }
 
-/// Whether File loads a driver's library, which has no kernel of the project.
-static bool loadsDriver(Repository &Files, StringRef File) {
-  return bool(findString(Files, File, [](StringRef Text) {
-    static const Regex Driver("^(lib(cuda|nvidia-ml|nvrtc|E?GL|OpenCL|vulkan)"
-                              "\\.so|(nvcuda|opengl32)(\\.dll)?$)");
-    return Driver.match(Text);
-  }));
+/// Whether File has chevrons after a value, rather than a kernel's name.
+static bool launchesValue(Repository &Files, StringRef File) {
+  const ArrayRef<Token> Tokens = Files.tokensOf(File);
+  auto IsVariable = [&](StringRef Name) {
+    for (size_t At = 1; At + 1 < Tokens.size(); ++At)
+      if (Tokens[At] == Name &&
+          (is_contained({".", "->", "*"}, Tokens[At - 1].Text) ||
+           is_contained({"=", "{"}, Tokens[At + 1].Text) ||
+           (Tokens[At - 1].Is == Token::Word &&
+            is_contained({",", ")", ";", ":"}, Tokens[At + 1].Text))))
+        return true;
+    return false;
+  };
+  return any_of(findChevrons(Tokens), [&](size_t At) {
+    return At > 0 && (is_contained({")", "]"}, Tokens[At - 1].Text) ||
+                      (Tokens[At - 1].Is == Token::Word &&
+                       IsVariable(Tokens[At - 1].Text)));
+  });
+}
+
+/// Whether File opens a driver's library, which has no kernel of the project,
+/// and searches nothing else.
+static bool searchesOnlyDriver(Repository &Files, StringRef File) {
+  static const Regex Driver(
+      R"re("(.*/)?(lib(cuda|nvidia-ml|nvrtc|E?GL|OpenCL|)re"
+      R"re(vulkan)\.so|(nvcuda|opengl32)(\.dll)?"))re");
+  const ArrayRef<Token> Tokens = Files.tokensOf(File);
+  auto IsDriver = [](const Token &T) {
+    return T.Is == Token::String && Driver.match(T.Text);
+  };
+  // As in `names[] = {"libGL.so.1", "libGL.so"}`.
+  auto HoldsDriver = [&](const Token &Name) {
+    for (auto [At, T] : enumerate(Tokens))
+      if (T == Name.Text &&
+          any_of(Tokens.drop_front(At).take_until(
+                     [](const Token &End) { return End == ";"; }),
+                 IsDriver))
+        return true;
+    return false;
+  };
+  bool Opens = false;
+  for (size_t At = 0; At + 2 < Tokens.size(); ++At) {
+    const StringRef Word = Tokens[At].Text;
+    const Token &First = Tokens[At + 2];
+    if (Word == "RTLD_DEFAULT" || Word == "RTLD_NEXT" ||
+        (Word == "dlsym" && is_contained({"0", "NULL", "nullptr"}, First.Text)))
+      return false;
+    if (Word != "dlopen" && !Word.starts_with("LoadLibrary") &&
+        !Word.starts_with("GetModuleHandle"))
+      continue;
+    if (First.Is == Token::Word ? !HoldsDriver(First) : !IsDriver(First))
+      return false;
+    Opens = true;
+  }
+  return Opens;
 }
 
 /// A call that asks the dynamic linker for a symbol whose name it does not
@@ -150,7 +198,9 @@ static Span findOpenSymbol(Repository &Files) {
       for (const std::string &File : Files.containing(Part))
         if (isCode(File) && launchesByAddress(Files, File))
           return true;
-    return false;
+    return any_of(Files.containing("<<<"), [&](const std::string &File) {
+      return isCode(File) && launchesValue(Files, File);
+    });
   };
   auto HasChevrons = [&](const std::string &File) {
     return !findChevrons(Files.tokensOf(File)).empty();
@@ -159,13 +209,14 @@ static Span findOpenSymbol(Repository &Files) {
     for (const std::string &File : Files.mentioning(Call)) {
       const ArrayRef<Token> Tokens = Files.tokensOf(File);
       for (size_t At = 0; At + 1 < Tokens.size(); ++At) {
-        if (Tokens[At] != Call || Tokens[At + 1] != "(" ||
-            isWholeName(Tokens, At + 1, 1))
+        if (Tokens[At] != Call ||
+            (Tokens[At + 1] == "(" && isWholeName(Tokens, At + 1, 1)))
           continue;
         if (launchesByAddress(Files, File) ||
-            (isCode(File) && (HasChevrons(File) ||
-                              any_of(Files.includersOf(File), HasChevrons) ||
-                              (!loadsDriver(Files, File) && AnyLaunches()))))
+            (isCode(File) &&
+             (HasChevrons(File) ||
+              any_of(Files.includersOf(File), HasChevrons) ||
+              (!searchesOnlyDriver(Files, File) && AnyLaunches()))))
           return Files.placeOf(File, Tokens[At]);
         break;
       }
