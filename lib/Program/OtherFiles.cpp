@@ -20,9 +20,12 @@ static bool reworksNode(llvm::ArrayRef<Token> Tokens, size_t At) {
     return false;
   if (At + 2 >= Tokens.size() || Tokens[At + 1] != "(")
     return !Name.contains("NodePort");
-  if (llvm::is_contained(
+  // In a prototype, a type is followed by a name or by the next parameter.
+  if (At + 3 < Tokens.size() &&
+      llvm::is_contained(
           {"cudaGraphNode_t", "cudaGraphDeviceNode_t", "CUgraphNode", "const"},
-          Tokens[At + 2].Text))
+          Tokens[At + 2].Text) &&
+      (Tokens[At + 3].Is == Token::Word || Tokens[At + 3] == ","))
     return false;
   static const llvm::Regex AboutSpeed(
       "^(cuda(Launch|KernelNode)Attribute(Priority|AccessPolicyWindow)|"
