@@ -111,10 +111,13 @@ private:
     if (const size_t At = Line.find("#include");
         At != Line.npos && (At > 0 || Writes))
       addInput(Line.substr(At).split("\\n").first.split(" >").first, Index);
-    if ((Line.contains('|') && Line.contains(" -x")) ||
-        (Line.ltrim(" \t@").starts_with_insensitive("copy ") &&
-         Line.contains('+')))
-      addInput(Line.contains('|') ? Line.rsplit('|').first : Line, Index);
+    if (Line.contains('|') && Line.contains(" -x"))
+      addInput(Line.rsplit('|').first, Index);
+    // Windows joins with `copy a.cu+b.cu all.cu`.
+    if (Line.contains('+') &&
+        Line.ltrim(" \t@").starts_with_insensitive("copy "))
+      for (StringRef Part : split(Line, '+'))
+        addInput(Part, Index);
     if (!Line.contains('>') && !Line.contains("tee ") &&
         !Line.contains("OUTPUT_FILE"))
       return;
