@@ -29,7 +29,10 @@ MEMBERS(OuterMacro, A, B, C)
 MEMBERS(Inclusion, A, B)
 MEMBERS(FixedSetting, A, B)
 MEMBERS(Preprocessing, A, B, C, D, E)
-MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N)
+MEMBERS(Constructions::GivenArgument, A, B, C, D)
+MEMBERS(Constructions::StoredArgument, A, B, C)
+MEMBERS(Constructions, A, B)
+MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
 
 std::string LaunchSite::sideEffect() const {
   std::vector<const Argument *> Pieces{&Grid, &Block, &Shared, &Stream};

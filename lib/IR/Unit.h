@@ -271,6 +271,23 @@ struct Preprocessing {
   std::vector<FixedSetting> Fixed;
 };
 
+/// The two halves of what a global object starts with. Each names an argument
+/// of a constructor.
+struct Constructions {
+  struct GivenArgument {
+    std::string Object, Constructor;
+    unsigned Index = 0;
+    int64_t Value = 0;
+  };
+  struct StoredArgument {
+    std::string Constructor;
+    unsigned Index = 0;
+    int64_t Offset = 0;
+  };
+  std::vector<GivenArgument> Given;
+  std::vector<StoredArgument> Stored;
+};
+
 struct Unit {
   std::string MainFile;
   /// The user's files that it reads.
@@ -295,6 +312,7 @@ struct Unit {
   Preprocessing Preprocessed;
   /// Empty in a CUDA file that does not use OpenCL.
   Flows Handles;
+  Constructions Constructed;
 };
 
 std::string serialize(const Unit &Facts);

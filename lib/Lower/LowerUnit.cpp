@@ -1,5 +1,6 @@
 #include "Lower/LowerUnit.h"
 #include "Frontend/Extractor.h"
+#include "Lower/Constructions.h"
 #include "Lower/GuessKernels.h"
 #include "Lower/Lowering.h"
 #include "Lower/Settings.h"
@@ -217,6 +218,7 @@ Unit UnitLowering::run() {
     Result.OuterNames = findOuterNames(*this);
     Result.Declarations = findPlainDeclarations(*this);
     Result.StartupInstances = countStartupInstances(Code.Globals);
+    Result.Constructed = findConstructions(Context, Code);
   }
   return std::move(Result);
 }
