@@ -9,6 +9,7 @@
 #include "Rules/Hazards.h"
 #include "Rules/Rules.h"
 #include "Rules/StaleHelperCall.h"
+#include "Rules/StartingSizes.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -237,6 +238,17 @@ private:
             Options.Measured ? Options.Measured->at(Result.Launch) : nullptr)
       Question.Ran = Ran->Shapes;
     SpeedAnswer Answer = judgeSpeed(Question, Sources);
+    if (const std::optional<Instance> Started = withStartingSizes(Launch);
+        Started && !Answer.Found.empty() && Question.Ran.empty() &&
+        judgeSpeed({*Started, Out.Asked.Enabled, Found}, Sources).Found.empty())
+      Answer = {{},
+                Reason::notJudged("no rule applies to the sizes that its "
+                                  "objects are constructed with")};
+    if (!Answer.Found.empty()) {
+      // One instance that is plainly slow is enough.
+      IsPlainlySlow |= !Answer.Doubt;
+      Out.Doubt = IsPlainlySlow ? std::nullopt : Answer.Doubt;
+    }
     if (Answer.Why && Answer.Why->IsJudged && isSizedByGlobal(Launch))
       Answer.Why = Reason::notJudged(
           "unless other code changes the globals that size it, " +
@@ -287,6 +299,7 @@ private:
 
   const PlanOptions &Options;
   SourceFiles &Sources;
+  bool IsPlainlySlow = false;
   Judgement Out;
   Verdict &Result = Out.Result;
 };

@@ -4,6 +4,7 @@
 #define LAUNCHFIX_DRIVER_JUDGE_H
 
 #include "Driver/PlanLaunches.h"
+#include "Rules/Reasons.h"
 #include "Rules/Rules.h"
 #include "Transform/Resizing.h"
 
@@ -32,6 +33,8 @@ struct Judgement {
   bool IsBuggy = false;
   /// Whether a finding is one of Rules/Hazards.h, which have their own repairs.
   bool HasHazard = false;
+  /// Why its findings are not worth reporting unless they get a fix.
+  std::optional<Reason> Doubt;
 };
 
 Judgement judge(Program &Code, const Span &Place, const PlanOptions &Options,

@@ -40,8 +40,9 @@ public:
       return explainSilence();
     if (Meant)
       return {{}, Meant, /*IsDeliberate=*/true};
+    std::vector<Finding> Plain = Slow;
     llvm::append_range(Slow, Asked.Earlier);
-    return {Slow};
+    return {Slow, std::nullopt, false, dropDoubtful(Plain)};
   }
 
 private:

@@ -24,6 +24,8 @@ struct SpeedAnswer {
   std::optional<Reason> Why;
   /// Whether Why excuses a shape that looks slow.
   bool IsDeliberate = false;
+  /// Why Found is not worth reporting unless it gets a fix.
+  std::optional<Reason> Doubt;
 };
 
 SpeedAnswer judgeSpeed(const SpeedQuestion &Asked, SourceFiles &Sources);

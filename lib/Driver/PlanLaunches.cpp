@@ -48,6 +48,11 @@ public:
         Each.FixIndex = Final[It->second];
         if (const BuiltFix &Own = Built[It->second]; !Own.Change.isSafe())
           Each.Refused = {Own.Change.Caveat, Own.CaveatPlace};
+      } else if (Launch.Doubt && !Launch.IsBuggy && !Launch.HasHazard) {
+        Each.Findings.clear();
+        Each.State = Status::Deliberate;
+        Each.Reason = Launch.Doubt->Text;
+        Each.IsJudged = Launch.Doubt->IsJudged;
       } else if (auto Why = Refusals.find(Place); Why != Refusals.end()) {
         Each.Refused = Why->second;
       } else {

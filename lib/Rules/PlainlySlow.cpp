@@ -32,6 +32,9 @@ static std::optional<Reason> whyGridMayServe(const Instance &Launch) {
   if (!Launch.Device->reads(Builtin::GridDim, 0) && stridesByLayout(Launch))
     return Reason::notJudged("its loop never reads 'gridDim', and its step may "
                              "be a part of the data's layout");
+  if (usesWorkspace(Launch))
+    return Reason::notJudged("each block has a workspace of its own, whose "
+                             "allocation may fix their number");
   if (!Launch.Device->Obstacle && stridesBriefly(Launch))
     return Reason::established("its stride loops have at most " +
                                llvm::Twine(FewTurns) +

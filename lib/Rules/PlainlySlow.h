@@ -1,4 +1,4 @@
-// A finding that comes with no proof asks for work by hand, on a shape that may
+// A finding that comes with no fix asks for work by hand, on a shape that may
 // be a part of the algorithm. So it stands only if the launch is plainly slow.
 
 #ifndef LAUNCHFIX_RULES_PLAINLYSLOW_H
@@ -8,8 +8,7 @@
 
 namespace launchfix {
 
-/// Why a finding of the rule Id may be wrong about a launch that was not proved
-/// to work in other shapes.
+/// Why a finding of the rule Id may not be worth that work.
 std::optional<Reason> whyNotPlainlySlow(const Instance &Launch,
                                         const Mapping &Shape, Rule Id);
 

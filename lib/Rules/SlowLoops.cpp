@@ -195,6 +195,20 @@ bool stridesByLayout(const Instance &Launch) {
   });
 }
 
+bool usesWorkspace(const Instance &Launch) {
+  const Trace &Device = *Launch.Device;
+  return llvm::any_of(llvm::seq(LoopId(Device.Loops.size())), [&](LoopId Id) {
+    const Atom Item = Device.Loops[Id].Counter;
+    return Item && followsGrid(Launch, Id, 0) &&
+           llvm::any_of(Device.Effects, [&](const Effect &E) {
+             // What is written in the loop itself is a partial result.
+             return E.Is == Effect::Write && !E.IsShared && E.Loop != Id &&
+                    Device.isWithin(E.Loop, Id) && !E.Address.mentions(Item) &&
+                    E.Address.mentions(geometry(Builtin::BlockIdx, 0));
+           });
+  });
+}
+
 static bool walksArray(const Trace &Device, LoopId Id) {
   return llvm::any_of(Device.Effects, [&](const Effect &E) {
     return E.accessesMemory() && Device.isWithin(E.Loop, Id) &&

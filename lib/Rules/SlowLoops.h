@@ -22,6 +22,10 @@ bool loopsOverItems(const Instance &Launch);
 /// a running value for each column, or reads its end from memory.
 bool stridesByLayout(const Instance &Launch);
 
+/// Whether a loop over the grid writes, for each item, to a place in device
+/// memory that belongs to its block and not to the item.
+bool usesWorkspace(const Instance &Launch);
+
 /// Whether the turns of the deepest nest of loops seem to need each other. The
 /// other loops then only prepare for it.
 bool isMainlySerial(const Instance &Launch);
