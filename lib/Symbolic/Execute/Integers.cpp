@@ -120,6 +120,12 @@ Sym Executor::convertInteger(Sym Value, Type From, Type To) {
   } else if (Narrows && (Side == Host || !isIndex(Value))) {
     // The helper keeps an index within each type that it fitted before.
     Result = wrapped(exact(Value, From), To, /*Narrows=*/true);
+  } else if (Narrows && To.IsSigned) {
+    // That does not go for data in the sum, which may now be negative.
+    for (const Term &T : Value.resolved().terms())
+      for (Atom Factor : T.Factors)
+        if (Factor->Is == Kind::Unknown && !isIndex(Factor))
+          Unsigned.erase(Factor);
   }
   return written(Result, {"", To, {{Value, From}}});
 }
