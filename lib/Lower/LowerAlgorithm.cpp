@@ -33,7 +33,8 @@ Node FunctionLowering::copyBytes(const CallExpr *E, bool IsCopy) {
                  Size.Val.getInt() != 0 &&
                  Size.Val.getInt().getActiveBits() <= 24;
   forEachNode(Count, [&](const Node &N) {
-    IsFixed &= N.Is != Op::Setting && N.Is != Op::Local;
+    IsFixed &= isOperator(N.Is) ||
+               llvm::is_contained({Op::Constant, Op::Named, Op::Choose}, N.Is);
   });
   if (IsFixed)
     return Node::store(

@@ -172,13 +172,19 @@ Node FunctionLowering::unrecognised(const Expr *E) {
   return Unknown;
 }
 
+/// Whether N at most makes a value or a temporary, given that the source of it
+/// assigns to nothing.
+static bool isInert(const Node &N) {
+  return isAccess(N.Is) || isOperator(N.Is) ||
+         llvm::is_contained({Op::Choose, Op::Block, Op::Declare, Op::Store},
+                            N.Is);
+}
+
 Node FunctionLowering::after(const Expr *Unused, Node Value) {
   Node Operand = expression(Unused);
   bool Matters =
       Unused->HasSideEffects(Context, /*IncludePossibleEffects=*/false);
-  forEachNode(Operand, [&](const Node &N) {
-    Matters |= N.Is == Op::Call || N.Is == Op::Library || N.Is == Op::Unknown;
-  });
+  forEachNode(Operand, [&](const Node &N) { Matters |= !isInert(N); });
   return Matters ? Node::block({std::move(Operand), std::move(Value)}) : Value;
 }
 
@@ -255,7 +261,7 @@ Node FunctionLowering::cast(const CastExpr *E) {
   case CK_LValueToRValue:
     return read(Operand);
   case CK_NullToPointer:
-    return Node::constant(0, Ty);
+    return after(Operand, Node::constant(0, Ty));
   case CK_BitCast:
   case CK_LValueBitCast:
     if (E->isPRValue() && !Ty.isPointer())

@@ -226,6 +226,11 @@ Node FunctionLowering::declare(const VarDecl *D) {
   }
   if (D->getInit())
     Steps.Kids.push_back(initialize(Node::local(Index), D->getInit()));
+  // Each binding to a tuple calls its `get`, whether or not it is used.
+  if (const auto *Parts = dyn_cast<DecompositionDecl>(D))
+    for (const BindingDecl *Each : Parts->bindings())
+      if (Each->getHoldingVar() && isDeviceCode())
+        Steps.Kids.push_back(unknown("a binding to a tuple"));
   Steps.Where = Outer.Places.expanded(D->getSourceRange());
   return Steps;
 }
