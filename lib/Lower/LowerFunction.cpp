@@ -294,6 +294,10 @@ static bool isImmutable(QualType T) {
 }
 
 Node FunctionLowering::global(const VarDecl *D) {
+  if (isDeviceCode() && (D->hasAttr<AsmLabelAttr>() || D->hasAttr<AliasAttr>()))
+    return unknown("'" + D->getNameAsString() +
+                       "', which may be another variable,",
+                   Type::pointer());
   bool IsOnDevice =
       !isImmutable(D->getType()) &&
       (D->hasAttr<CUDADeviceAttr>() || D->hasAttr<CUDAConstantAttr>() ||
@@ -321,7 +325,9 @@ Node FunctionLowering::global(const VarDecl *D) {
   // With its template arguments, since each instance has a place of its own.
   std::string Name;
   llvm::raw_string_ostream Out(Name);
-  D->getNameForDiagnostic(Out, Context.getPrintingPolicy(), /*Qualified=*/true);
+  // With C linkage, it is the same variable in every namespace.
+  D->getNameForDiagnostic(Out, Context.getPrintingPolicy(),
+                          /*Qualified=*/!D->isExternC());
   if (D->hasExternalStorage() && In == Space::Shared)
     Name = "dynamic shared memory";
   else if (D->isLocalVarDecl() && !D->hasExternalStorage())

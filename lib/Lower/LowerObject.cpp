@@ -10,6 +10,15 @@ namespace launchfix {
 
 static constexpr unsigned MaxListedElements = 64;
 
+/// An object of an empty class may share its byte with another, so nothing is
+/// written to it.
+static Node storeObject(Node Address, Node Value, QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (Class && Class->hasDefinition() && Class->isEmpty())
+    return Node::block({std::move(Value), std::move(Address)});
+  return Node::store(std::move(Address), std::move(Value));
+}
+
 Node FunctionLowering::fullExpression(llvm::function_ref<Node()> Lower) {
   unsigned Before = Temporaries;
   Node Value = Lower();
@@ -69,7 +78,8 @@ Node FunctionLowering::initialize(Node Address, const Expr *E) {
   }
   if (isa<StringLiteral>(Bare) && Bare->isPRValue())
     return Node::block({});
-  Node Store = Node::store(std::move(Address), expression(E));
+  Node Store = storeObject(std::move(Address), expression(E),
+                           E->isPRValue() ? E->getType() : Context.VoidPtrTy);
   Store.Where = Outer.Places.expanded(E->getSourceRange());
   return Store;
 }
@@ -143,9 +153,9 @@ Node FunctionLowering::construct(Node Address, const CXXConstructExpr *E) {
       (E->getNumArgs() == 0 || E->getArg(0)->getType()->isIntegerType()))
     return constructRange(Address, {E->getArgs(), E->getNumArgs()});
   if (Constructor->isTrivial() || E->isElidable())
-    return E->getNumArgs() > 0
-               ? Node::store(std::move(Address), read(E->getArg(0)))
-               : Node::block({});
+    return E->getNumArgs() > 0 ? storeObject(std::move(Address),
+                                             read(E->getArg(0)), E->getType())
+                               : Node::block({});
   if (isDim3(E->getType()) && E->getNumArgs() == 1 &&
       E->getArg(0)->getType()->isRecordType())
     return Node::store(std::move(Address), E->getArg(0)->isGLValue()
