@@ -1,6 +1,7 @@
 // Whether a declaration can go before a launch, and which names it must avoid.
 
 #include "Lower/Lowering.h"
+#include "Lower/Pragmas.h"
 #include "Lower/StatementEdges.h"
 #include "Source/Tokens.h"
 #include <set>
@@ -56,8 +57,9 @@ namespace {
 
 class RoomFinder {
 public:
-  RoomFinder(UnitLowering &Outer, LaunchStatement &Found)
-      : Outer(Outer), Found(Found) {}
+  RoomFinder(UnitLowering &Outer, const FunctionDecl *Holder,
+             LaunchStatement &Found)
+      : Outer(Outer), Holder(Holder), Found(Found) {}
 
   /// Path leads from the launch out to the body of its function.
   void run(llvm::ArrayRef<const Stmt *> Path, const Span &Launch) {
@@ -81,7 +83,7 @@ public:
       afterHead(Parent, Own);
     else if (Parent == Block &&
              isBetweenStatements(Before, previousEnd(Rest), Outer.Unseen) &&
-             !isJumpedOver(Rest))
+             !isJumpedOver(Rest) && !holdsSections())
       Found.Room = LaunchStatement::InBlock;
     Found.Scope = Found.Braced;
     if (Found.Room == LaunchStatement::InBlock)
@@ -117,6 +119,13 @@ private:
     return Rest.size() == Block->size()
                ? Span()
                : Outer.Places.expanded(Rest.begin()[-1]->getEndLoc());
+  }
+
+  /// The first of OpenMP's sections needs no pragma of its own.
+  bool holdsSections() const {
+    return llvm::any_of(findConstructs(Outer, Holder), [&](const Construct &C) {
+      return C.HoldsSections && C.Where.End == Text.End;
+    });
   }
 
   /// No jump may pass an initialisation, in any build.
@@ -178,6 +187,7 @@ private:
   }
 
   UnitLowering &Outer;
+  const FunctionDecl *Holder;
   LaunchStatement &Found;
   /// The innermost braces around the launch.
   const CompoundStmt *Block = nullptr;
@@ -213,7 +223,7 @@ LaunchStatement describeStatement(UnitLowering &Outer,
   std::vector<const Stmt *> Path;
   if (Found.Function.contains(Where) &&
       findPath(Holder->getBody(), Launch, Path))
-    RoomFinder(Outer, Found).run(Path, Where);
+    RoomFinder(Outer, Holder, Found).run(Path, Where);
   return Found;
 }
 

@@ -66,6 +66,7 @@ private:
     if (Line.empty() || isAmong(Line[0], Inert))
       return;
     Construct &Own = found();
+    Own.HoldsSections |= llvm::is_contained(Line, "sections");
     for (size_t At = 0; At < Line.size(); ++At) {
       const size_t Word = At;
       if (At + 1 < Line.size() && Line[At + 1] == "(")

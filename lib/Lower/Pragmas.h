@@ -15,6 +15,8 @@ struct Construct {
   llvm::StringSet<> Names;
   /// Whether the statement is known to be free to name further variables.
   bool AdmitsNames = true;
+  /// Whether its braces hold sections, each of which is a single statement.
+  bool HoldsSections = false;
 };
 
 /// Those in a function of the host, in any build and through any macro.
