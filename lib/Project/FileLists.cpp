@@ -58,9 +58,8 @@ std::vector<StringRef> statementsOf(StringRef Text, bool HasSections) {
   return All;
 }
 
-/// The first word of Text, a script in Folder, that is a name or a pattern for
-/// File. Unless patterns are anchored there, only the ends of paths are
-/// compared.
+} // namespace
+
 StringRef findEntry(StringRef Text, StringRef File, StringRef Folder,
                     bool IsAnchored) {
   SmallVector<StringRef> Words;
@@ -69,7 +68,7 @@ StringRef findEntry(StringRef Text, StringRef File, StringRef Folder,
     StringRef Name = Word.ltrim("./");
     Name = Name.contains("**/") ? Name.rsplit("**/").second : Name;
 
-    if (!Name.contains('.'))
+    if (!Name.contains('.') && !Name.ends_with("/*"))
       continue;
     const std::optional<GlobPattern> Pattern =
         expectedToOptional(GlobPattern::create(Name));
@@ -86,8 +85,6 @@ StringRef findEntry(StringRef Text, StringRef File, StringRef Folder,
   }
   return {};
 }
-
-} // namespace
 
 std::vector<FileList> findListsWithout(StringRef Header, StringRef File,
                                        StringRef Root, SourceFiles &Sources) {

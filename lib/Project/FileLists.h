@@ -15,6 +15,12 @@ struct FileList {
   bool IsSandbox = false;
 };
 
+/// The first word of Text, a script in Folder, that is a name or a pattern for
+/// File. Unless patterns are anchored there, only the ends of paths are
+/// compared.
+llvm::StringRef findEntry(llvm::StringRef Text, llvm::StringRef File,
+                          llvm::StringRef Folder, bool IsAnchored);
+
 /// The lists, from the folder of File up to Root, that have it and not Header.
 std::vector<FileList> findListsWithout(llvm::StringRef Header,
                                        llvm::StringRef File,

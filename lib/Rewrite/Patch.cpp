@@ -1,5 +1,6 @@
 #include "Rewrite/Patch.h"
 #include "Project/FileLists.h"
+#include "Project/HelperInScripts.h"
 #include "Project/OpenClNames.h"
 #include "Project/WritableArea.h"
 #include "Rewrite/FindHelper.h"
@@ -163,7 +164,7 @@ Error checkLists(StringRef Copy, StringRef File, StringRef Root, Patch &Needs,
       return createStringError(Lack + " to the rule, and run launchfix again");
     Needs.Reminders.push_back(Lack + ", or what is shipped will not compile");
   }
-  return Error::success();
+  return checkScripts(Copy, File, Root, Sources);
 }
 
 Expected<Patch> provideHelper(StringRef Name, const Span &Uses,
