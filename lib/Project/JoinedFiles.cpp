@@ -15,7 +15,7 @@ namespace launchfix {
 
 static std::vector<StringRef> codeNamesIn(StringRef Text) {
   SmallVector<StringRef> Words;
-  SplitString(Text, Words, " \t\r\n\"',;:=()<>[]{}|&\\");
+  SplitString(Text, Words, " \t\r\n\"',;:=()<>[]{}|&`\\");
   std::vector<StringRef> Names;
   copy_if(Words, std::back_inserter(Names), isCode);
   return Names;
@@ -25,7 +25,8 @@ namespace {
 
 class Script {
 public:
-  explicit Script(StringRef Text) : Text(Text) {
+  Script(StringRef Text, function_ref<bool(StringRef)> IsKept)
+      : Text(Text), IsKept(IsKept) {
     for (size_t At = 0; At < Text.size(); At += Lines.back().size() + 1)
       Lines.push_back(restOfLine(Text, At));
     erase_if(Lines, [](StringRef Line) {
@@ -38,9 +39,11 @@ public:
 
   std::vector<StringRef> joinedNames() {
     for (auto [At, Line] : enumerate(Lines)) {
-      if (Writes && mayUseFile(Line))
+      if (mayUseFile(Line))
         addFilesOpened(Line);
+      addTextCaptured(At);
       addTextRead(At);
+      addSourcesBesideNewOne(At);
     }
     if (Inputs.empty())
       return {};
@@ -83,12 +86,105 @@ private:
 
   void addFilesOpened(StringRef Line) {
     static const Regex Call(
-        R"re((file *\( *(READ|STRINGS)|open *\()[^)]*|.*read_(text|bytes))re",
+        R"re((file *\( *(READ|STRINGS)|(open|read_?file(sync)?) *\()[^)]*|)re"
+        R"re(.*read_(text|bytes))re",
         Regex::IgnoreCase);
     for (SmallVector<StringRef> Found; Call.match(Line, &Found);
          Line = Line.substr(Found.front().end() - Line.begin()))
       if (!writesCode(Found.front()))
         Inputs.insert(Found.front());
+  }
+
+  /// The operands of the first command that passes text on; else empty.
+  static StringRef filtered(StringRef Command) {
+    static const Regex Filter("(^|[^_[:alnum:]])(cat|type|sed|awk|head|tail|m4|"
+                              "e?grep|perl|tr)[)}]? ",
+                              Regex::IgnoreCase);
+    SmallVector<StringRef> Found;
+    return Filter.match(Command, &Found)
+               ? Command.substr(Found[2].end() - Command.begin())
+               : StringRef();
+  }
+
+  /// As in `SIZE := $(shell grep 'define SIZE' a.cu)`.
+  void addTextCaptured(size_t Index) {
+    const StringRef Line = Lines[Index];
+    const size_t At =
+        std::min({Line.find("$("), Line.find('`'), Line.find("!=")});
+    if (At != Line.npos && Line.take_front(At + 2).contains('='))
+      addInput(filtered(Line.substr(At)), Index);
+  }
+
+  /// Whether Command names a source that only the build can have made, itself
+  /// or through a variable that holds nothing else.
+  bool namesNewSource(StringRef Command) {
+    auto IsNew = [&](StringRef Path) {
+      const StringRef Name = sys::path::filename(Path);
+      // Shorter endings are also those of members, as in `self.c`.
+      return is_contained({".cu", ".cuh", ".cpp", ".cxx", ".hpp"},
+                          sys::path::extension(Name)) &&
+             !Name.starts_with(".") &&
+             Name.find_first_of("*?%$@") == Name.npos && !IsKept(Name);
+    };
+    if (any_of(codeNamesIn(Command), IsNew))
+      return true;
+    for (StringRef Use : drop_begin(split(Command, '$'))) {
+      const auto Given = values().find(Use.ltrim("({").take_while(
+          [](char C) { return isAlnum(C) || C == '_'; }));
+      if (Given != values().end())
+        for (StringRef Value : Given->second)
+          if (const auto Names = codeNamesIn(Value);
+              Names.size() == 1 && IsNew(Names.front()))
+            return true;
+    }
+    return false;
+  }
+
+  /// Whether Command is known to write none of the sources that it names.
+  static bool onlyLists(StringRef Command) {
+    static const Regex Compiles(
+        R"re((^|[^_[:alnum:]])(nvcc|hipcc|g?cc|cxx|[gc]\+\+|clang(\+\+)?|rm|echo|)re"
+        R"re(set|list|(cuda_)?add_(executable|library)|target_sources|)re"
+        R"re([[:alnum:]]*Extension)[^-_./[:alnum:]])re",
+        Regex::IgnoreCase),
+        IsEntry(
+            R"re(^[[:blank:]]*(["'[]|[^[:blank:](]+\.[ch][a-z]*([[:blank:]),]|$)))re"),
+        Assigns("^[^(=]*="), Calls(R"([_[:alnum:]]\(|shell )");
+    return Compiles.match(Command) || IsEntry.match(Command) ||
+           (!Command.contains('|') && !Command.contains(" -") &&
+            Assigns.match(Command) && !Calls.match(Command));
+  }
+
+  /// Whatever the tool and its options, a command that names a new source may
+  /// make it from the others that it names.
+  void addSourcesBesideNewOne(size_t Index) {
+    static const Regex Output(" (-o|--?out[-a-z]*)[ =]*([^ \t;|&]+)");
+    const StringRef Line = Lines[Index];
+    if (!Line.contains('.') && !Line.contains('$'))
+      return;
+    if (SmallVector<StringRef> Found;
+        Line.contains(" -") && Output.match(Line, &Found) &&
+        !codeNamesIn(Found[2] == "$@" ? ruleOf(Index).split(':').first
+                                      : Found[2])
+             .empty())
+      return addInput(Line, Index);
+    if (!namesNewSource(Line))
+      return;
+    // A rule makes only its targets, with the recipe below it.
+    if (const auto [Targets, Rest] = Line.split(':');
+        isRule(Line) && !Targets.starts_with(" ") && !Rest.starts_with("=")) {
+      if (namesNewSource(Targets)) {
+        Inputs.insert(Rest);
+        for (size_t At = Index + 1;
+             At < Lines.size() && Lines[At].starts_with("\t"); ++At)
+          addInput(Lines[At], At);
+      }
+      return;
+    }
+    for (StringRef Chain : split(Line, ';'))
+      for (StringRef Command : split(Chain, "&&"))
+        if (namesNewSource(Command) && !onlyLists(Command))
+          addInput(valueFrom(Line.begin(), Line), Index);
   }
 
   /// Whether a path may end as a source's does. Its last variable is traced.
@@ -134,9 +230,6 @@ private:
   /// Any command counts if it writes to a source. Where the name of its target
   /// leaves that open, only one that passes text on does.
   void addRedirected(size_t Index, StringRef Command, StringRef Target) {
-    static const Regex Filter("(^|[^_[:alnum:]])(cat|type|sed|awk|head|tail|m4|"
-                              "e?grep|perl|tr)[)}]? ",
-                              Regex::IgnoreCase);
     if (Target.empty() || Target.starts_with("/dev/"))
       return;
     const StringRef Path =
@@ -147,10 +240,7 @@ private:
         !NamesLanguage)
       return;
     auto Add = [&](StringRef Each) {
-      if (SmallVector<StringRef> Found; IsCode)
-        addInput(Each, Index);
-      else if (Filter.match(Each, &Found))
-        addInput(Each.substr(Found[2].end() - Each.begin()), Index);
+      addInput(IsCode ? Each : filtered(Each), Index);
     };
     Add(Command);
     for_each(groupEndedBy(Index), Add);
@@ -230,6 +320,7 @@ private:
   }
 
   StringRef Text;
+  function_ref<bool(StringRef)> IsKept;
   std::vector<StringRef> Lines, Copies;
   /// Whether it may compile a file of any name, with `-x`.
   bool NamesLanguage = false;
@@ -241,9 +332,10 @@ private:
 
 } // namespace
 
-std::vector<StringRef> joinedNames(StringRef Text) {
+std::vector<StringRef> joinedNames(StringRef Text,
+                                   function_ref<bool(StringRef)> IsKept) {
   return codeNamesIn(Text).empty() ? std::vector<StringRef>()
-                                   : Script(Text).joinedNames();
+                                   : Script(Text, IsKept).joinedNames();
 }
 
 } // namespace launchfix

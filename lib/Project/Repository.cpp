@@ -93,7 +93,7 @@ void Repository::index() {
           Forced.insert(File);
     for (const std::string &Script : Scripts)
       if (kindOf(Script) != FileKind::Other && !Ignored.contains(Script) &&
-          llvm::any_of(joinedNames(textOf(Script)), [&](llvm::StringRef Name) {
+          llvm::any_of(joinedBy(Script), [&](llvm::StringRef Name) {
             return isPattern(Name) || ByName.contains(path::filename(Name));
           }))
         Pending.push_back(Script);
@@ -106,6 +106,14 @@ void Repository::index() {
     if (IsNew && Reach == Everything)
       llvm::append_range(Pending, includesOf(*File));
   }
+}
+
+std::vector<llvm::StringRef> Repository::joinedBy(llvm::StringRef Script) {
+  return joinedNames(textOf(Script), [&](llvm::StringRef Name) {
+    return llvm::any_of(ByName.lookup(Name), [&](const std::string &File) {
+      return !Ignored.contains(File);
+    });
+  });
 }
 
 bool Repository::isIgnored(llvm::StringRef File) {
@@ -206,7 +214,7 @@ const std::vector<std::string> &Repository::includesOf(llvm::StringRef File) {
     if (Name != path::filename(File))
       Names.push_back(Name);
   if (Reach == Everything && !isCode(File) && !Ignored.contains(File))
-    for (llvm::StringRef Name : joinedNames(textOf(File))) {
+    for (llvm::StringRef Name : joinedBy(File)) {
       if (isPattern(Name))
         llvm::append_range(It->second, matching(Name, File, ByName));
       else

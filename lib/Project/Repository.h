@@ -54,6 +54,7 @@ public:
   Span placeOf(llvm::StringRef File, const Token &T) const;
 
 private:
+  std::vector<llvm::StringRef> joinedBy(llvm::StringRef Script);
   void index();
   bool mayBeCode(const std::string &File);
   const std::vector<std::string> &includesOf(llvm::StringRef File);
