@@ -156,13 +156,17 @@ Error checkHostMacros(const CompileFlags &Flags) {
 Error checkLists(StringRef Copy, StringRef File, StringRef Root, Patch &Needs,
                  SourceFiles &Sources) {
   for (const FileList &List : findListsWithout(Copy, File, Root, Sources)) {
-    const std::string Lack = "'" + shortPath(List.Entry.File) + "' lists '" +
-                             Sources.text(List.Entry).str() +
-                             "' and not the helper, '" + shortPath(Copy) +
-                             "'; add that";
+    // A reminder does not name the file, so that one serves for all.
+    const std::string Listed = List.IsSandbox
+                                   ? "'" + Sources.text(List.Entry).str() + "'"
+                                   : "a fixed file";
+    const std::string Lack = "'" + shortPath(List.Entry.File) + "' lists " +
+                             Listed + " and not the helper, '" +
+                             shortPath(Copy) + "'; ";
     if (List.IsSandbox)
-      return createStringError(Lack + " to the rule, and run launchfix again");
-    Needs.Reminders.push_back(Lack + ", or what is shipped will not compile");
+      return createStringError(Lack +
+                               "add that to the rule, and run launchfix again");
+    Needs.Reminders.push_back(Lack + "check that it is shipped too");
   }
   return checkScripts(Copy, File, Root, Sources);
 }
