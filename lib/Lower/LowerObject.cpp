@@ -194,6 +194,7 @@ Node FunctionLowering::constructArray(const Node &Address,
   }
   const uint64_t Size = Outer.typeOf(E->getType()).Size / Count;
   std::vector<Node> Steps;
+  Steps.reserve(Count);
   for (uint64_t Index = 0; Index < Count; ++Index)
     Steps.push_back(Node::make(Op::Call, {},
                                {Node::field(Address, Index * Size)}, 0,

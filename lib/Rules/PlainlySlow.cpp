@@ -11,11 +11,12 @@ namespace launchfix {
 /// or for each pair of them.
 static bool sizesSecondStage(const Instance &Launch, int64_t Blocks) {
   const std::vector<LaunchValues> &All = Launch.Source->Host->Launches;
-  auto Next = llvm::find_if(All, [&](const LaunchValues &Each) {
+  const auto Own = llvm::find_if(All, [&](const LaunchValues &Each) {
     return &Each == Launch.Source->Values;
   });
-  if (Next == All.end() || ++Next == All.end())
+  if (All.end() - Own < 2)
     return false;
+  const auto Next = std::next(Own);
   const std::optional<int64_t> Threads = known(Next->Block[0].believed());
   return known(Next->Grid[0].believed()) == 1 && Threads &&
          (*Threads == Blocks || 2 * *Threads == Blocks);

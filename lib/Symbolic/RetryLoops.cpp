@@ -81,6 +81,7 @@ private:
       auto [Known, IsNew] = Rewritten.try_emplace(A, apply("held", {0}));
       if (IsNew && From->Is != Origin::LoopHead && !From->Inputs.empty()) {
         std::vector<Sym> Inputs;
+        Inputs.reserve(From->Inputs.size());
         for (Sym Input : From->Inputs)
           Inputs.push_back(fromOutside(Input));
         Known->second = launchfix::apply("from", Inputs);
