@@ -76,6 +76,17 @@ bool castsOtherwise(QualType T) {
          !llvm::hasSingleElement(Class->getVisibleConversionFunctions());
 }
 
+/// Whether E could get another value as the initializer of a constant, through
+/// std::is_constant_evaluated.
+bool differsAsConstant(const Expr *E, const ASTContext &Context) {
+  Expr::EvalResult Early, Late;
+  return !E->isValueDependent() && !E->containsErrors() &&
+         E->EvaluateAsInt(Early, Context, Expr::SE_NoSideEffects,
+                          /*InConstantContext=*/true) &&
+         (!E->EvaluateAsInt(Late, Context) ||
+          Early.Val.getInt() != Late.Val.getInt());
+}
+
 /// Finds text at the level where `<<<` is written: in a file, in the argument
 /// of a macro, or in its body.
 class LaunchText {
@@ -112,6 +123,8 @@ public:
     if (Wanted->isIntegerType() && castsOtherwise(Written->getType()) &&
         !May.hasSideEffects())
       May = {Freedom::Move, E};
+    if (differsAsConstant(E, Outer.Context))
+      May = {Freedom::None, E};
     Argument Result{
         find(E->getSourceRange()), Outer.typeOf(Written->getType()),
         May.hasSideEffects(),

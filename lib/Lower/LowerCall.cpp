@@ -240,6 +240,10 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
   if (unsigned Id = Callee->getBuiltinID();
       Id && Context.BuiltinInfo.isUnevaluated(Id))
     return unknown("'" + nameOf(Callee) + "'", Outer.typeOf(E->getType()));
+  // A compiler need not compute what it is told to assume.
+  if (Callee->getBuiltinID() == clang::Builtin::BI__builtin_assume &&
+      !isDeviceCode())
+    return unrecognised(E);
   if (std::optional<Node> Group = group(E, Callee)) {
     for (const Expr *Argument :
          llvm::reverse(llvm::ArrayRef(E->getArgs(), E->getNumArgs())))

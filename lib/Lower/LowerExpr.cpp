@@ -1,6 +1,7 @@
 // Expressions other than constants, calls and the making of objects.
 
 #include "IR/AnyOrder.h"
+#include "Lower/ArrayBounds.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
@@ -20,10 +21,20 @@ static Node negated(Node Condition) {
 }
 
 Node FunctionLowering::expression(const Expr *E) {
+  if (isAssertion(E))
+    return assertion(E);
+  std::vector<Node> Steps;
+  runBounds(boundsIn(E), Steps);
   Node Value = placed(bareExpression(E), E);
   if (!Context.getLangOpts().CPlusPlus)
     Value = placed(asInC(std::move(Value), E), E);
-  return placed(nameAfterMacro(std::move(Value), E), E);
+  Value = placed(nameAfterMacro(std::move(Value), E), E);
+  if (Unordered.contains(E))
+    Value = placed(withUnsureWrites(std::move(Value), E->isPRValue()), E);
+  if (Steps.empty())
+    return Value;
+  Steps.push_back(std::move(Value));
+  return placed(Node::block(std::move(Steps)), E);
 }
 
 Node FunctionLowering::asInC(Node Value, const Expr *E) {
@@ -168,7 +179,7 @@ Node FunctionLowering::unrecognised(const Expr *E) {
   }
   if (!isa<LambdaExpr, PseudoObjectExpr>(E))
     for (const Stmt *Child : E->children())
-      Unknown.Kids.push_back(statement(Child));
+      Unknown.Kids.push_back(withUnsureWrites(statement(Child)));
   return Unknown;
 }
 

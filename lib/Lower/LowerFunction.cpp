@@ -2,6 +2,7 @@
 
 #include "Lower/Lowering.h"
 #include "Lower/Pragmas.h"
+#include "Lower/UnorderedOperands.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 
@@ -112,6 +113,8 @@ Function FunctionLowering::run(std::string Key) {
   });
   if (Result.IsKernel && Context.getLangOpts().OpenCL)
     describeOpenClKernel();
+  if (!isDeviceCode())
+    Unordered = findUnorderedOperands(Source, Outer.Code);
   Result.Body = body();
   for (const Construct &Each : Constructs)
     distrustVariables(Each, Result);

@@ -1,5 +1,6 @@
 // Statements.
 
+#include "Lower/ArrayBounds.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Lex/Preprocessor.h"
@@ -40,18 +41,19 @@ static Node hoistTest(Node Loop) {
 bool FunctionLowering::isAssertion(const Expr *E) const {
   const SourceManager &Sources = Context.getSourceManager();
   SourceLocation Where = E->getBeginLoc();
-  return Where.isMacroID() &&
+  return !IsInAssertion && Where.isMacroID() && !E->getType().isNull() &&
+         E->getType()->isVoidType() &&
          Sources.isInSystemHeader(Sources.getSpellingLoc(Where)) &&
          Outer.PP.getImmediateMacroName(Where) == "assert";
 }
 
 /// An assertion that may or may not run, which covers the builds with and
 /// without NDEBUG in one parse.
-static Node optional(Node Assertion) {
+Node FunctionLowering::assertion(const Expr *E) {
+  llvm::SaveAndRestore Inside(IsInAssertion, true);
   Node IsOn = Node::make(Op::Setting, Type::boolean(),
                          {Node::constant(1, Type::boolean())}, 0, "!NDEBUG");
-  return compose(Op::Choose, std::move(IsOn), std::move(Assertion),
-                 step(Op::Block));
+  return compose(Op::Choose, std::move(IsOn), expression(E), step(Op::Block));
 }
 
 Node FunctionLowering::statement(const Stmt *S) {
@@ -59,7 +61,7 @@ Node FunctionLowering::statement(const Stmt *S) {
     return step(Op::Block);
   if (const auto *E = dyn_cast<Expr>(S)) {
     llvm::SaveAndRestore Unused(Discarded, E->IgnoreParens());
-    return isAssertion(E) ? optional(expression(E)) : expression(E);
+    return expression(E);
   }
   if (!isa<IfStmt, SwitchStmt, ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S))
     return placed(bareStatement(S), S);
@@ -101,9 +103,11 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
   }
   case Stmt::DeclStmtClass: {
     Node Steps = step(Op::Block);
-    for (const Decl *D : llvm::cast<DeclStmt>(S)->decls())
+    for (const Decl *D : llvm::cast<DeclStmt>(S)->decls()) {
+      runBounds(boundsIn(D), Steps.Kids);
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         Steps.Kids.push_back(declare(Variable));
+    }
     return Steps;
   }
   case Stmt::IfStmtClass:
@@ -177,7 +181,7 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
     Node Unknown =
         unknown(isa<AsmStmt>(S) ? "inline assembly" : "this kind of statement");
     for (const Stmt *Child : S->children())
-      Unknown.Kids.push_back(statement(Child));
+      Unknown.Kids.push_back(withUnsureWrites(statement(Child)));
     return Unknown;
   }
   }
@@ -212,8 +216,9 @@ Node FunctionLowering::declare(const VarDecl *D) {
   if (isShared(D) || !D->hasLocalStorage())
     return D->getInit() && freedomOf(D->getInit(), Context).hasSideEffects() &&
                    !isShared(D)
-               ? unknown("the initializer of a static variable", {},
-                         {expression(D->getInit())})
+               ? withUnsureWrites(
+                     unknown("the initializer of a static variable", {},
+                             {expression(D->getInit())}))
                : step(Op::Block);
   unsigned Index = addVariable(D);
   Node Steps = compose(Op::Block, Node::make(Op::Declare, {}, {}, Index));

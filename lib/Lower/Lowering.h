@@ -88,6 +88,7 @@ private:
   // LowerStmt.cpp
   Node statement(const clang::Stmt *S);
   bool isAssertion(const clang::Expr *E) const;
+  Node assertion(const clang::Expr *E);
   Node bareStatement(const clang::Stmt *S);
   /// What Lower gives, then the destructors of the variables that it declares.
   Node scope(llvm::function_ref<Node()> Lower);
@@ -121,6 +122,10 @@ private:
               llvm::function_ref<Node(Node)> Change,
               std::vector<Node> Steps = {});
   Node unrecognised(const clang::Expr *E);
+  /// On the host, Code and then a doubt of each local that it assigns.
+  Node withUnsureWrites(Node Code, bool IsValueUnsure = false);
+  void runBounds(llvm::ArrayRef<const clang::Expr *> Bounds,
+                 std::vector<Node> &Steps);
   /// Value, after any side effects of an operand that plays no part in it.
   Node after(const clang::Expr *Unused, Node Value);
 
@@ -219,6 +224,8 @@ private:
   const clang::Expr *Discarded = nullptr;
   /// The last is the next in the text.
   std::vector<Doubt> Doubts;
+  llvm::DenseSet<const clang::Expr *> Unordered;
+  bool IsInAssertion = false;
   /// What `this` is, while a default member initializer is lowered.
   std::optional<Node> Initializing;
 };

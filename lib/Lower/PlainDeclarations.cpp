@@ -200,7 +200,7 @@ private:
 
   bool isRemovable(const VarDecl *D) const {
     QualType T = D->getType().getNonReferenceType();
-    if (T.isVolatileQualified() ||
+    if (T.isVolatileQualified() || T->isVariablyModifiedType() ||
         !llvm::all_of(D->attrs(), std::mem_fn(&Attr::isImplicit)))
       return false;
     if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(

@@ -1,4 +1,5 @@
 #include "Lower/Pragmas.h"
+#include "Lower/LocalWrites.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -129,18 +130,6 @@ bool takeStatement(Spans &Places, const Stmt *S, Span &Where) {
          });
 }
 
-/// Calls See with each use of a variable that is not a plain read, and with the
-/// nearest place that is known.
-void forEachWrite(const Node &N, Span Where, bool IsRead,
-                  llvm::function_ref<void(size_t, const Span &)> See) {
-  Where = N.Where ? N.Where : Where;
-  if (N.Is == Op::Local && !IsRead)
-    See(N.Number, Where);
-  for (const Node &Kid : N.Kids)
-    forEachWrite(Kid, Where, N.Is == Op::Load || (N.Is == Op::Offset && IsRead),
-                 See);
-}
-
 } // namespace
 
 std::vector<Construct> findConstructs(UnitLowering &Outer,
@@ -174,14 +163,12 @@ void distrustVariables(const Construct &Each, Function &Host) {
   for (Variable &Declared : Host.Variables)
     if (Each.Names.contains(Declared.Name) && !Declared.IsConst)
       Distrust(Declared);
-  forEachWrite(Host.Body, Host.Where, /*IsRead=*/false,
-               [&](size_t Index, const Span &Where) {
-                 Variable &Declared = Host.Variables[Index];
-                 if (!Declared.isTemporary() && Declared.IsWritten &&
-                     Where.overlaps(Each.Where) &&
-                     Declared.Where.Begin <= Each.Where.Begin)
-                   Distrust(Declared);
-               });
+  forEachWrite(Host.Body, Host.Where, [&](size_t Index, const Span &Where) {
+    Variable &Declared = Host.Variables[Index];
+    if (!Declared.isTemporary() && Declared.IsWritten &&
+        Where.overlaps(Each.Where) && Declared.Where.Begin <= Each.Where.Begin)
+      Distrust(Declared);
+  });
 }
 
 bool admitsNames(UnitLowering &Outer, const Expr *Call,

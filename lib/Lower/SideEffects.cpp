@@ -2,6 +2,7 @@
 // effect unless it is listed here.
 
 #include "Lower/SideEffects.h"
+#include "Lower/ArrayBounds.h"
 #include "Lower/IdentifyFunction.h"
 #include "Lower/IdentifyTorch.h"
 #include "Lower/Lowering.h"
@@ -206,7 +207,8 @@ private:
 
   static bool onlyComputes(const Stmt *S) {
     if (const auto *Cast = dyn_cast<CastExpr>(S))
-      return Cast->getCastKind() != CK_Dynamic || Cast->isPRValue();
+      return (Cast->getCastKind() != CK_Dynamic || Cast->isPRValue()) &&
+             boundsIn(Cast).empty();
     if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
       return !Size->getTypeOfArgument()->isVariablyModifiedType();
     if (const auto *Binary = dyn_cast<BinaryOperator>(S))

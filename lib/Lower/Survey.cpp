@@ -1,5 +1,6 @@
 #include "Lower/Survey.h"
 #include "Frontend/BuiltinHeaders.h"
+#include "Lower/ArrayBounds.h"
 #include "Lower/IdentifyFunction.h"
 #include "Lower/IdentifyOpenCl.h"
 #include "Lower/IdentifyTorch.h"
@@ -62,6 +63,8 @@ public:
     }
     if (const auto *Function = dyn_cast<FunctionDecl>(D))
       return function(Function);
+    for (const Expr *Bound : boundsIn(D))
+      statement(Bound);
     if (const auto *Variable = dyn_cast<VarDecl>(D)) {
       if (Variable->isFileVarDecl())
         Found.Globals.push_back(Variable);
@@ -119,6 +122,9 @@ private:
   }
 
   void statement(const Stmt *S, Use How = {}) {
+    if (const auto *E = dyn_cast_or_null<Expr>(S))
+      for (const Expr *Bound : boundsIn(E))
+        statement(Bound);
     if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
       return;
     if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
