@@ -46,6 +46,10 @@ private:
             Use};
   }
 
+  static Refusal lookedUp(const Span &Where) {
+    return {"the kernel may be looked up by its name here", Where};
+  }
+
   bool isParsable(llvm::StringRef File) {
     return isCudaSource(File) && !Files.isIgnored(File);
   }
@@ -147,7 +151,15 @@ private:
                 T.Text.contains(Escape))
               return unchecked(Files.placeOf(File, T));
     if (Span Where = findLookup(Files, Kernel))
-      return Refusal{"the kernel may be looked up by its name here", Where};
+      return lookedUp(Where);
+    // The name of the call that looks it up may itself be pasted together.
+    if (Kernel.IsExternal)
+      for (const std::string &Root : Code.Pasted.candidatesFor("dlsym"))
+        if (Files.textOf(Root).contains("LaunchKernel"))
+          if (const std::vector<Span> Uses =
+                  Code.Pasted.usesUnder(Root, "dlsym");
+              !Uses.empty())
+            return lookedUp(Uses.front());
     return std::nullopt;
   }
 

@@ -126,7 +126,9 @@ static Span findOpenLookup(Repository &Files,
 static bool launchesByAddress(Repository &Files, StringRef File) {
   return sys::path::filename(File) != "launchfix.cuh" &&
          any_of(Files.tokensOf(File), [](const Token &T) {
+           // A macro may paste the prefix on.
            return T.Text.contains("cudaLaunchKernel") ||
+                  T.Text.starts_with("LaunchKernel") ||
                   is_contained({"cudaLaunchCooperativeKernel", "cudaGetKernel",
                                 "cudaGetFuncBySymbol", "cudaKernelNodeParams"},
                                T.Text);
@@ -194,13 +196,22 @@ static bool searchesOnlyDriver(Repository &Files, StringRef File) {
 /// write out, where the answer could then be launched.
 static Span findOpenSymbol(Repository &Files) {
   auto AnyLaunches = [&] {
-    for (StringRef Part : {"cudaLaunch", "cudaGet", "cudaKernelNodeParams"})
+    for (StringRef Part :
+         {"cudaLaunch", "LaunchKernel", "cudaGet", "cudaKernelNodeParams"})
       for (const std::string &File : Files.containing(Part))
         if (isCode(File) && launchesByAddress(Files, File))
           return true;
     return any_of(Files.containing("<<<"), [&](const std::string &File) {
       return isCode(File) && launchesValue(Files, File);
     });
+  };
+  // Its handle may be passed to a file that opens only a driver itself.
+  auto AnyOpensMore = [&] {
+    for (StringRef Word : {"dlopen", "RTLD_DEFAULT", "RTLD_NEXT"})
+      for (const std::string &File : Files.mentioning(Word))
+        if (isCode(File) && !searchesOnlyDriver(Files, File))
+          return true;
+    return false;
   };
   auto HasChevrons = [&](const std::string &File) {
     return !findChevrons(Files.tokensOf(File)).empty();
@@ -216,11 +227,18 @@ static Span findOpenSymbol(Repository &Files) {
             (isCode(File) &&
              (HasChevrons(File) ||
               any_of(Files.includersOf(File), HasChevrons) ||
-              (!searchesOnlyDriver(Files, File) && AnyLaunches()))))
+              ((!searchesOnlyDriver(Files, File) || AnyOpensMore()) &&
+               AnyLaunches()))))
           return Files.placeOf(File, Tokens[At]);
         break;
       }
     }
+  // A library of ctypes is also searched with a subscript.
+  for (const std::string &File : Files.mentioning("ctypes"))
+    if (!isCode(File) && launchesByAddress(Files, File))
+      for (const Token &T : Files.tokensOf(File))
+        if (is_contained({"CDLL", "cdll", "WinDLL", "windll"}, T.Text))
+          return Files.placeOf(File, T);
   return {};
 }
 

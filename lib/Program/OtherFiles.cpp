@@ -13,9 +13,13 @@ namespace launchfix {
 /// Whether the word at At may read or change a kernel's node in a graph, and
 /// leave it the shape that it was captured with.
 static bool reworksNode(llvm::ArrayRef<Token> Tokens, size_t At) {
-  static const llvm::Regex OnNode("^cu(da)?Graph(KernelNode|NodeGetParams)");
+  // A macro may paste the prefix on, and the driver finds a call by its name.
+  static const llvm::Regex OnNode(
+      "^\"?cu(da)?Graph(KernelNode|NodeGetParams)[_[:alnum:]]*\"?$|"
+      "^(Graph)?(KernelNode(GetParams|SetAttribute|CopyAttributes)|"
+      "NodeGetParams)$");
   const llvm::StringRef Name = Tokens[At].Text;
-  if (!Name.starts_with("cu") || !OnNode.match(Name) ||
+  if (!Name.contains("Node") || !OnNode.match(Name) ||
       Name.contains("SetParams") || Name.contains("GetAttribute"))
     return false;
   if (At + 2 >= Tokens.size() || Tokens[At + 1] != "(")
@@ -42,8 +46,11 @@ static bool reworksNode(llvm::ArrayRef<Token> Tokens, size_t At) {
 /// A launch that is captured into a graph can be given other arguments, or
 /// clusters, under the shape that was chosen without them.
 static Objection findGraphReader(Repository &Files, const Unit &Launcher) {
-  for (llvm::StringRef Part : {"GraphKernelNode", "GraphNodeGetParams"})
+  for (llvm::StringRef Part : {"KernelNode", "NodeGetParams"})
     for (const std::string &File : Files.containing(Part)) {
+      if (Files.isIgnored(File) ||
+          (!isCode(File) && !llvm::StringRef(File).ends_with(".py")))
+        continue;
       const llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
       for (auto [At, T] : llvm::enumerate(Tokens))
         if (reworksNode(Tokens, At) &&
@@ -61,7 +68,7 @@ Objection Program::checkOtherFiles(const Span &Place) {
   for (const Launch *L : WrittenLaunch(launchAt(Place))) {
     if (Objection Clash = findHelperNamesake(Files, *L->In))
       return Clash;
-    if (Objection Reader = findGraphReader(Files, *L->In))
+    if (Objection Reader = findGraphReader(AllFiles, *L->In))
       return Reader;
     if (Objection Caller = findUnseenCaller(*L))
       return Caller;
@@ -201,13 +208,17 @@ static bool leavesGridFree(llvm::ArrayRef<Token> Arguments) {
 Objection Program::findClusterSetting(const Function &Kernel) {
   for (llvm::StringRef Setter :
        {"cudaFuncSetAttribute", "cudaKernelSetAttributeForDevice",
-        "cuFuncSetAttribute", "cuKernelSetAttribute"})
+        "cuFuncSetAttribute", "cuKernelSetAttribute", "FuncSetAttribute"})
     for (const std::string &File : Files.mentioning(Setter)) {
       llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
       for (auto [At, T] : llvm::enumerate(Tokens)) {
-        if (T != Setter ||
-            leavesGridFree(Tokens.take_front(closingBracket(Tokens, At + 1))
-                               .drop_front(At)))
+        if (T != Setter)
+          continue;
+        // As in `GPU(FuncSetAttribute)(...)`.
+        const size_t Open =
+            At + 1 + (At + 2 < Tokens.size() && Tokens[At + 1] == ")");
+        if (leavesGridFree(
+                Tokens.take_front(closingBracket(Tokens, Open)).drop_front(At)))
           continue;
         // A kernel that is only ever launched cannot reach the call.
         if (usesOf(Kernel))
