@@ -5,14 +5,25 @@
 #define LAUNCHFIX_PROJECT_HELPERINSCRIPTS_H
 
 #include "Source/SourceFiles.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
 namespace launchfix {
 
-/// Says which script, from the folder of File up to Root, would fail once File
-/// includes Header.
-llvm::Error checkScripts(llvm::StringRef Header, llvm::StringRef File,
-                         llvm::StringRef Root, SourceFiles &Sources);
+class BuildScripts {
+public:
+  explicit BuildScripts(SourceFiles &Sources) : Sources(Sources) {}
+
+  /// Says which script under Root would fail once File includes Header.
+  llvm::Error check(llvm::StringRef Header, llvm::StringRef File,
+                    llvm::StringRef Root);
+
+private:
+  const std::vector<std::string> &under(llvm::StringRef Root);
+
+  SourceFiles &Sources;
+  llvm::StringMap<std::vector<std::string>> ByRoot;
+};
 
 } // namespace launchfix
 

@@ -168,12 +168,13 @@ Error checkLists(StringRef Copy, StringRef File, StringRef Root, Patch &Needs,
                                "add that to the rule, and run launchfix again");
     Needs.Reminders.push_back(Lack + "check that it is shipped too");
   }
-  return checkScripts(Copy, File, Root, Sources);
+  return Error::success();
 }
 
 Expected<Patch> provideHelper(StringRef Name, const Span &Uses,
                               const ProjectLayout &Project,
-                              HelperFinder &Finder, SourceFiles &Sources) {
+                              HelperFinder &Finder, BuildScripts &Scripts,
+                              SourceFiles &Sources) {
   StringRef Folder = path::parent_path(Uses.File);
   std::string Root = Project.RootOf(Uses.File);
   std::string Helper = configured(Project, Uses.File, Name);
@@ -209,6 +210,8 @@ Expected<Patch> provideHelper(StringRef Name, const Span &Uses,
     if (Error Unlisted =
             checkLists(Copies.front(), Uses.File, Root, Needs, Sources))
       return Unlisted;
+    if (Error Broken = Scripts.check(Copies.front(), Uses.File, Root))
+      return Broken;
     if (Spelling.find_first_of("\"\r\n") != std::string::npos)
       return createStringError("the path of the helper cannot be written in "
                                "an #include; choose another with --header");
@@ -250,6 +253,7 @@ std::map<Caller, Provision> provideHelpers(ArrayRef<Fix> Fixes,
     return Provisions;
   StringSet<> Fragments = fragmentNames(Project.Includers, Sources);
   HelperFinder Finder(Sources);
+  BuildScripts Scripts(Sources);
   for (StringRef Name : {HelperName, StringRef(OpenClHelperName)}) {
     claimSharedCopies(Name, Fixes, Project, Finder, Sources);
     for (const Span &Uses : helperUses(Name, Fixes)) {
@@ -259,7 +263,7 @@ std::map<Caller, Provision> provideHelpers(ArrayRef<Fix> Fixes,
             "this file is included inside braces, so it cannot include " +
             Name.str() + "; include it at file scope";
       else if (Error Problem =
-                   provideHelper(Name, Uses, Project, Finder, Sources)
+                   provideHelper(Name, Uses, Project, Finder, Scripts, Sources)
                        .moveInto(Needs))
         Obstacle = toString(std::move(Problem));
     }
