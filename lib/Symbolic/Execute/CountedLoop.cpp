@@ -171,6 +171,11 @@ std::optional<Sym> Executor::CountedLoop::addCounter(Sym Test) {
                               !Run.isNatural(Start));
   } else if (Tested.step().resolved() == -1 && Order->Larger == Tested.Head &&
              Order->Smaller.resolved() == 0) {
+    // `(int)i > 0` fails at once where the start has gone below zero.
+    const Type Compared = Type::integer(Order->Comparison & As64Bits ? 8 : 4,
+                                        !(Order->Comparison & AsUnsigned));
+    if (!Compared.holds(Ty))
+      return std::nullopt;
     End = Run.exact(Tested.Start, Ty);
   } else {
     return std::nullopt;
