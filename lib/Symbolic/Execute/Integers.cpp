@@ -122,10 +122,15 @@ Sym Executor::convertInteger(Sym Value, Type From, Type To) {
     Result = wrapped(exact(Value, From), To, /*Narrows=*/true);
   } else if (Narrows && To.IsSigned) {
     // That does not go for data in the sum, which may now be negative.
-    for (const Term &T : Value.resolved().terms())
-      for (Atom Factor : T.Factors)
-        if (Factor->Is == Kind::Unknown && !isIndex(Factor))
-          Unsigned.erase(Factor);
+    auto IsData = [&](Atom A) {
+      return A->Is == Kind::Unknown && Unsigned.count(A);
+    };
+    Result = Value.rewrite([&](Atom A) -> std::optional<Sym> {
+      return isIndex(A) || A->isCondition() || A->applies("&") ||
+                     !Sym(A).find(IsData)
+                 ? A
+                 : wrapped(A, To, /*Narrows=*/true);
+    });
   }
   return written(Result, {"", To, {{Value, From}}});
 }
