@@ -8,6 +8,30 @@
 
 namespace launchfix {
 
+/// Whether Test may depend on what other threads do, be it through a branch
+/// that a merged value does not show, or through memory.
+static bool watchesOthers(const Trace &Device, Sym Test) {
+  auto IsExchanged = [&](Atom A) {
+    const Origin *From = Device.originOf(A);
+    return From && From->Is == Origin::Exchanged;
+  };
+  return Device.findSource(Test, [&](Atom A) {
+    const Origin *From = Device.originOf(A);
+    if (!From || From->Loop == NoLoop ||
+        (From->Is != Origin::Merged && From->Is != Origin::Loaded))
+      return IsExchanged(A);
+    return llvm::any_of(Device.Effects, [&](const Effect &E) {
+      const bool Feeds =
+          From->Is == Origin::Merged
+              ? E.Is == Effect::Branch
+              : E.Is == Effect::Write && !E.IsShared &&
+                    E.Address.base() == From->Inputs.front().base();
+      return Feeds && Device.isWithin(E.Loop, From->Loop) &&
+             Device.findSource(E.Operands[0], IsExchanged);
+    });
+  });
+}
+
 Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
   for (const Effect &E : Device.Effects) {
     if (E.IsVolatile && !E.IsShared)
@@ -22,10 +46,7 @@ Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
                      E.Where};
     if (E.isControl() && E.Loop != NoLoop &&
         (E.Is == Effect::Repeat || Device.Loops[E.Loop].Exit) &&
-        Device.findSource(E.Operands[0], [&](Atom A) {
-          const Origin *From = Device.originOf(A);
-          return From && From->Is == Origin::Exchanged;
-        }))
+        watchesOthers(Device, E.Operands[0]))
       return Refusal{
           "this loop depends on what other threads do; size the launch by hand",
           E.Where};
