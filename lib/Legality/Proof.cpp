@@ -1,4 +1,5 @@
 #include "Legality/Proof.h"
+#include "IR/KnownFunctions.h"
 #include "Legality/Conditions.h"
 #include "Legality/Leaks.h"
 
@@ -33,11 +34,45 @@ static void checkItems(Proof &Result, Coverage Allowed) {
     checkIndependence(Result);
 }
 
+/// Whether the order of two lanes can show in what the kernel leaves.
+static bool showsOrder(const Proof &Result) {
+  return findLeaks(Result.Launch, Result.Shape).AtomicResult ||
+         llvm::any_of(Result.Launch.Device->Effects, [](const Effect &E) {
+           if (E.Is == Effect::Print)
+             return E.Operation != "assertion";
+           return E.Is == Effect::Atomic &&
+                  (!E.Ty.isInteger() || commutingClass(E.Operation).empty());
+         });
+}
+
+/// A launch of one warp has its lanes in order. A new row keeps them so, and a
+/// new tile may not.
+static void keepLoneWarp(Proof &Result) {
+  const Instance &Launch = Result.Launch;
+  const Facts Known = Launch.facts();
+  if (llvm::count_if(Result.Shape.axes(), std::mem_fn(&ItemAxis::isResized)) <
+          2 ||
+      Result.Caveat || Launch.threadsPerBlock().resolved() == 1 ||
+      Known.provesAtLeast(Launch.threadsPerBlock(), WarpSize + 1) ||
+      Known.provesAtLeast(Launch.blocks(), 2) || !showsOrder(Result) ||
+      !enforces(Condition::OrderKept))
+    return;
+  if (known(Launch.blocks()) != 1)
+    return Result.require(Predicate::ManyBlocks);
+  Sym Threads = 1;
+  for (unsigned D : Dimensions)
+    if (Launch.Block[D].resolved() != 1)
+      Threads = Threads * geometry(Builtin::BlockDim, D);
+  Result.require(Predicate::AtLeast, {Threads, WarpSize + 1});
+}
+
 /// Items that may lean on their warp can still be dealt to other blocks.
 static void checkWarps(Proof &Result, const Instance &Launch,
                        Coverage Allowed) {
   Result.Flaw = checkLockStep(Result.Launch, Result.Shape);
-  if (!Result.Flaw || checkNoPlainRace(Result.Launch, Result.Shape))
+  if (!Result.Flaw)
+    return keepLoneWarp(Result);
+  if (checkNoPlainRace(Result.Launch, Result.Shape))
     return;
   Proof SameWarps = begin(Launch);
   if (!keepWarps(SameWarps))
