@@ -44,6 +44,16 @@ private:
     size_t Position = 0;
     /// What its reads and shuffles have returned.
     std::map<Atom, Sym> Results;
+    /// How often it has met its warp, and has read at each place in the text
+    /// since then.
+    unsigned Meetings = 0;
+    std::map<Span, unsigned> Reads;
+  };
+  /// A use of shared memory since the block's last barrier.
+  struct Touch {
+    const Effect *Source;
+    size_t Id;
+    unsigned Meetings, Reads;
   };
   struct Cell {
     Type Ty;
@@ -95,7 +105,43 @@ private:
       return false;
     if (!E.cooperates())
       return E.Is == Effect::Repeat;
-    return E.Operation == "atomicAdd" && fillBins(E);
+    return E.Operation == "atomicAdd" && fillBins(E) && touchBins(Id, E);
+  }
+
+  /// Whether Earlier comes before E on a GPU too, or their order is of no
+  /// account. The threads are run one after another, which a warp's are not.
+  bool isInOrder(const Touch &Earlier, size_t Id, const Effect &E) {
+    const Effect &Other = *Earlier.Source;
+    if (Earlier.Id == Id || (Other.Is == E.Is && E.Is != Effect::Write))
+      return true;
+    // As in `s[t] += s[t + 16]`, where all lanes read before any writes.
+    return Earlier.Id / WarpSize == Id / WarpSize &&
+           (Earlier.Meetings < Lanes[Id].Meetings ||
+            (Other.Is == Effect::Read &&
+             Earlier.Reads <= Lanes[Id].Reads[Other.Where]));
+  }
+
+  bool areInOrder(llvm::ArrayRef<Touch> Earlier, size_t Id, const Effect &E) {
+    return llvm::all_of(
+        Earlier, [&](const Touch &Each) { return isInOrder(Each, Id, E); });
+  }
+
+  bool touchBins(size_t Id, const Effect &E) {
+    const Atom Array = E.Address.base();
+    BinTouches[Array].push_back({&E, Id, Lanes[Id].Meetings, 0});
+    return llvm::all_of(Touches, [&](const auto &Entry) {
+      return Entry.first.base() != Array || areInOrder(Entry.second, Id, E);
+    });
+  }
+
+  /// With IsRepeat, E writes what the cell holds already.
+  bool touchCell(size_t Id, const Effect &E, Sym Address, bool IsRepeat) {
+    std::vector<Touch> &Earlier = Touches[Address];
+    if (!IsRepeat && !areInOrder(Earlier, Id, E))
+      return false;
+    Lanes[Id].Reads[E.Where] += E.Is == Effect::Read;
+    Earlier.push_back({&E, Id, Lanes[Id].Meetings, Lanes[Id].Reads[E.Where]});
+    return areInOrder(BinTouches[Address.base()], Id, E);
   }
 
   /// The loop adds to any cell of an array, whose cells must all start at zero.
@@ -141,6 +187,12 @@ private:
       return false;
     Cell &Held =
         Shared.try_emplace(Address, Cell{E.Ty, freshUnknown()}).first->second;
+    if (!touchCell(Id, E, Address,
+                   E.Is == Effect::Write && Held.Value == Value &&
+                       llvm::all_of(Touches[Address], [](const Touch &Each) {
+                         return Each.Source->Is == Effect::Write;
+                       })))
+      return false;
     if (E.Is == Effect::Read)
       Lanes[Id].Results[E.Result.atom()] = Held.Value;
     else
@@ -181,8 +233,11 @@ private:
           if (std::optional<int64_t> From = sourceLane(*next(Id), Id - First))
             Lanes[Id].Results[next(Id)->Result.atom()] =
                 valueOf(First + *From, next(First + *From)->Operands[1]);
-      for (size_t Id : Warp)
+      for (size_t Id : Warp) {
         ++Lanes[Id].Position;
+        ++Lanes[Id].Meetings;
+        Lanes[Id].Reads.clear();
+      }
       Released = true;
     }
     return Released;
@@ -195,8 +250,12 @@ private:
                  next(Id)->Operation != "__syncwarp";
         }))
       return false;
-    for (size_t Id : All)
-      ++Lanes[Id].Position;
+    for (Lane &Each : Lanes) {
+      ++Each.Position;
+      Each.Reads.clear();
+    }
+    Touches.clear();
+    BinTouches.clear();
     return true;
   }
 
@@ -205,6 +264,9 @@ private:
   std::map<Sym, Cell> Shared;
   std::map<Atom, Type> CellTypes;
   std::set<Atom> Histograms;
+  /// By the cell, and by the array where the loop may add to any of its cells.
+  std::map<Sym, std::vector<Touch>> Touches;
+  std::map<Atom, std::vector<Touch>> BinTouches;
 };
 
 } // namespace
