@@ -49,15 +49,64 @@ Atom Trace::findSource(Sym Value, llvm::function_ref<bool(Atom)> Test) const {
   return findSourceOfAny(*this, {Value}, Test);
 }
 
-std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
-  Sym Likely = Address.rewrite([&](Atom A) -> std::optional<Sym> {
-    const Origin *From = originOf(A);
+/// Names the root of the pointers that are cast from one integer, or picked
+/// from the array that starts at some byte of one struct.
+static constexpr llvm::StringLiteral MadeFrom = "made from";
+
+static bool isCastOrElement(const Origin &From) {
+  return From.Source && !From.Inputs.empty() &&
+         (From.Source->Is == Op::Convert || From.Source->Is == Op::Load);
+}
+
+/// The roots of a pointer that is made from Value, which is no pointer.
+static std::set<Atom> rootsMadeFrom(const Trace &Run, Sym Value, Sym Start) {
+  std::set<Atom> Roots = Run.rootsOf(Value, /*IsCast=*/true);
+  for (Atom With = atomOf(Value, Kind::With); With;
+       With = atomOf((*With)[0], Kind::With))
+    if ((*With)[1].constantTerm() >= Start.constantTerm())
+      Roots.merge(Run.rootsOf((*With)[3]));
+  if (!Roots.empty())
+    return Roots;
+  for (const Term &T : Value.resolved().terms())
+    if (Atom Whole = Sym(T).atom(); Whole && Whole->Is != Kind::Geometry)
+      Roots.insert(apply(MadeFrom, {Whole, Start}, /*IsPointer=*/true).atom());
+  return Roots;
+}
+
+/// The load that Value is a copy of; else null.
+static Atom loadOf(const Trace &Run, Sym Value) {
+  const Origin *From = Run.originOf(Value.atom());
+  const Atom Load = (From ? From->Resembles.value_or(Value) : Value).atom();
+  return Load && Load->applies("load") && !Load->Operands.empty() ? Load
+                                                                  : nullptr;
+}
+
+/// Value with one name for what may well be one pointer. In the address that it
+/// is loaded from, so it is with what is computed twice.
+static Sym likeliest(const Trace &Run, Sym Value, bool IsInAddress = false) {
+  return Value.rewrite([&](Atom A) -> std::optional<Sym> {
+    const Origin *From = Run.originOf(A);
     if (A->Is == Kind::Setting || A->Is == Kind::Likely)
       return (*A)[0];
-    if (A->applies("load") && A->Operands.size() > 1)
-      return apply("load", (*A)[0], A->IsPointer);
+    if (A->applies("load") && !A->Operands.empty())
+      return apply("load", likeliest(Run, (*A)[0], true), A->IsPointer);
+    const bool IsComputed = From && From->Is == Origin::Computed;
+    // A part of a copy is that part of the original.
+    llvm::ArrayRef<Sym> Place;
+    if (A->Is == Kind::Part)
+      Place = A->Operands;
+    else if (IsComputed && isCastOrElement(*From))
+      Place = From->Inputs;
+    if (Atom Whole = Place.size() > 1 ? loadOf(Run, Place[0]) : nullptr)
+      return apply("load", (*Whole)[0] + Place[1], A->IsPointer);
+    if (IsInAddress && IsComputed && !From->Resembles && !From->Inputs.empty())
+      return launchfix::apply("computed", From->Inputs, A->IsPointer);
     return From ? From->Resembles : std::nullopt;
   });
+}
+
+std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
+  const Sym Likely = likeliest(*this, Address);
   if (Likely != Address)
     return rootsOf(Likely, IsCast);
 
@@ -75,8 +124,16 @@ std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
         Parents = From->Inputs;
       if (A->IsPointer)
         Roots.insert(A);
+      const bool IsComputed = From && From->Is == Origin::Computed;
+      if (A->applies(MadeFrom)) {
+        Roots.merge(rootsMadeFrom(*this, (*A)[0], (*A)[1]));
+      } else if (A->IsPointer && IsComputed && isCastOrElement(*From)) {
+        const int64_t Start =
+            Parents.size() > 1 ? Parents[1].constantTerm() : 0;
+        Roots.merge(rootsMadeFrom(*this, Parents.consume_front(), Start));
+      }
       for (Sym Parent : Parents)
-        Roots.merge(rootsOf(Parent, From && From->Is == Origin::Computed));
+        Roots.merge(rootsOf(Parent, IsComputed));
     }
   return Roots;
 }
@@ -108,6 +165,14 @@ std::set<Atom> Trace::arraysOf(Sym Address) const {
         }
       }
   }
+  // An element of an array in a struct may be any that the kernel names.
+  for (Atom Root : std::vector(Roots.begin(), Roots.end()))
+    if (Root->applies(MadeFrom))
+      for (const Effect &E : Effects)
+        if (Atom Named = E.Address.base();
+            Named && Named->Is == Kind::Part && (*Named)[0] == (*Root)[0] &&
+            (*Named)[1].constantTerm() >= (*Root)[1].constantTerm())
+          Roots.insert(Named);
   return Roots;
 }
 
