@@ -256,7 +256,11 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
     return std::move(*Steps);
   if (std::optional<Node> Steps = torch(E))
     return std::move(*Steps);
-  if (Callee->getBuiltinID() == clang::Builtin::BI__builtin_expect)
+  // A hint has the value of its first argument.
+  if (E->getNumArgs() == 2 &&
+      llvm::is_contained({clang::Builtin::BI__builtin_expect,
+                          clang::Builtin::BI__builtin_assume_aligned},
+                         Callee->getBuiltinID()))
     return after(E->getArg(1), expression(E->getArg(0)));
 
   Type Ty = Outer.typeOf(E->getType());
