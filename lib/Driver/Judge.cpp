@@ -48,6 +48,14 @@ public:
     }
     if (!Result.Findings.empty())
       report();
+    if (Blamed) {
+      Result.Kernel = Blamed->Name;
+      // What keeps that kernel from a fix is then the first thing to be found.
+      std::iter_swap(Out.Instances.begin(),
+                     llvm::find_if(Out.Instances, [&](const Instance &Each) {
+                       return Each.Kernel == Blamed;
+                     }));
+    }
     return std::move(Out);
   }
 
@@ -136,7 +144,25 @@ private:
       Found = judgeItsSpeed(Launch, Found);
     llvm::append_range(Found, Hazards);
     llvm::erase_if(Found, IsGuess);
+    if (Launch.Kernel && startsSeveralKernels())
+      blameKernel(Launch, Found);
     note(Found);
+  }
+
+  bool startsSeveralKernels() const {
+    return !llvm::all_equal(
+        llvm::map_range(Out.Instances, [](const Instance &Each) {
+          return Each.Kernel ? llvm::StringRef(Each.Kernel->Name) : "";
+        }));
+  }
+
+  /// The text of a macro or a wrapper does not show which kernel is meant.
+  void blameKernel(const Instance &Launch, std::vector<Finding> &Found) {
+    for (Finding &Each : Found) {
+      Each.Message = "for '" + Launch.Kernel->Name + "', " + Each.Message;
+      if (Result.Findings.empty() && Out.Asked.Enabled.count(Each.Id))
+        Blamed = Launch.Kernel;
+    }
   }
 
   void nameKernels() {
@@ -300,6 +326,8 @@ private:
   const PlanOptions &Options;
   SourceFiles &Sources;
   bool IsPlainlySlow = false;
+  /// The kernel of the first finding, where there are several.
+  const Function *Blamed = nullptr;
   Judgement Out;
   Verdict &Result = Out.Result;
 };

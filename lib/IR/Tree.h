@@ -60,7 +60,7 @@ struct Geometry {
   std::string name() const;
 };
 
-enum class Space : uint8_t { Host, Device, Shared };
+enum class Space : uint8_t { Host, Device, Shared, Constant };
 
 /// An expression that names an object yields its address. Kids are in brackets.
 enum class Op : uint8_t {

@@ -322,9 +322,10 @@ Node FunctionLowering::global(const VarDecl *D) {
     return Node::store(temporary(Ty), std::move(Value));
   }
 
-  Space In = isShared(D)  ? Space::Shared
-             : IsOnDevice ? Space::Device
-                          : Space::Host;
+  Space In = isShared(D)                      ? Space::Shared
+             : !IsOnDevice                    ? Space::Host
+             : D->hasAttr<CUDAConstantAttr>() ? Space::Constant
+                                              : Space::Device;
   // With its template arguments, since each instance has a place of its own.
   std::string Name;
   llvm::raw_string_ostream Out(Name);

@@ -12,7 +12,7 @@ static bool reduces(const Trace &Device, LoopId Id) {
   std::set<Atom> Items;
   std::vector<Sym> Totals;
   for (const Effect &E : Device.Effects) {
-    if (!E.accessesMemory() || !Device.isWithin(E.Loop, Id))
+    if (!mayBeInLongArray(E) || !Device.isWithin(E.Loop, Id))
       continue;
     const bool IsByItem = E.Address.mentions(L.Counter);
     if (E.writes() && llvm::any_of(L.Variables, [&](const LoopVariable &V) {

@@ -9,7 +9,7 @@ namespace launchfix {
 
 /// Whether one block of the next launch has a thread for each of these blocks,
 /// or for each pair of them.
-static bool sizesSecondStage(const Instance &Launch, int64_t Blocks) {
+static bool sizesSecondStage(const Instance &Launch) {
   const std::vector<LaunchValues> &All = Launch.Source->Host->Launches;
   const auto Own = llvm::find_if(All, [&](const LaunchValues &Each) {
     return &Each == Launch.Source->Values;
@@ -17,9 +17,10 @@ static bool sizesSecondStage(const Instance &Launch, int64_t Blocks) {
   if (All.end() - Own < 2)
     return false;
   const auto Next = std::next(Own);
-  const std::optional<int64_t> Threads = known(Next->Block[0].believed());
-  return known(Next->Grid[0].believed()) == 1 && Threads &&
-         (*Threads == Blocks || 2 * *Threads == Blocks);
+  const Sym Blocks = Launch.blocks().current(),
+            Threads = Next->Block[0].believed().current();
+  return known(Next->Grid[0].believed()) == 1 &&
+         (Threads == Blocks || Threads == divide(Blocks, 2));
 }
 
 static std::optional<Reason> whyGridMayServe(const Instance &Launch) {
@@ -27,7 +28,8 @@ static std::optional<Reason> whyGridMayServe(const Instance &Launch) {
   if (Blocks && !looksLikeGuess(*Blocks))
     return Reason::notJudged("its " + llvm::Twine(*Blocks) +
                              " blocks may be enough to fill the device");
-  if (Blocks > FewBlocks && sizesSecondStage(Launch, *Blocks))
+  if ((Blocks ? Blocks : capOf(Launch.blocks())) > FewBlocks &&
+      sizesSecondStage(Launch))
     return Reason::notJudged(
         "its number of blocks seems to size the block of the next launch");
   if (!Launch.Device->reads(Builtin::GridDim, 0) && stridesByLayout(Launch))

@@ -209,9 +209,17 @@ bool usesWorkspace(const Instance &Launch) {
   });
 }
 
+bool mayBeInLongArray(const Effect &E) {
+  if (!E.accessesMemory())
+    return false;
+  const Atom Array = E.Address.base();
+  return !Array || Array->Is != Kind::Global ||
+         Space(Array->Number) != Space::Constant;
+}
+
 static bool walksArray(const Trace &Device, LoopId Id) {
   return llvm::any_of(Device.Effects, [&](const Effect &E) {
-    return E.accessesMemory() && Device.isWithin(E.Loop, Id) &&
+    return mayBeInLongArray(E) && Device.isWithin(E.Loop, Id) &&
            llvm::any_of(Device.Loops[Id].Variables, [&](const LoopVariable &V) {
              return isCounter(V) && E.Address.mentions(V.Head);
            });

@@ -35,6 +35,10 @@ bool isMainlySerial(const Instance &Launch);
 /// let pass.
 bool walksLongArray(const Instance &Launch);
 
+/// Constant memory is small, and gives a warp one address at a time, so more
+/// threads would not read it faster.
+bool mayBeInLongArray(const Effect &E);
+
 } // namespace launchfix
 
 #endif
