@@ -25,6 +25,17 @@ static bool onlyContends(const Trace &Device) {
          });
 }
 
+/// Grids that a loop deals out to streams fill the device between them.
+static bool runsBesideItsLike(const Instance &Launch) {
+  const LaunchValues &Values = *Launch.Source->Values;
+  return Values.Loop != NoLoop &&
+         llvm::any_of(Launch.Source->Host->Loops[Values.Loop].Variables,
+                      [&](const LoopVariable &V) {
+                        return known(V.step()) &&
+                               Values.Stream.believed().mentions(V.Head);
+                      });
+}
+
 Complaint checkUnderfilledGrid(const Instance &Launch, const Mapping &Shape) {
   std::optional<int64_t> Blocks = known(Launch.blocks()),
                          Items = knownWork(Launch, Shape);
@@ -35,7 +46,8 @@ Complaint checkUnderfilledGrid(const Instance &Launch, const Mapping &Shape) {
     return std::nullopt;
   // Smaller blocks have to reach at least twice as many.
   if (*Items <= (2 * *Blocks - 1) * WarpSize || checkFixedGrid(Launch, Shape) ||
-      !hasHeavyItems(Launch, Shape) || onlyContends(*Launch.Device))
+      !hasHeavyItems(Launch, Shape) || onlyContends(*Launch.Device) ||
+      runsBesideItsLike(Launch))
     return std::nullopt;
   // Its threads are then not its items, and smaller blocks would be no more.
   if (findLeaks(Launch, Shape).anyGeometry())
