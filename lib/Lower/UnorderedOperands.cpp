@@ -28,7 +28,7 @@ public:
 
   /// Adds what S uses and writes to Whole.
   void visit(const Stmt *S, Footprint &Whole) {
-    if (!S || isa<UnaryExprOrTypeTraitExpr, LambdaExpr>(S))
+    if (!S || isa<UnaryExprOrTypeTraitExpr>(S))
       return;
     const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S);
     if (Launch)
@@ -42,7 +42,7 @@ public:
     for (auto [Operand, Own] : llvm::zip(Operands, Each))
       visit(Operand, Own);
     for (const Stmt *Child : S->children())
-      if (!llvm::is_contained(Operands, Child))
+      if (!llvm::is_contained(Operands, Child) && !isa<LambdaExpr>(S))
         visit(Child, Whole);
     for (size_t At = 0; At < Each.size(); ++At) {
       const Footprint &Own = Each[At];
@@ -50,7 +50,7 @@ public:
           llvm::any_of(Each, [&](const Footprint &Other) {
             return &Other != &Own && Own.dependsOn(Other);
           }))
-        Found.insert(Operands[At]);
+        Found.insert(valueOf(Operands[At]));
       Whole.Used.insert_range(Own.Used);
       Whole.Written.insert_range(Own.Written);
     }
@@ -65,19 +65,34 @@ private:
            isInHelper(Call->getDirectCallee());
   }
 
-  static llvm::SmallVector<const Expr *> unorderedIn(const Stmt *S) {
+  /// Of a method, only the object is computed.
+  static const Expr *valueOf(const Expr *Operand) {
+    const auto *Member = dyn_cast<MemberExpr>(Operand->IgnoreParenImpCasts());
+    return Member && isa<CXXMethodDecl>(Member->getMemberDecl())
+               ? Member->getBase()
+               : Operand;
+  }
+
+  /// Only C++17 orders the sides of an assignment, and a call's target.
+  llvm::SmallVector<const Expr *> unorderedIn(const Stmt *S) const {
     if (const auto *Binary = dyn_cast<BinaryOperator>(S);
         Binary && !Binary->isLogicalOp() && !Binary->isCommaOp() &&
-        !Binary->isAssignmentOp())
+        !(Binary->isAssignmentOp() && placeOf(Binary->getLHS())))
       return {Binary->getLHS(), Binary->getRHS()};
     if (const auto *Element = dyn_cast<ArraySubscriptExpr>(S))
       return {Element->getLHS(), Element->getRHS()};
     if (const auto *Construct = dyn_cast<CXXConstructExpr>(S);
         Construct && !Construct->isListInitialization())
       return llvm::to_vector_of<const Expr *>(Construct->arguments());
-    if (const auto *Call = dyn_cast<CallExpr>(S); Call && !callsHelper(S))
-      return llvm::to_vector_of<const Expr *>(Call->arguments());
-    return {};
+    llvm::SmallVector<const Expr *> Operands;
+    if (const auto *Call = dyn_cast<CallExpr>(S); Call && !callsHelper(S)) {
+      Operands.push_back(Call->getCallee());
+      llvm::append_range(Operands, Call->arguments());
+    } else if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+      llvm::append_range(Operands, Lambda->capture_inits());
+      llvm::erase(Operands, nullptr);
+    }
+    return Operands;
   }
 
   const VarDecl *placeOf(const Expr *E) const {
