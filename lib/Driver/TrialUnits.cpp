@@ -2,20 +2,55 @@
 
 #include "Driver/NewDiagnostics.h"
 #include "Driver/Trial.h"
+#include "Program/Mentions.h"
+#include "Project/FileKind.h"
 #include "Source/Tokens.h"
 #include <array>
 #include <climits>
 
 namespace launchfix {
 
+/// A template or an inline function is compiled only where it is used. Another
+/// source that merely declares it depends on that use.
+static Objection findLostFunction(const Unit &Before, const Unit &After,
+                                  Repository &Files, SourceFiles &Sources) {
+  for (const Function &Each : Before.Functions) {
+    if (Each.IsKernel || !Each.IsVisible || !Each.HasBody ||
+        Each.Where.File != Before.MainFile)
+      continue;
+    const llvm::StringRef Head = Sources.text(Each.Where).split('{').first;
+    auto IsNamesake = [&](const Function &F) { return F.Name == Each.Name; };
+    if ((!Each.IsTemplate && !mentions(Head, "inline") &&
+         !mentions(Head, "constexpr") && !mentions(Head, "template")) ||
+        llvm::count_if(After.Functions, IsNamesake) >=
+            llvm::count_if(Before.Functions, IsNamesake))
+      continue;
+    for (const std::string &File : Files.mentioning(Each.Name))
+      if (const Mentions Found(Files, File, Each.Name);
+          kindOf(File) == FileKind::Source && Found.MayImport &&
+          Found.HasPrototype && !Found.HasDefinition &&
+          !areSeparatePrograms(Files, File, Before.MainFile, Each.Name))
+        return Refusal{"it would drop the use of '" + Each.Name +
+                           "' that compiles it for this file; define it in a "
+                           "header",
+                       Found.Words.front()};
+  }
+  return std::nullopt;
+}
+
 void Trial::checkUnits() {
   checkDiagnostics();
-  for (auto [Before, After] : llvm::zip(Affected, Counterparts))
+  for (auto [Before, After] : llvm::zip(Affected, Counterparts)) {
+    if (Objection Lost =
+            findLostFunction(*Before, *After, Old.repository(), Sources))
+      for (size_t Index : blame({}, *Before))
+        Failed.try_emplace(Index, *Lost);
     if (Before->StartupInstances != After->StartupInstances)
       for (size_t Index : blame({}, *Before))
         Failed.try_emplace(Index,
                            Refusal{"it would drop the only use of a template "
                                    "that runs code when the program starts"});
+  }
 }
 
 void Trial::checkDiagnostics() {

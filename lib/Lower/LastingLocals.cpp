@@ -66,6 +66,18 @@ static bool isLoneGlobal(const ValueDecl *D) {
       });
 }
 
+/// Whether a lambda in S lists Local among its captures, and may lose each use.
+static bool isOnlyCaptured(const VarDecl *Local, const Stmt *S) {
+  if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(S))
+    for (const LambdaCapture &Each : Lambda->explicit_captures())
+      if (Each.capturesVariable() && Each.getCapturedVar() == Local &&
+          !isSurelyRead(Local, Lambda->getBody()))
+        return true;
+  return S && llvm::any_of(S->children(), [&](const Stmt *Kid) {
+           return isOnlyCaptured(Local, Kid);
+         });
+}
+
 static bool needs(const Stmt *S, Spans &Places, bool IsInMacro,
                   llvm::SmallPtrSetImpl<const VarDecl *> &Seen) {
   if (!S)
@@ -76,19 +88,28 @@ static bool needs(const Stmt *S, Spans &Places, bool IsInMacro,
       return needs(Kid, Places, IsInMacro, Seen);
     });
   const auto *Local = dyn_cast<VarDecl>(Name->getDecl());
-  if (!Local || !Local->isLocalVarDecl())
-    return IsInMacro && isLoneGlobal(Name->getDecl());
+  const SourceManager &Sources =
+      Name->getDecl()->getASTContext().getSourceManager();
   // No removal looks into a macro.
-  if (IsInMacro &&
-      Local->getASTContext().getSourceManager().isMacroBodyExpansion(
-          Name->getLocation()))
+  const bool IsSpelledByMacro = Sources.getSpellingLoc(Name->getLocation()) !=
+                                Sources.getFileLoc(Name->getLocation());
+  const Stmt *Body =
+      Local && Local->getParentFunctionOrMethod()
+          ? cast<Decl>(Local->getParentFunctionOrMethod())->getBody()
+          : nullptr;
+  // Clang warns of a capture that is not used.
+  if (Name->refersToEnclosingVariableOrCapture() && isOnlyCaptured(Local, Body))
     return true;
-  const Stmt *Body = cast<Decl>(Local->getDeclContext())->getBody();
+  if (!Local || !Local->isLocalVarDecl())
+    return (IsInMacro || IsSpelledByMacro) && isLoneGlobal(Name->getDecl());
+  if (IsInMacro && Sources.isMacroBodyExpansion(Name->getLocation()))
+    return true;
   if (!Body || !Seen.insert(Local).second || isSurelyRead(Local, Body))
     return false;
   // A macro's argument stays in the text, though the macro may now ignore it.
   // One that goes takes its initializer with it.
-  return IsInMacro || !isPlainlyDeclared(Local, Body, Places) ||
+  return IsInMacro || IsSpelledByMacro ||
+         !isPlainlyDeclared(Local, Body, Places) ||
          needs(Local->getInit(), Places, /*IsInMacro=*/false, Seen);
 }
 

@@ -1,5 +1,6 @@
 // A function's signature, and the variables that its body names.
 
+#include "Lower/Linkage.h"
 #include "Lower/Lowering.h"
 #include "Lower/Pragmas.h"
 #include "Lower/UnorderedOperands.h"
@@ -82,10 +83,9 @@ Function FunctionLowering::run(std::string Key) {
   bool IsNeeded = isDeviceCode() || Outer.Code.Launchers.contains(Source) ||
                   Outer.Code.Callers.contains(Source) ||
                   Result.Where.End - Result.Where.Begin < MaxHostCalleeBytes;
-  // The linker may take another body than a weak one.
   Result.HasBody =
       IsNeeded &&
-      (!Source->isWeak() || Outer.Code.Launchers.contains(Source)) &&
+      (!mayRunOtherBody(Source) || Outer.Code.Launchers.contains(Source)) &&
       Source->doesThisDeclarationHaveABody() && Source->getBody();
   if (!Result.HasBody)
     return std::move(Result);

@@ -5,6 +5,7 @@
 #include "Lower/ArrayBounds.h"
 #include "Lower/IdentifyFunction.h"
 #include "Lower/IdentifyTorch.h"
+#include "Lower/Linkage.h"
 #include "Lower/Lowering.h"
 #include "Source/Tokens.h"
 #include "clang/AST/ASTLambda.h"
@@ -235,7 +236,7 @@ private:
       return Freedom::Move;
     if (isStandard(Callee) || Sources.isInSystemHeader(Callee->getLocation()))
       return ofLibraryCall(Callee);
-    if (Depth >= MaxDepth || !Callee->hasBody() || Callee->isWeak() ||
+    if (Depth >= MaxDepth || !Callee->hasBody() || mayRunOtherBody(Callee) ||
         hasHiddenStatements(Callee))
       return Freedom::Move;
     return std::clamp(ofAll(Callee->getBody(), Depth + 1).Is,
@@ -254,11 +255,31 @@ private:
             D->hasAttr<AlignedAttr>());
   }
 
-  /// Whether a compiler would warn of D once its last call is gone. Only the
-  /// sole declaration of a name in the main file is removed with that call.
+  /// Whether S names something that only the main file has.
+  bool namesPrivate(const Stmt *S) const {
+    if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(S)) {
+      const ValueDecl *D = Name->getDecl();
+      return isa<VarDecl, FunctionDecl>(D) && !D->isExternallyVisible() &&
+             D->isDefinedOutsideFunctionOrMethod() &&
+             Sources.isInMainFile(D->getLocation());
+    }
+    return S && llvm::any_of(S->children(), [&](const Stmt *Kid) {
+             return namesPrivate(Kid);
+           });
+  }
+
+  /// Whether a compiler would warn, or a linker fail, once the last call of D
+  /// is gone. Only the sole declaration of a name in the main file is removed
+  /// with that call.
   bool needsUse(const FunctionDecl *D) const {
-    if (D->isExternallyVisible() || D->isTemplateInstantiation() ||
-        isLambdaCallOperator(D))
+    if (isEmittedForOthers(D))
+      return true;
+    if (isLambdaCallOperator(D))
+      return false;
+    // A template with no instance uses nothing.
+    if (D->isTemplateInstantiation())
+      return namesPrivate(D->getBody());
+    if (D->isExternallyVisible())
       return false;
     if (isa<CXXMethodDecl>(D))
       return D->isInAnonymousNamespace();

@@ -4,6 +4,7 @@
 #include "Lower/IdentifyFunction.h"
 #include "Lower/IdentifyOpenCl.h"
 #include "Lower/IdentifyTorch.h"
+#include "Lower/Linkage.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
@@ -259,7 +260,7 @@ private:
   bool isSurveyed(const FunctionDecl *D) {
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(D);
     return D && D->hasBody(D) && Places.isUserCode(D->getLocation()) &&
-           !D->isInvalidDecl() && !D->isWeak() &&
+           !D->isInvalidDecl() && !mayRunOtherBody(D) &&
            !(Method && Method->isVirtual());
   }
 
