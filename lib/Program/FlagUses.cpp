@@ -77,6 +77,22 @@ static bool showsNoKernel(ArrayRef<Token> Tokens, size_t At) {
                                  Near(At - 3)));
 }
 
+/// In a script's text for a source, a launch whose kernel is to be filled in,
+/// as in `$k<<<1, 1>>>`; else empty.
+static StringRef findOpenLaunch(StringRef Script) {
+  for (size_t At = 0; (At = Script.find("<<<", At)) != Script.npos; At += 3) {
+    const StringRef Before =
+        Script.take_front(At).take_back(MaxLine).rtrim(' ');
+    const StringRef Kernel =
+        Before.substr(Before.find_last_of(" \t\n;") + 1).split('<').first;
+    // The shell has these signs too, but does not close them.
+    if (Kernel.find_first_of("$%@}") != Kernel.npos &&
+        Script.substr(At, MaxLine).contains(">>>"))
+      return Kernel;
+  }
+  return {};
+}
+
 FlagUses::FlagUses(Repository &Files, StringRef Root)
     : Files(Files), Root(Root) {
   for (const std::string &File : Files.includedBy(AllScripts))
@@ -240,6 +256,15 @@ Span FlagUses::findKernel(StringRef Name) {
   // A forced header is among the code that sees the kernel.
   if (offering(Name).empty())
     return {};
+  readAll();
+  for (const std::string &Script : Scripts) {
+    const StringRef Text = Files.textOf(Script), Kernel = findOpenLaunch(Text);
+    if (!Kernel.empty() && any_of(offering(Name), [&](StringRef Other) {
+          return areOfOneProject(Script, Other);
+        }))
+      return Files.placeOf(Script, {Token::Word, Kernel,
+                                    unsigned(Kernel.begin() - Text.begin())});
+  }
   return find(Name, [&](StringRef Macro) {
     bool IsUsed = false, IsNumber = false, IsLaunched = false;
     for (const std::string &File : Files.mentioning(Macro)) {

@@ -20,8 +20,8 @@ public:
   /// Files has to be the whole repository.
   FlagUses(Repository &Files, llvm::StringRef Root);
 
-  /// The definition of a macro that may bring a kernel's name into some code;
-  /// nowhere, if there is none.
+  /// The definition of a macro, or the blank in a script's launch, that may
+  /// bring a kernel's name into some code; nowhere, if there is none.
   Span findKernel(llvm::StringRef Name);
 
   /// Whether File, or a file that it includes, uses a macro that may expand to

@@ -256,6 +256,22 @@ static Span findMember(Repository &Files, StringRef Name) {
   return {};
 }
 
+/// A mangled name that a file which has Name puts together, as in
+/// `"_Z4" #name "Pf"`.
+static Span findPiecedSymbol(Repository &Files, StringRef Name) {
+  for (const std::string &File : Files.containing("\"_Z")) {
+    if (!isCode(File) || !Files.textOf(File).contains(Name))
+      continue;
+    const ArrayRef<Token> Tokens = Files.tokensOf(File);
+    for (auto [T, Next] : zip(Tokens, drop_begin(Tokens)))
+      if (T.Text.starts_with("\"_Z") &&
+          (Next.Is == Token::String || Next.Is == Token::Word || Next == "#") &&
+          !(T.InDirective && Next.StartsLine))
+        return Files.placeOf(File, T);
+  }
+  return {};
+}
+
 Span findLookup(Repository &Files, const Function &Kernel) {
   const std::string &Name = Kernel.Name;
   // Any instance of a template counts, as an edit changes them all.
@@ -265,6 +281,9 @@ Span findLookup(Repository &Files, const Function &Kernel) {
           return Text.contains("_Z") && Text.contains(Mangled);
         }))
       return Where;
+
+  if (Span Where = findPiecedSymbol(Files, Name))
+    return Where;
 
   // A linker's flag or script needs no quotes.
   for (const std::string &File : Files.containing(Mangled))

@@ -119,13 +119,25 @@ Outline outline(StringRef Text) {
   return std::move(Reader.Result);
 }
 
+/// Without the spaces, comments and joined line ends that it begins with.
+static StringRef skipBlanks(StringRef Line) {
+  for (;;) {
+    Line = Line.ltrim(" \t\v\f\r");
+    if (Line.consume_front("/*"))
+      Line = Line.take_front(PATH_MAX).split("*/").second;
+    else if (!Line.consume_front("\\\n") && !Line.consume_front("\\\r\n"))
+      return Line;
+  }
+}
+
 std::vector<StringRef> possibleIncludes(StringRef Text) {
   std::vector<StringRef> Operands;
   for (size_t At = 0; (At = Text.find('#', At)) != StringRef::npos;)
-    if (StringRef Line = Text.substr(++At).ltrim(" \t\v\f\r");
-        Line.consume_front("include"))
-      Operands.push_back(operandOf(
-          Line.ltrim(" \t\v\f\r").take_front(PATH_MAX).split('\n').first));
+    if (StringRef Line = skipBlanks(Text.substr(++At));
+        Line.consume_front("include_next") || Line.consume_front("include") ||
+        Line.consume_front("import"))
+      Operands.push_back(
+          operandOf(skipBlanks(Line).take_front(PATH_MAX).split('\n').first));
   return Operands;
 }
 
