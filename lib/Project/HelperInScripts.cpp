@@ -15,22 +15,60 @@ namespace path = llvm::sys::path;
 
 namespace launchfix {
 
-static bool isBuildScript(StringRef File, SourceFiles &Sources) {
-  constexpr uint64_t MaxBytes = 1 << 20;
-  if (path::filename(File).contains_insensitive("makefile") ||
-      is_contained({".mk", ".sh", ".bash", ".bat", ".cmd", ".py"},
-                   path::extension(File)))
-    return true;
-  if (path::has_extension(File))
-    return false;
-  const auto Status = Sources.fileSystem().status(File);
-  return Status && Status->getSize() <= MaxBytes &&
-         Sources.text(File).starts_with("#!");
+/// Whether any line of File may be a step of a build. Other files, such as a
+/// workflow or a Dockerfile, only quote some commands.
+static bool isAllSteps(StringRef File, StringRef Text) {
+  const StringRef Name = path::filename(File);
+  return Name.contains_insensitive("makefile") ||
+         is_contained({"SConstruct", "SConscript", "build.rs"}, Name) ||
+         is_contained({".mk", ".sh", ".bash", ".bat", ".cmd", ".ps1", ".py"},
+                      path::extension(File)) ||
+         Text.starts_with("#!");
 }
 
 static bool namesCompiler(StringRef Text) {
-  return Text.contains_insensitive("nvcc") || Text.contains("hipcc") ||
-         Text.contains("CUDAExtension");
+  return Text.contains_insensitive("nvcc") ||
+         any_of(std::array{"hipcc", "nvc++", "CUDACXX", "CUDAExtension",
+                           "--cuda-gpu-arch", ".cuda(true)"},
+                [&](StringRef Sign) { return Text.contains(Sign); });
+}
+
+/// Whether Command has the compiler as a word, and not in a setting's name.
+static bool runsCompiler(StringRef Command) {
+  static const Regex Run(
+      R"((^|[^[:alnum:]_-])(nvcc|hipcc|NVCC|CUDACXX)(\.exe)?[)}"]* +[^ =:?+])");
+  return namesCompiler(Command) && Run.match(Command);
+}
+
+static bool isBuildScript(StringRef File, SourceFiles &Sources) {
+  constexpr uint64_t MaxBytes = 1 << 20;
+  if (kindOf(File) != FileKind::Other &&
+      !is_contained({"CMakeLists.txt", "tasks.json"}, path::filename(File)))
+    return false;
+  const auto Status = Sources.fileSystem().status(File);
+  if (!Status || Status->getSize() > MaxBytes)
+    return false;
+  const StringRef Text = Sources.text(File);
+  return isAllSteps(File, Text) ||
+         (!Text.contains('\0') && namesCompiler(Text));
+}
+
+/// Joined where they end in a backslash, and without their comments.
+static std::vector<StringRef> linesOf(StringRef Script) {
+  std::vector<StringRef> Lines;
+  for (size_t At = 0; At < Script.size();) {
+    const StringRef Line = restOfLine(Script, At);
+    At += Line.size() + 1;
+    if (!Line.ltrim().starts_with("#"))
+      Lines.push_back(Line.split(" #").first.split("\t#").first);
+  }
+  return Lines;
+}
+
+static SmallVector<StringRef> commandsOf(StringRef Line) {
+  SmallVector<StringRef> Commands;
+  SplitString(Line, Commands, "&;");
+  return Commands;
 }
 
 /// These compile the text that they are given in a folder of their own.
@@ -40,24 +78,61 @@ static bool compilesTextElsewhere(StringRef Script) {
          !Script.contains("include_paths") && !Script.contains("include_dirs");
 }
 
-/// Whether Script passes the text of File into a CUDA source of another folder,
+/// Whether Script compiles the text of File in another folder, or from a pipe,
 /// with no include path that could lead back.
-static bool copiesTextElsewhere(StringRef Script, StringRef File,
-                                StringRef Folder) {
-  static const Regex Copy("^[ \t@]*(cat|sed|awk|m4) (.*)> *([^ \t\r;&|$]+)");
-  if (!Script.contains(path::filename(File)) || Script.contains("-I") ||
-      !namesCompiler(Script))
+static bool copiesTextElsewhere(StringRef Script, StringRef Header,
+                                StringRef File, StringRef Folder) {
+  static const Regex Filter("^[ \t@]*(cat|sed|awk|m4) (.*)> *([^ \t\r|$]+)"),
+      Copy("^[ \t@]*(cp|ln) (.*) ([^ \t\r$]+)[ \t\r]*$");
+  if (Script.contains("-I") || !namesCompiler(Script))
     return false;
-  return any_of(split(Script, '\n'), [&](StringRef Line) {
-    SmallVector<StringRef> Found;
-    if (!Line.contains('>') || !Copy.match(Line, &Found) ||
-        !isCudaSource(Found[3]))
-      return false;
-    const StringRef Entry = findEntry(Found[2], File, Folder, false);
-    return !Entry.empty() && resolvePath(Entry, Folder) == File &&
-           path::parent_path(resolvePath(Found[3], Folder)) !=
-               path::parent_path(File);
-  });
+  auto Names = [&](StringRef Text, StringRef Path) {
+    const StringRef Entry = findEntry(Text, Path, Folder, false);
+    return !Entry.empty() && path::parent_path(resolvePath(Entry, Folder)) ==
+                                 path::parent_path(Path);
+  };
+  const std::vector<StringRef> Lines = linesOf(Script);
+  // A copy may also be a backup, or a part of a release.
+  auto IsBuilt = [&](StringRef Place) {
+    static const Regex Enters("(^|[ \t@(;])cd ([^ \t\r;&]+)");
+    bool IsEntered = false;
+    return any_of(Lines, [&](StringRef Line) {
+      return any_of(commandsOf(Line), [&](StringRef Command) {
+        if (SmallVector<StringRef> Found; Enters.match(Command, &Found))
+          IsEntered = Found[2].rtrim('/') == Place;
+        return runsCompiler(Command) &&
+               (IsEntered ||
+                Command.contains(
+                    (" " + Place + (isCudaSource(Place) ? "" : "/")).str()));
+      });
+    });
+  };
+  const StringRef Home = path::parent_path(File);
+  for (StringRef Line : Lines)
+    for (StringRef Command : commandsOf(Line)) {
+      SmallVector<StringRef> Found;
+      if ((Command.contains(" - ") || Command.rtrim().ends_with(" -")) &&
+          runsCompiler(Command) && Names(Command, File))
+        return true;
+      if (Command.contains('>') && Filter.match(Command, &Found) &&
+          isCudaSource(Found[3]) && Names(Found[2], File) &&
+          path::parent_path(resolvePath(Found[3], Folder)) != Home)
+        return true;
+      // A link's target is spelled from the link's own folder.
+      if (!Copy.match(Command, &Found) ||
+          (Found[1] == "ln" ? findEntry(Found[2], File, Folder, false).empty()
+                            : !Names(Found[2], File)) ||
+          Script.contains(path::filename(Header)) || Script.contains("*.cuh") ||
+          Names(Found[2], Header))
+        continue;
+      const StringRef Place = Found[3].rtrim('/');
+      const std::string Target = resolvePath(Place, Folder);
+      if ((isCudaSource(Place) ? path::parent_path(Target)
+                               : StringRef(Target)) != Home &&
+          IsBuilt(Place))
+        return true;
+    }
+  return false;
 }
 
 namespace {
@@ -69,48 +144,98 @@ public:
            SourceFiles &Sources)
       : Header(Header), File(File), Own(path::parent_path(Script)),
         Folder(path::parent_path(Header)), Text(Sources.text(Script)),
-        FS(Sources.fileSystem()) {
-    for (size_t At = 0; At < Text.size();) {
-      const StringRef Line = restOfLine(Text, At);
-      At += Line.size() + 1;
-      Lines.push_back(Line.split('#').first);
-    }
-  }
+        FS(Sources.fileSystem()), Lines(linesOf(Text)),
+        IsAllSteps(isAllSteps(Script, Text)),
+        Compiles(namesCompiler(Text) || includesCompiler(Sources)) {}
 
   /// A pattern or a folder that gathers File, and would gather Header too.
   StringRef findWideWord() const {
     static const Regex Gathers(R"(nvcc|hipcc|wildcard|glob\(|[(` ]find )",
                                Regex::IgnoreCase),
-        Lists(R"((listdir|scandir|iterdir)\(|(^|[(` ])(find|ls) )"),
-        Sifts("format|lint|tidy|filter|endswith|suffix|grep|"
-              "^[ \t@-]*(rm|cp|mv|tar|zip|ls|chmod|echo|git|touch|del|scp) ",
-              Regex::IgnoreCase);
-    const bool Compiles = namesCompiler(Text);
+        Lists(
+            R"((listdir|scandir|iterdir|walk|read_dir)\(|(^|[(` ])(find|ls) )"),
+        Tidies("format|lint|tidy|filter|endswith|suffix|grep",
+               Regex::IgnoreCase),
+        Sifts(R"(\(filter|grep |endswith)"),
+        Handles("^[ \t@-]*(rm|cp|mv|tar|zip|ls|chmod|echo|git|touch|del|scp) ",
+                Regex::IgnoreCase);
     // It may sort out what it gathers in a later line.
-    const bool SiftsLater =
-        any_of(std::array{"endswith", "suffix", "splitext", "*.cu)", "*.cu ]"},
-               [&](StringRef Sign) { return Text.contains(Sign); });
+    const bool MayCompile =
+        Compiles &&
+        none_of(std::array{"endswith", "suffix", "splitext", "extension()",
+                           "*.cu)", "*.cu ]"},
+                [&](StringRef Sign) { return Text.contains(Sign); });
     for (StringRef Line : Lines) {
       const bool HasPattern = Line.contains('*');
-      const bool MayCompile = Compiles && !SiftsLater;
       if (!(HasPattern ? MayCompile || Gathers.match(Line)
                        : MayCompile && Lists.match(Line)) ||
-          Sifts.match(Line))
+          (!IsAllSteps && !feedsCompiler(Line)))
         continue;
-      SmallVector<StringRef> Words;
-      SplitString(Line, Words, " \t\r\n\"',;:=[]`");
-      for (StringRef Word : Words) {
-        Word = withoutCall(Word);
-        if (HasPattern ? Word.contains('*') && isWide(Word, Line)
-                       : !Line.contains("name ") && names(Word.rtrim('/')) &&
-                             takesOnlySources("*"))
-          return Word;
+      for (StringRef Command : commandsOf(Line)) {
+        if (Handles.match(Command) ||
+            (runsCompiler(Command) ? Sifts : Tidies).match(Line))
+          continue;
+        for (StringRef Word : wordsOf(Command))
+          if (HasPattern ? Word.contains('*') && isWide(Word, Line)
+                         : !Line.contains("name ") && names(Word.rtrim('/')) &&
+                               takesOnlySources("*"))
+            return Word;
       }
     }
     return {};
   }
 
+  /// A pattern with which the script deletes Header, and not File.
+  StringRef findRemoval() const {
+    static const Regex Removes(R"(^[@-]*(rm|del|\$\(RM\)) )");
+    for (StringRef Line : Lines)
+      for (StringRef Command : commandsOf(Line)) {
+        if (!Command.contains('*') || !Removes.match(Command.ltrim()) ||
+            Line.contains("cd "))
+          continue;
+        for (StringRef Word : wordsOf(Command))
+          if (const std::optional<GlobPattern> Pattern =
+                  expectedToOptional(GlobPattern::create(path::filename(Word)));
+              Pattern && Pattern->match(path::filename(Header)) &&
+              !Pattern->match(path::filename(File)) &&
+              path::parent_path(resolvePath(Word, Own)) == Folder)
+            return Word;
+      }
+    return {};
+  }
+
 private:
+  /// Whether Line runs the compiler, or fills a variable that is given to it.
+  bool feedsCompiler(StringRef Line) const {
+    static const Regex Fills("(GLOB|GLOB_RECURSE|for) +([[:alnum:]_]+) ");
+    SmallVector<StringRef> Found;
+    return runsCompiler(Line) ||
+           (Fills.match(Line, &Found) && any_of(Lines, [&](StringRef Other) {
+              return runsCompiler(Other) &&
+                     (Other.contains(("$" + Found[2]).str()) ||
+                      Other.contains(("${" + Found[2] + "}").str()));
+            }));
+  }
+
+  /// Whether the script takes its compiler from one that it includes.
+  bool includesCompiler(SourceFiles &Sources) const {
+    return any_of(Lines, [&](StringRef Line) {
+      const auto [Verb, Name] = Line.trim().split(' ');
+      if (!is_contained({"include", "-include", "source", "."}, Verb))
+        return false;
+      const std::string Other = resolvePath(Name.trim(), Own);
+      return FS.exists(Other) && namesCompiler(Sources.text(Other));
+    });
+  }
+
+  static SmallVector<StringRef> wordsOf(StringRef Command) {
+    SmallVector<StringRef> Words;
+    SplitString(Command, Words, " \t\r\n\"',:=[]`");
+    for (StringRef &Word : Words)
+      Word = withoutCall(Word);
+    return Words;
+  }
+
   /// `glob(src/*)` becomes `src/*`, and `$(DIR)/*` stays.
   static StringRef withoutCall(StringRef Word) {
     while (Word.ends_with(")") && Word.count(')') > Word.count('('))
@@ -185,7 +310,8 @@ private:
 
   StringRef Header, File, Own, Folder, Text;
   FileSystem &FS;
-  std::vector<StringRef> Lines;
+  const std::vector<StringRef> Lines;
+  const bool IsAllSteps, Compiles;
 };
 
 } // namespace
@@ -217,16 +343,20 @@ Error BuildScripts::check(StringRef Header, StringRef File, StringRef Root) {
               "'" + shortPath(Script) +
               "' may compile this file's text in another folder, where the "
               "helper would not be found; give that call an include path");
-    if (copiesTextElsewhere(Text, File, Folder))
+    if (copiesTextElsewhere(Text, Header, File, Folder))
       return createStringError(
           "'" + shortPath(Script) +
           "' compiles a copy of this file in another folder, where the "
           "helper would not be found; give it this file's folder with -I");
     if (!IsAbove && !namesCompiler(Text))
       continue;
-    if (const StringRef Word =
-            Gatherer(Script, Header, File, Sources).findWideWord();
-        !Word.empty())
+    const Gatherer Steps(Script, Header, File, Sources);
+    if (const StringRef Word = Steps.findRemoval(); !Word.empty())
+      return createStringError(
+          "'" + Word + "' in '" + shortPath(Script) +
+          "' would delete the helper; narrow the pattern, or put the helper "
+          "elsewhere with --header");
+    if (const StringRef Word = Steps.findWideWord(); !Word.empty())
       return createStringError(
           "'" + Word + "' in '" + shortPath(Script) +
           "' would take the helper for a source; narrow the pattern, or "
