@@ -17,6 +17,39 @@ Refusal IndexPart::mayWrap() const {
           Use->Where};
 }
 
+Refusal UnsignedPart::mayBeNegative() const {
+  return {"this unsigned offset could go below zero in other blocks; compute "
+          "it in a signed type",
+          Use->Where};
+}
+
+/// Adds to Sizes the values at the launch that make Value natural if they are.
+/// False if there are none.
+static bool findSizes(const Trace &Device, Sym Value, std::vector<Sym> &Sizes) {
+  auto IsNatural = [&](Atom A) {
+    if (Device.Unsigned.count(A) || Facts().provesAtLeast(A, 0))
+      return true;
+    if (isUniform(A))
+      return findSizes(Device, A, Sizes);
+    for (const Loop &L : Device.Loops)
+      for (const LoopVariable &V : L.Variables)
+        if (V.Head == A)
+          return !V.step().mentions(A) && L.Counter == A &&
+                 findSizes(Device, V.Start, Sizes) &&
+                 findSizes(Device, V.step(), Sizes);
+    return false;
+  };
+  Sym Rest;
+  for (const Term &T : Value.resolved().terms())
+    if (isUniform(Sym(T)))
+      Rest = Rest + Sym(T);
+    else if (T.Coefficient < 0 || !llvm::all_of(T.Factors, IsNatural))
+      return false;
+  if (!Rest.constant())
+    Sizes.push_back(Rest);
+  return Rest.constant().value_or(0) >= 0;
+}
+
 namespace {
 
 /// The parts of the index along one axis that is resized.
@@ -43,6 +76,19 @@ public:
       for (const Term &T : Use.Value.terms())
         if (std::optional<IndexPart> Part = asPart(T, Use))
           Parts.push_back(*Part);
+  }
+
+  /// A conversion of such a part would show the shape itself.
+  bool mayGoBelowZero(const IntegerUse &Use) const {
+    return Use.MayWrap && Use.Ty.Size < 8 && Use.User->Is == Op::Offset &&
+           moves(Use.Value) && dependsOnShape(Use.Value);
+  }
+
+  bool followsGrid(Sym Value) const {
+    return Value.find([&](Atom A) {
+      return Rounds.count(A) || A == geometry(Builtin::BlockIdx, D) ||
+             A == geometry(Builtin::GridDim, D);
+    });
   }
 
 private:
@@ -75,9 +121,7 @@ private:
     for (Atom Factor : T.Factors)
       if (!moves(Factor))
         Scale = Scale * Factor;
-      else if (Rounds.count(Factor) ||
-               Sym(Factor).mentions(geometry(Builtin::BlockIdx, D)) ||
-               Sym(Factor).mentions(geometry(Builtin::GridDim, D)))
+      else if (followsGrid(Factor))
         IsWithinBlock = false;
     // The helper keeps the index within its type, and a start and a stride too.
     if (!moves(Sym(T)) || Scale.resolved() == 1 ||
@@ -108,6 +152,25 @@ std::vector<IndexPart> findIndexParts(const Instance &Launch,
     const PartFinder Finder(*Launch.Device, Shape, Along);
     for (const IntegerUse &Use : Launch.Device->IntegerUses)
       Finder.search(Use, Parts);
+  }
+  return Parts;
+}
+
+std::vector<UnsignedPart> findUnsignedParts(const Instance &Launch,
+                                            const Mapping &Shape) {
+  std::vector<UnsignedPart> Parts;
+  for (const ItemAxis &Along : Shape.axes()) {
+    if (!Along.isResized())
+      continue;
+    const PartFinder Finder(*Launch.Device, Shape, Along);
+    for (const IntegerUse &Use : Launch.Device->IntegerUses) {
+      if (!Finder.mayGoBelowZero(Use))
+        continue;
+      UnsignedPart &Part = Parts.emplace_back(
+          UnsignedPart{{}, !Finder.followsGrid(Use.Value), &Use});
+      if (std::vector<Sym> Sizes; findSizes(*Launch.Device, Use.Value, Sizes))
+        Part.Sizes = std::move(Sizes);
+    }
   }
   return Parts;
 }

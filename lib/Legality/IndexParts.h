@@ -4,7 +4,8 @@
 //   rows[threadIdx.x * pitch] = 0;
 //
 // the address follows the global index alone. But each part depends on the
-// shape, and one that has 32 bits may wrap under a new one.
+// shape, and one that has 32 bits may wrap under a new one. An unsigned one may
+// also go below zero, as in `rows[threadIdx.x - 1]`.
 
 #ifndef LAUNCHFIX_LEGALITY_INDEXPARTS_H
 #define LAUNCHFIX_LEGALITY_INDEXPARTS_H
@@ -33,6 +34,21 @@ struct IndexPart {
 /// The parts of 32 bits that are widened, or added to a pointer, on their own.
 std::vector<IndexPart> findIndexParts(const Instance &Launch,
                                       const Mapping &Shape);
+
+/// An unsigned part that is added to a pointer, and is not plainly natural.
+struct UnsignedPart {
+  /// It is natural if these are, which the launch knows. None if there are no
+  /// such values.
+  std::optional<std::vector<Sym>> Sizes;
+  /// Whether it stays as it is under another grid of the same blocks.
+  bool IsWithinBlock;
+  const IntegerUse *Use;
+
+  Refusal mayBeNegative() const;
+};
+
+std::vector<UnsignedPart> findUnsignedParts(const Instance &Launch,
+                                            const Mapping &Shape);
 
 } // namespace launchfix
 

@@ -131,6 +131,16 @@ static void checkParts(Proof &Result) {
     else if (!Launch.facts().provesAtLeast(Most, Launch.bind(Value)))
       Result.require(Predicate::AtLeast, {Most, Value});
   }
+  for (const UnsignedPart &Part : findUnsignedParts(Launch, Result.Shape)) {
+    if (Part.IsWithinBlock && Result.KeepsBlock)
+      continue;
+    if (!Part.Sizes) {
+      Result.Flaw = Part.mayBeNegative();
+      return;
+    }
+    for (Sym Size : *Part.Sizes)
+      requireAtLeast(Result, Size, 0, Part.mayBeNegative());
+  }
 }
 
 void checkSameItems(Proof &Result) {

@@ -42,6 +42,13 @@ static Objection checkAxis(const Instance &Launch, const Mapping &Shape,
     if ((Known < 0 || Known > Most) && enforces(Condition::NothingWraps))
       return Part.mayWrap();
   }
+  auto IsNatural = [&](Sym Size) {
+    return Launch.facts().provesAtLeast(Launch.bind(Size), 0);
+  };
+  for (const UnsignedPart &Part : findUnsignedParts(Launch, Shape))
+    if ((!Part.Sizes || !llvm::all_of(*Part.Sizes, IsNatural)) &&
+        enforces(Condition::NothingWraps))
+      return Part.mayBeNegative();
   return std::nullopt;
 }
 
