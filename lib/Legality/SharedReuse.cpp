@@ -7,6 +7,7 @@
 #include "Legality/Overlap.h"
 #include "Legality/SharedFill.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace launchfix {
 
@@ -87,14 +88,20 @@ struct Edge {
 };
 } // namespace
 
+static LoopId itemLoopOf(const Trace &Device, const Mapping &Shape,
+                         const Effect &E) {
+  LoopId Item = E.Loop;
+  while (Item != NoLoop && !Shape.Loops.count(Item))
+    Item = Device.Loops[Item].Parent;
+  return Item;
+}
+
 static std::vector<Edge> findEdges(const Instance &Launch, const Mapping &Shape,
                                    int Side) {
   const Trace &Device = *Launch.Device;
   std::vector<Edge> Edges;
   for (const Effect &E : Device.Effects) {
-    LoopId Item = E.Loop;
-    while (Item != NoLoop && !Shape.Loops.count(Item))
-      Item = Device.Loops[Item].Parent;
+    const LoopId Item = itemLoopOf(Device, Shape, E);
     if (E.accessesMemory() &&
         (Item == NoLoop ? E.IsShared : !hasBarrier(Launch, E, Item, Side)))
       Edges.push_back({&E, Item});
@@ -102,31 +109,92 @@ static std::vector<Edge> findEdges(const Instance &Launch, const Mapping &Shape,
   return Edges;
 }
 
-/// Whether a block may come from First to Second, in another loop or in none,
-/// and pass no barrier.
-static bool mayFollow(const Instance &Launch, const Edge &First,
-                      const Edge &Second) {
+/// Whether a block may come from First to Second, in another loop, in none or
+/// in another run of the same one, and pass no barrier.
+static bool mayFollow(const Instance &Launch, const Mapping &Shape,
+                      const Edge &First, const Edge &Second) {
   const Trace &Device = *Launch.Device;
   const Effect &From = *First.Source, &To = *Second.Source;
-  LoopId Around = From.Loop;
-  while (!Device.isWithin(To.Loop, Around))
+  const bool RunsAgain = First.Item != NoLoop && First.Item == Second.Item;
+  LoopId Around = RunsAgain ? First.Item : From.Loop;
+  while (RunsAgain ? Shape.Loops.count(Around) != 0
+                   : !Device.isWithin(To.Loop, Around))
     Around = Device.Loops[Around].Parent;
-  if (&To < &From && Around == NoLoop)
+  const bool GoesBack = RunsAgain || &To < &From;
+  if (GoesBack && Around == NoLoop)
     return false;
   auto IsBetween = [&](const Effect &B) {
-    return &From < &To ? &From < &B && &B < &To
-                       : Device.isWithin(B.Loop, Around);
+    return GoesBack ? Device.isWithin(B.Loop, Around) : &From < &B && &B < &To;
   };
   return !hasBarrier(Launch, From, First.Item, 1, IsBetween) &&
          !hasBarrier(Launch, To, Second.Item, -1, IsBetween);
 }
 
-static bool waitsInLoop(const Instance &Launch, LoopId Item) {
-  return Item != NoLoop &&
-         llvm::any_of(Launch.Device->Effects, [&](const Effect &E) {
-           return holdsBlock(Launch, E) &&
-                  Launch.Device->isWithin(E.Loop, Item);
-         });
+/// Whether some item's barrier, if only for a warp, may run between A and B.
+static bool mayWaitBetween(const Instance &Launch, const Mapping &Shape,
+                           const Effect &A, const Effect &B) {
+  const Trace &Device = *Launch.Device;
+  auto Outermost = [&](LoopId Id) {
+    while (Id != NoLoop && Device.Loops[Id].Parent != NoLoop)
+      Id = Device.Loops[Id].Parent;
+    return Id;
+  };
+  return llvm::any_of(Device.Effects, [&](const Effect &E) {
+    return (E.Is == Effect::Barrier || holdsBlock(Launch, E)) &&
+           itemLoopOf(Device, Shape, E) != NoLoop &&
+           ((&A < &E && &E < &B) || Outermost(E.Loop) == Outermost(A.Loop) ||
+            Outermost(E.Loop) == Outermost(B.Loop));
+  });
+}
+
+/// Whether A and B may be in one array, by assumption 2.
+static bool areRelated(const Instance &Launch, const Effect &A,
+                       const Effect &B) {
+  const Trace &Device = *Launch.Device;
+  if (A.isFetch() || B.isFetch())
+    return false;
+  for (Atom Base : {A.Address.base(), B.Address.base()})
+    if (!Base ||
+        (Device.originOf(Base) && Device.originOf(Base)->Loop != NoLoop))
+      return true;
+  auto ShareRoot = [&](const Instance &Bound, const Trace &Host) {
+    auto RootsOf = [&](const Effect &E) {
+      std::set<Atom> Roots;
+      for (Atom Root : Device.arraysOf(E.Address))
+        Roots.merge(Host.rootsOf(Bound.bind(Root)));
+      return Roots;
+    };
+    return llvm::set_intersects(RootsOf(A), RootsOf(B));
+  };
+  for (auto [Values, Host] : Launch.Source->FromCallers) {
+    Instance Called = Launch;
+    llvm::copy(Values->Arguments, Called.Arguments.begin());
+    if (ShareRoot(Called.believed(), *Host))
+      return true;
+  }
+  return A.Address.base() == B.Address.base() ||
+         ShareRoot(Launch.believed(), *Launch.Source->Host);
+}
+
+static bool isInFirstOfBlock(const Instance &Launch, const Effect &E) {
+  const Sym IsFirst = equal(geometry(Builtin::ThreadIdx, 0), 0);
+  return Launch.threadsPerBlock() == Launch.Block[0] &&
+         llvm::any_of(conjuncts(E.Path),
+                      [&](Sym Test) { return Test.resolved() == IsFirst; });
+}
+
+/// Whether two threads never meet in global memory through A and B, where both
+/// are for one item. Those for different items are independent.
+static bool arePrivateInItem(const Instance &Launch, const Mapping &Shape,
+                             Effect A, Effect B) {
+  if (isInFirstOfBlock(Launch, A) && isInFirstOfBlock(Launch, B))
+    return true;
+  std::map<Atom, Sym> Item;
+  for (unsigned D : Dimensions)
+    Item[globalIndex(D)] = apply("item", Sym(int(D)));
+  for (Effect *E : {&A, &B})
+    E->Address = Access(Launch, Shape, *E).Address.substitute(Item);
+  return arePrivate(Launch, A, B);
 }
 
 /// Whether two threads may meet through A and B under another grid, and not
@@ -134,17 +202,17 @@ static bool waitsInLoop(const Instance &Launch, LoopId Item) {
 static bool mayNewlyMeet(const Instance &Launch, const Mapping &Shape,
                          const Edge &A, const Edge &B) {
   const Effect &Mine = *A.Source, &Theirs = *B.Source;
-  if (A.Item == B.Item || (!Mine.writes() && !Theirs.writes()) ||
-      Mine.Address.base() != Theirs.Address.base())
+  if (Mine.IsShared != Theirs.IsShared)
     return false;
-  // In shared memory, other items now come together. Anything else did so
-  // before, but perhaps with another item's barrier between.
-  if ((!Mine.IsShared || A.Item == NoLoop || B.Item == NoLoop) &&
-      !waitsInLoop(Launch, A.Item) && !waitsInLoop(Launch, B.Item))
-    return false;
-  return Mine.IsShared ? !arePrivate(Launch, Mine, Theirs)
-                       : Access(Launch, Shape, Mine).Address !=
-                             Access(Launch, Shape, Theirs).Address;
+  const bool Waited = mayWaitBetween(Launch, Shape, Mine, Theirs);
+  if (!Mine.IsShared)
+    return Waited && areRelated(Launch, Mine, Theirs) &&
+           !arePrivateInItem(Launch, Shape, Mine, Theirs);
+  // In shared memory, other items now come together as well.
+  const bool AreItems = A.Item != NoLoop && B.Item != NoLoop;
+  return Mine.Address.base() == Theirs.Address.base() &&
+         (AreItems ? A.Item != B.Item : Waited) &&
+         !arePrivate(Launch, Mine, Theirs);
 }
 
 /// Another grid gives a block other first and last items.
@@ -152,8 +220,9 @@ static Objection checkEnds(const Instance &Launch, const Mapping &Shape) {
   const std::vector<Edge> Starts = findEdges(Launch, Shape, -1);
   for (const Edge &First : findEdges(Launch, Shape, 1))
     for (const Edge &Second : Starts)
-      if (mayNewlyMeet(Launch, Shape, First, Second) &&
-          mayFollow(Launch, First, Second))
+      if ((First.Source->writes() || Second.Source->writes()) &&
+          mayFollow(Launch, Shape, First, Second) &&
+          mayNewlyMeet(Launch, Shape, First, Second))
         return Refusal{"another thread of the block may still be using this "
                        "place; put __syncthreads() before and after each loop",
                        Second.Source->Where};
