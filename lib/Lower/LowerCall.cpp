@@ -260,8 +260,13 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
   if (E->getNumArgs() == 2 &&
       llvm::is_contained({clang::Builtin::BI__builtin_expect,
                           clang::Builtin::BI__builtin_assume_aligned},
-                         Callee->getBuiltinID()))
-    return after(E->getArg(1), expression(E->getArg(0)));
+                         Callee->getBuiltinID())) {
+    Node Value = expression(E->getArg(0));
+    if (Value.Ty.isPointer() && isDeviceCode())
+      Value = Node::make(Op::Library, Type::pointer(), {std::move(Value)},
+                         int64_t(Role::Pure), nameOf(Callee));
+    return after(E->getArg(1), std::move(Value));
+  }
 
   Type Ty = Outer.typeOf(E->getType());
   if (isConstantCall(E, Context)) {

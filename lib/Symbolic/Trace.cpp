@@ -115,7 +115,10 @@ std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
     for (Atom A : T.Factors) {
       // A pointer may have been an integer on its way.
       const Origin *From = originOf(A);
-      if (!A->IsPointer && (!IsCast || !From || From->Is != Origin::Computed))
+      const bool IsComputed = From && From->Is == Origin::Computed;
+      const bool MayBeCast =
+          IsComputed || (From && From->Is == Origin::Exchanged);
+      if (!A->IsPointer && (!IsCast || !MayBeCast))
         continue;
       llvm::ArrayRef<Sym> Parents;
       if (A->Is == Kind::Select)
@@ -124,7 +127,6 @@ std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
         Parents = From->Inputs;
       if (A->IsPointer)
         Roots.insert(A);
-      const bool IsComputed = From && From->Is == Origin::Computed;
       if (A->applies(MadeFrom)) {
         Roots.merge(rootsMadeFrom(*this, (*A)[0], (*A)[1]));
       } else if (A->IsPointer && IsComputed && isCastOrElement(*From)) {
@@ -133,7 +135,7 @@ std::set<Atom> Trace::rootsOf(Sym Address, bool IsCast) const {
         Roots.merge(rootsMadeFrom(*this, Parents.consume_front(), Start));
       }
       for (Sym Parent : Parents)
-        Roots.merge(rootsOf(Parent, IsComputed));
+        Roots.merge(rootsOf(Parent, MayBeCast));
     }
   return Roots;
 }

@@ -24,13 +24,22 @@ Sym Executor::failAssertion() {
 
 Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
   auto Exchange = [&](Effect::Kind Is, std::vector<Sym> Operands) -> Effect & {
-    Sym Value = opaque({}, N.Ty, Origin::Exchanged);
+    // What another thread passes may be a pointer, into the same array.
+    const bool Passes = Is == Effect::Shuffle || Is == Effect::Collective;
+    Sym Value =
+        opaque(Passes ? Operands : std::vector<Sym>(), N.Ty, Origin::Exchanged);
     Effect &Done = record(Is, std::move(Operands));
     Done.Result = Value;
     Done.Ty = N.Ty;
     Done.Operation = N.Text;
     return Done;
   };
+  // The promise has to hold under a new shape too, and in added threads.
+  if (N.Text == "__builtin_assume_aligned" && Role(N.Number) == Role::Pure) {
+    if (Side == Kernel && isIndex(Arguments[0]))
+      record(Effect::Check, {Arguments[0]}).Operation = "alignment";
+    return Arguments[0];
+  }
   switch (Role(N.Number)) {
   case Role::Load:
     return load(Arguments[0], N.Ty);
