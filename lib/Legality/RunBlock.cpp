@@ -20,9 +20,6 @@ bool dependsOnState(const ThreadRun &Thread, Sym Value) {
 
 namespace {
 
-/// A cell that is read as another type than it was written holds other values.
-bool isAlike(Type A, Type B) { return A.Is == B.Is && A.Size == B.Size; }
-
 class Scheduler {
 public:
   explicit Scheduler(BlockRun &Run) : Run(Run), Lanes(Run.Threads.size()) {}
@@ -54,10 +51,6 @@ private:
     const Effect *Source;
     size_t Id;
     unsigned Meetings, Reads;
-  };
-  struct Cell {
-    Type Ty;
-    Sym Value;
   };
 
   const Effect *next(size_t Id) const {
@@ -144,19 +137,25 @@ private:
     return areInOrder(BinTouches[Address.base()], Id, E);
   }
 
+  /// A cell that is used as another type than before holds other values.
+  bool keepsType(Atom Array, Type Ty) {
+    const Type First = CellTypes.try_emplace(Array, Ty).first->second;
+    return First.Is == Ty.Is && First.Size == Ty.Size;
+  }
+
   /// The loop adds to any cell of an array, whose cells must all start at zero.
   bool fillBins(const Effect &E) {
     Atom Array = E.Address.base();
-    if (!Array || Array->Is != Kind::Global)
+    if (!Array || Array->Is != Kind::Global || !keepsType(Array, E.Ty))
       return false;
     if (!Histograms.insert(Array).second)
       return true;
     for (auto &[Address, Bin] : Shared) {
       if (Address.base() != Array)
         continue;
-      if (Bin.Value != 0 || !isAlike(Bin.Ty, E.Ty))
+      if (Bin != 0)
         return false;
-      Bin.Value = *Run.Bins.insert(freshUnknown()).first;
+      Bin = *Run.Bins.insert(freshUnknown()).first;
     }
     return true;
   }
@@ -185,21 +184,19 @@ private:
 
     if (!Address.base() || !(Address - Address.base()).constant())
       return false;
-    Cell &Held =
-        Shared.try_emplace(Address, Cell{E.Ty, freshUnknown()}).first->second;
+    Sym &Held = Shared.try_emplace(Address, freshUnknown()).first->second;
     if (!touchCell(Id, E, Address,
-                   E.Is == Effect::Write && Held.Value == Value &&
+                   E.Is == Effect::Write && Held == Value &&
                        llvm::all_of(Touches[Address], [](const Touch &Each) {
                          return Each.Source->Is == Effect::Write;
                        })))
       return false;
     if (E.Is == Effect::Read)
-      Lanes[Id].Results[E.Result.atom()] = Held.Value;
+      Lanes[Id].Results[E.Result.atom()] = Held;
     else
-      Held.Value = E.Is == Effect::Write ? Value : Held.Value + Value;
-    CellTypes.try_emplace(Address.base(), E.Ty);
+      Held = E.Is == Effect::Write ? Value : Held + Value;
     return Address.base()->Is == Kind::Global &&
-           isAlike(CellTypes.at(Address.base()), E.Ty) &&
+           keepsType(Address.base(), E.Ty) &&
            (E.Is != Effect::Atomic || E.Operation == "atomicAdd");
   }
 
@@ -261,7 +258,7 @@ private:
 
   BlockRun &Run;
   std::vector<Lane> Lanes;
-  std::map<Sym, Cell> Shared;
+  std::map<Sym, Sym> Shared;
   std::map<Atom, Type> CellTypes;
   std::set<Atom> Histograms;
   /// By the cell, and by the array where the loop may add to any of its cells.
