@@ -163,10 +163,11 @@ Objection checkOutline(const Instance &Launch, const Mapping &Shape) {
   LoopId Id = Shape.Loops.begin()->first;
   if (Objection Flaw = checkStrideLoop(Device, Shape, Id))
     return Flaw;
-  for (const Effect &E : Device.Effects) {
+  for (const Effect &E : Device.Effects)
     if (!E.cooperates() && (E.Is == Effect::Write || E.Is == Effect::Print))
       return Refusal{"what is written here may depend on the number of blocks",
                      E.Where};
+  for (const Effect &E : Device.Effects) {
     if (!Device.isWithin(E.Loop, Id))
       continue;
     std::vector<Sym> Values = E.Operands;
@@ -174,7 +175,12 @@ Objection checkOutline(const Instance &Launch, const Mapping &Shape) {
     for (Sym Value : Values)
       if (Objection Leak =
               findLeaks(Launch, Shape, Value, E.Loop).anyGeometry())
-        return Refusal{Leak->Message, E.Where};
+        return Refusal{E.cooperates()
+                           ? "a reduction is not followed where its threads "
+                             "cooperate within the loop; add into a local "
+                             "variable, and combine those after the loop"
+                           : Leak->Message,
+                       E.Where};
   }
   return std::nullopt;
 }

@@ -86,7 +86,7 @@ public:
     if (Launch.isOneThread())
       for (const std::vector<unsigned> &Depths :
            {std::vector{0U, 1U}, {0U}, {1U}})
-        if (KernelEdit Edit = Blank; spreadLoops(Edit, Depths) && attempt(Edit))
+        if (attemptSpread(Depths))
           break;
     return Best;
   }
@@ -104,6 +104,18 @@ private:
     KernelEdit Edit = Blank;
     return Allowed == Coverage::Same && hasShortRows() && splitIndex(Edit) &&
            attemptWithGuards(Edit);
+  }
+
+  bool attemptSpread(llvm::ArrayRef<unsigned> Depths) {
+    KernelEdit Edit = Blank;
+    if (!spreadLoops(Edit, Depths))
+      return false;
+    Resizing Tried = resize(std::move(Edit), Allowed);
+    // An inner loop that is only the work of one item is best left as it is.
+    if (Depths.size() > 1 && (Tried.Shape.axes().size() < Depths.size() ||
+                              findLeaks(Tried.Launch, Tried.Shape).Carried))
+      return false;
+    return keepBetter(std::move(Tried));
   }
 
   bool attemptWithGuards(KernelEdit Edit) {
@@ -148,7 +160,10 @@ private:
   }
 
   bool attempt(const KernelEdit &Edit) {
-    Resizing Tried = resize(Edit, Allowed);
+    return keepBetter(resize(Edit, Allowed));
+  }
+
+  bool keepBetter(Resizing Tried) {
     if (merit(Tried) > merit(Best))
       Best = std::move(Tried);
     return Best.isSafe();
