@@ -35,6 +35,13 @@
 #define LAUNCHFIX_CUH_MULTIPROCESSORS cudaDevAttrMultiProcessorCount
 #endif
 
+// No header can satisfy every warning that a build may make an error.
+#if defined(__GNUC__) && !defined(LAUNCHFIX_SHOW_WARNINGS)
+#if __INCLUDE_LEVEL__
+#pragma GCC system_header
+#endif
+#endif
+
 // Calibration needs Linux and CUDA 10.1.
 #if !defined(LAUNCHFIX_NO_TUNING) && defined(__gnu_linux__) &&                 \
     !defined(__HIP__) && CUDART_VERSION >= 10010
@@ -99,6 +106,7 @@ using StreamHandle_ = LAUNCHFIX_API(Stream_t);
 #else
 
 struct Trial_ {
+  static void operator delete(void *) {}
   void start_() {}
 };
 inline Choice_ choose_(const Request_ &, const Fit_ &, Trial_ *&) {

@@ -16,6 +16,8 @@ int sscanf_(const char *, const char *, ...) LAUNCHFIX_LIBC("sscanf");
 int rename_(const char *, const char *) LAUNCHFIX_LIBC("rename");
 int remove_(const char *) LAUNCHFIX_LIBC("remove");
 char *getenv_(const char *) LAUNCHFIX_LIBC("getenv");
+void *malloc_(Size_) LAUNCHFIX_LIBC("malloc");
+void free_(void *) LAUNCHFIX_LIBC("free");
 int usleep_(unsigned) LAUNCHFIX_LIBC("usleep");
 int *errnoAddress_() LAUNCHFIX_LIBC("__errno_location");
 

@@ -145,6 +145,10 @@ class Trial_ {
   }
 
 public:
+  /// A program in C may be linked without the library of C++.
+  static void *operator new(Size_ Bytes_) noexcept { return malloc_(Bytes_); }
+  static void operator delete(void *Memory_) { free_(Memory_); }
+
   Trial_(const Request_ &Of_, const Fit_ &Where_, const Label_ &Named_,
          Choice_ Wish_)
       : Launch_(Of_), Gpu_(Where_), Title_(Named_), Tried_(Wish_) {}
