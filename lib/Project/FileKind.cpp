@@ -9,8 +9,8 @@ static constexpr std::pair<FileKind, llvm::StringLiteral> Extensions[] = {
     {FileKind::Source, "cu hip c cc cpp cxx c++"},
     {FileKind::Header, "cuh h hh hpp hxx inc inl tpp ipp txx icc cuinl def"},
     // Prose, and records of code.
-    {FileKind::Inert, "md markdown rst txt adoc org tex htm html pdf log diff "
-                      "patch orig rej bak json sarif tuning"},
+    {FileKind::Inert, "md markdown rst txt adoc org tex bib htm html pdf ps "
+                      "eps log diff patch orig rej bak json sarif tuning"},
     // What compilers make of sources.
     {FileKind::Inert,
      "i ii gpu s ptx sass cubin fatbin o obj a so dll lib exe d pyc"},
