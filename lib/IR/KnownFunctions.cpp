@@ -71,6 +71,8 @@ KnownFunction listed(llvm::StringRef Name) {
   }();
   Name.consume_front("__");
   Name.consume_front("builtin_");
+  if (Name.starts_with("atomic"))
+    Name.consume_back("_system");
   for (llvm::StringRef Mode : {"_rn", "_rz", "_ru", "_rd"})
     Name.consume_back(Mode);
   for (llvm::StringRef Form : {Name, Name.drop_back(Name.ends_with("f"))})

@@ -34,7 +34,9 @@ static bool watchesOthers(const Trace &Device, Sym Test) {
 
 Objection checkNoWaiting(const Trace &Device, const Mapping &Shape) {
   for (const Effect &E : Device.Effects) {
-    if (E.IsVolatile && !E.IsShared)
+    // A write alone waits for nothing, but in a loop it may tell of progress.
+    if (E.IsVolatile && !E.IsShared &&
+        (E.Is != Effect::Write || Shape.strides()))
       return Refusal{"threads may signal each other through volatile memory; "
                      "remove volatile if they do not",
                      E.Where};

@@ -158,13 +158,17 @@ static bool isObserver(const CXXMethodDecl *Method) {
       "^_*(vector(_base)?|(device|host)_vector|array|valarray|deque|list|span|"
       "initializer_list|basic_string(_view)?|(unordered_)?(multi)?(map|set))$");
   llvm::StringRef Name = nameOf(Method), Class = nameOf(Method->getParent());
-  if (Method->getOverloadedOperator() == OO_Subscript)
+  if (Method->getOverloadedOperator() == OO_Subscript ||
+      llvm::is_contained({"at", "front", "back"}, Name))
     return Class == "vector" || Class == "array";
   if (Method->getNumParams() != 0)
     return false;
+  if (Name == "value" || Name == "has_value")
+    return Class == "optional";
   if (llvm::is_contained({OO_Arrow, OO_Star}, Method->getOverloadedOperator()))
     return llvm::is_contained(
-               {"unique_ptr", "shared_ptr", "__shared_ptr_access"}, Class) &&
+               {"unique_ptr", "shared_ptr", "__shared_ptr_access", "optional"},
+               Class) &&
            Method->getReturnType()->isPointerOrReferenceType() &&
            !hasFancyPointer(Method->getParent());
   if (Name == "get")
@@ -220,8 +224,11 @@ Role identify(const FunctionDecl *Callee) {
   if (llvm::is_contained({Role::Unknown, Role::Pure}, roleOf(Name)) &&
       takesNumbers(Callee) && isInArithmeticLibrary(Callee))
     return Role::Pure;
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee))
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee)) {
+    if (Method->isStatic() && nameOf(Method->getParent()) == "numeric_limits")
+      return Role::Pure;
     return isObserver(Method) ? Role::Observer : Role::Unknown;
+  }
   if (Namespace == "thrust" && Name == "raw_pointer_cast")
     return Role::Observer;
   return isInLibraryScope(Callee) ? checkSignature(Callee, listed(Name))

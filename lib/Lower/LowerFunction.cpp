@@ -6,6 +6,7 @@
 #include "Lower/UnorderedOperands.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 
@@ -147,8 +148,15 @@ Node FunctionLowering::body() {
             initialize(member(self(), Init->getMember()), Init->getInit()));
       else if (Init->isDelegatingInitializer())
         Steps.push_back(initialize(self(), Init->getInit()));
+      else if (const CXXRecordDecl *Class = Constructor->getParent();
+               Init->isBaseInitializer() && Class->getNumVBases() == 0 &&
+               !Class->isInvalidDecl() && !Class->isDependentContext())
+        Steps.push_back(initialize(
+            base(self(), Class, Init->getBaseClass()->getAsCXXRecordDecl()),
+            Init->getInit()));
       else
-        Steps.push_back(unknown("the constructor of a base class"));
+        Steps.push_back(unknown(
+            "the initializer of a virtual base or of a union's member"));
     }
   Node Body = statement(Source->getBody());
   if (Steps.empty() && Prologue.empty())
@@ -226,6 +234,13 @@ Node FunctionLowering::member(Node Record, const FieldDecl *D) {
   if (D->getParent()->isUnion())
     return Node::reinterpret(std::move(Record));
   return Node::field(std::move(Record), Context.getFieldOffset(D) / 8);
+}
+
+Node FunctionLowering::base(Node Record, const CXXRecordDecl *Derived,
+                            const CXXRecordDecl *Base) {
+  return Node::field(std::move(Record), Context.getASTRecordLayout(Derived)
+                                            .getBaseClassOffset(Base)
+                                            .getQuantity());
 }
 
 /// Where D is stored; for a reference, that holds a pointer.

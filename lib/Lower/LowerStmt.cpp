@@ -280,7 +280,44 @@ Node FunctionLowering::loop(const Stmt *Variable, const Expr *Test,
                  statement(Body), std::move(Next));
 }
 
+/// The number of elements of an array or a std::array.
+static std::optional<uint64_t> lengthOf(QualType T) {
+  if (const auto *Array =
+          dyn_cast_or_null<ConstantArrayType>(T->getAsArrayTypeUnsafe()))
+    return Array->getZExtSize();
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      T->getAsCXXRecordDecl());
+  if (Class && standardClassName(T) == "array")
+    return Class->getTemplateArgs()[1].getAsIntegral().getZExtValue();
+  return std::nullopt;
+}
+
+/// It counts the elements, since an address that a loop moves is not followed.
+Node FunctionLowering::arrayLoop(const CXXForRangeStmt *S, uint64_t Length) {
+  const auto *Range = llvm::cast<VarDecl>(S->getRangeStmt()->getSingleDecl());
+  const auto *Cursor = llvm::cast<VarDecl>(S->getBeginStmt()->getSingleDecl());
+  Node Start = compose(Op::Block, statement(S->getInit()));
+  Start.Kids.push_back(statement(S->getRangeStmt()));
+  const Node Done = keep(Start.Kids, Node::constant(0));
+  Node Body = compose(
+      Op::Block,
+      Node::store(
+          Node::local(addVariable(Cursor)),
+          Node::make(Op::Offset, Type::pointer(),
+                     {Node::load(variable(Range), Type::pointer()), Done},
+                     Outer.typeOf(Cursor->getType()->getPointeeType()).Size)));
+  Body.Kids.push_back(scope([&] { return statement(S->getLoopVarStmt()); }));
+  Body.Kids.push_back(statement(S->getBody()));
+  return compose(
+      Op::Loop, std::move(Start),
+      Node::binary(Op::Less, Done, Node::constant(Length)), std::move(Body),
+      Node::store(Done[0], Node::binary(Op::Add, Done, Node::constant(1))));
+}
+
 Node FunctionLowering::rangeLoop(const CXXForRangeStmt *S) {
+  if (isDeviceCode() && S->getInc() && S->getInc()->getType()->isPointerType())
+    if (std::optional<uint64_t> Length = lengthOf(S->getRangeInit()->getType()))
+      return arrayLoop(S, *Length);
   Node Start = step(Op::Block);
   for (const Stmt *Part : std::initializer_list<const Stmt *>{
            S->getInit(), S->getRangeStmt(), S->getBeginStmt(), S->getEndStmt()})

@@ -80,6 +80,8 @@ private:
   std::optional<Node> sharedSize(const clang::VarDecl *D);
   Node self();
   Node member(Node Record, const clang::FieldDecl *D);
+  Node base(Node Record, const clang::CXXRecordDecl *Derived,
+            const clang::CXXRecordDecl *Base);
   Node unknown(const llvm::Twine &What, Type Ty = {},
                std::vector<Node> Kids = {});
   void checkType(clang::QualType T, clang::SourceLocation Where);
@@ -98,6 +100,7 @@ private:
   Node loop(const clang::Stmt *Variable, const clang::Expr *Test,
             const clang::Stmt *Body, const clang::Expr *Step);
   Node rangeLoop(const clang::CXXForRangeStmt *S);
+  Node arrayLoop(const clang::CXXForRangeStmt *S, uint64_t Length);
   void raiseDoubts(std::vector<Node> &Steps, const Span &Before);
 
   // LowerExpr.cpp

@@ -74,6 +74,19 @@ static bool diesQuietly(QualType T) {
                       });
 }
 
+/// Whether it only puts a number, a pointer or nothing into a std::optional.
+static bool wrapsScalar(const CXXConstructExpr *E) {
+  if (standardClassName(E->getType()) != "optional")
+    return false;
+  const auto *Class = llvm::cast<ClassTemplateSpecializationDecl>(
+      E->getType()->getAsCXXRecordDecl());
+  return Class->getTemplateArgs()[0].getAsType()->isScalarType() &&
+         llvm::all_of(E->arguments(), [](const Expr *Given) {
+           return Given->getType()->isScalarType() ||
+                  standardClassName(Given->getType()) == "nullopt_t";
+         });
+}
+
 /// The first use of a variable may be what initializes it.
 static Freedom::Kind ofUse(const ValueDecl *D) {
   const auto *Variable = dyn_cast<VarDecl>(D);
@@ -98,12 +111,18 @@ static Freedom::Kind ofLibraryCall(const FunctionDecl *Callee) {
     return Freedom::Repeat;
   switch (identify(Callee)) {
   case Role::Observer:
+    // These may throw.
+    return llvm::is_contained({"at", "value"}, nameOf(Callee)) ? Freedom::Repeat
+                                                               : Freedom::Drop;
   case Role::Minimum:
   case Role::Maximum:
   case Role::Ceiling:
   case Role::Floor:
     return Freedom::Drop;
   case Role::Pure:
+    // As numeric_limits<int>::max().
+    if (!Callee->isCXXInstanceMember() && Callee->param_empty())
+      return Freedom::Drop;
     if (isa<CXXMethodDecl>(Callee) || !Callee->getIdentifier() ||
         llvm::any_of(Callee->parameters(), [](const ParmVarDecl *D) {
           QualType Target = D->getType()->getPointeeType();
@@ -220,7 +239,7 @@ private:
       return llvm::all_of(Declarations->decls(), isInert);
     if (const auto *Construct = dyn_cast<CXXConstructExpr>(S))
       return Construct->getConstructor()->isTrivial() ||
-             isDim3(Construct->getType());
+             isDim3(Construct->getType()) || wrapsScalar(Construct);
     return isa<IntegerLiteral, FloatingLiteral, CharacterLiteral,
                CXXBoolLiteralExpr, CXXNullPtrLiteralExpr, GNUNullExpr,
                StringLiteral, CXXThisExpr, ArraySubscriptExpr, ParenExpr,

@@ -10,15 +10,12 @@
 namespace launchfix {
 
 /// Threads that only take turns at the same few counters wait for those, on
-/// however many multiprocessors. Some atomics are not followed.
+/// however many multiprocessors.
 static bool onlyContends(const Trace &Device) {
   auto IsRepeated = [](const Effect &E) {
     return E.Is == Effect::Atomic && E.Loop != NoLoop;
   };
-  const bool IsUnfollowed =
-      Device.Obstacle &&
-      llvm::StringRef(Device.Obstacle->Message).contains("'atomic");
-  return (IsUnfollowed || llvm::any_of(Device.Effects, IsRepeated)) &&
+  return llvm::any_of(Device.Effects, IsRepeated) &&
          llvm::none_of(Device.Effects, [&](const Effect &E) {
            return E.accessesMemory() &&
                   followsThread(Device, E.Address.current());

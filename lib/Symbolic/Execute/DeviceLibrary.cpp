@@ -48,6 +48,7 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
     Effect &Atomic =
         Exchange(Effect::Atomic, {Arguments.begin() + 1, Arguments.end()});
     Atomic.Address = Arguments[0];
+    Atomic.Operation.consume_back("_system");
     // Some of PyTorch's return nothing.
     if (N.Ty.Is == Type::Void)
       Atomic.Ty = N[1].Ty;
