@@ -5,7 +5,6 @@ struct Settings_ {
   bool Tuning_, Active_;
 
   Settings_() {
-    const KeepErrno_ Kept_;
     const char *Tune_ = getenv_("LAUNCHFIX_TUNE");
     const char *Named_ = getenv_("LAUNCHFIX_TUNE_FILE");
     snprintf_(Path_, sizeof Path_, "%s",
@@ -19,6 +18,8 @@ struct Settings_ {
 };
 
 inline const Settings_ &settings_() {
+  // Waiting for another thread to make it may set errno too.
+  const KeepErrno_ Kept_;
   static const Settings_ Instance_;
   return Instance_;
 }
