@@ -143,12 +143,17 @@ static Role checkSignature(const FunctionDecl *Callee, KnownFunction Known) {
   return Is;
 }
 
-/// A deleter may make a unique_ptr hold a class, with operators of the user's.
+/// A deleter or an allocator may make a class the pointer of Owner, with
+/// operators of the user's.
 static bool hasFancyPointer(const CXXRecordDecl *Owner) {
   return llvm::any_of(Owner->decls(), [](const Decl *Member) {
     const auto *Alias = dyn_cast<TypedefNameDecl>(Member);
-    return Alias && Alias->getName() == "pointer" &&
-           !Alias->getUnderlyingType()->isPointerType();
+    if (!Alias || Alias->getName() != "pointer")
+      return false;
+    const CXXRecordDecl *Class =
+        Alias->getUnderlyingType()->getAsCXXRecordDecl();
+    return Class ? !isStandardIn(Class, "thrust")
+                 : !Alias->getUnderlyingType()->isPointerType();
   });
 }
 
@@ -158,19 +163,20 @@ static bool isObserver(const CXXMethodDecl *Method) {
       "^_*(vector(_base)?|(device|host)_vector|array|valarray|deque|list|span|"
       "initializer_list|basic_string(_view)?|(unordered_)?(multi)?(map|set))$");
   llvm::StringRef Name = nameOf(Method), Class = nameOf(Method->getParent());
+  if (hasFancyPointer(Method->getParent()))
+    return false;
   if (Method->getOverloadedOperator() == OO_Subscript ||
       llvm::is_contained({"at", "front", "back"}, Name))
-    return Class == "vector" || Class == "array";
+    return llvm::is_contained({"vector", "array", "deque"}, Class);
   if (Method->getNumParams() != 0)
     return false;
-  if (Name == "value" || Name == "has_value")
+  if (Name == "value" || Name == "has_value" || isa<CXXConversionDecl>(Method))
     return Class == "optional";
   if (llvm::is_contained({OO_Arrow, OO_Star}, Method->getOverloadedOperator()))
     return llvm::is_contained(
                {"unique_ptr", "shared_ptr", "__shared_ptr_access", "optional"},
                Class) &&
-           Method->getReturnType()->isPointerOrReferenceType() &&
-           !hasFancyPointer(Method->getParent());
+           Method->getReturnType()->isPointerOrReferenceType();
   if (Name == "get")
     return Class.ends_with("_ptr");
   return llvm::is_contained({"size", "length", "empty", "data"}, Name) &&
@@ -212,6 +218,12 @@ static bool takesNumbers(const FunctionDecl *Callee) {
          });
 }
 
+/// Whether `T()` runs no constructor of the user's.
+static bool isMadeByLibrary(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return !Class || isPlain(T) || isTorch(Class) || Class->isTrivial();
+}
+
 Role identify(const FunctionDecl *Callee) {
   if (!Callee)
     return Role::Unknown;
@@ -225,7 +237,8 @@ Role identify(const FunctionDecl *Callee) {
       takesNumbers(Callee) && isInArithmeticLibrary(Callee))
     return Role::Pure;
   if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee)) {
-    if (Method->isStatic() && nameOf(Method->getParent()) == "numeric_limits")
+    if (Method->isStatic() && nameOf(Method->getParent()) == "numeric_limits" &&
+        isMadeByLibrary(Method->getReturnType()))
       return Role::Pure;
     return isObserver(Method) ? Role::Observer : Role::Unknown;
   }
