@@ -60,6 +60,10 @@ public:
 
 private:
   static bool callsHelper(const Stmt *S) {
+    // What it gives is copied into the launch's dim3.
+    if (const auto *Copy = dyn_cast<CXXConstructExpr>(S))
+      return isDim3(Copy->getType()) && Copy->getNumArgs() == 1 &&
+             callsHelper(Copy->getArg(0)->IgnoreImplicit());
     const auto *Call = dyn_cast<CallExpr>(S);
     return Call && Call->getDirectCallee() &&
            isInHelper(Call->getDirectCallee());
