@@ -19,7 +19,8 @@ std::optional<std::string> Repairer::testOf(Sym Size) {
     const Sym Present = Own.Launch.bind(parameter(Index, false));
     const llvm::StringRef Text = Sources.text(Site.Arguments[Index].Where);
     // Such a test would leave an empty launch, as of `n / 256` blocks.
-    if (Text.empty() || !One.Source->Values->IsStable[Index] ||
+    if (Text.empty() || Site.Arguments[Index].FollowsChevrons ||
+        !One.Source->Values->IsStable[Index] ||
         findExample(
             Own, conjunction(equal(Own.Launch.bind(Size), 0), less(0, Present)),
             Sizes::Empty))
@@ -67,6 +68,11 @@ Objection Repairer::skipEmpty() {
     }
   if (Tests.empty())
     return byHand();
+  std::vector<const Argument *> Pieces{&Site.Grid, &Site.Block, &Site.Shared,
+                                       &Site.Stream};
+  llvm::append_range(Pieces, llvm::make_pointer_range(Site.Arguments));
+  if (llvm::any_of(Pieces, std::mem_fn(&Argument::MayThrow)))
+    changes("an empty launch will no longer compute a value that may throw");
   const Span Begin = Site.Statement.Where.atBegin();
   const Span Line = Sources.lineOf(Begin);
   const llvm::StringRef Before =

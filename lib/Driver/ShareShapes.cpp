@@ -71,7 +71,8 @@ static bool canShare(const PlacedCall &Earlier, const PlacedCall &Later,
     return Own.Room == LaunchStatement::InBlock && Own.Scope.contains(To);
   };
   return Earlier.Call == Later.Call && !Later.Call.HasSideEffects &&
-         Later.Call.Variables.empty() &&
+         Later.Call.Variables.empty() && !siteOf(Later).Grid.MayThrow &&
+         !siteOf(Later).Block.MayThrow &&
          llvm::all_of(Earlier.Written, Reaches) &&
          llvm::none_of(
              tokenize(Sources.text({From.File, From.Begin, To.Begin})),

@@ -264,6 +264,12 @@ private:
                     "and pointer as an argument of its own",
                     Site.Where);
     if (Found.FallsBackOnOneThread) {
+      for (const Argument *Size : {&Site.Grid, &Site.Block})
+        if (Size->MustRun && !Size->Effect.empty())
+          return Refusal{"'" + Size->Effect +
+                             "' would no longer run; compute it in a variable "
+                             "first",
+                         Size->Where};
       Call.Options.push_back({"instead_of", {"1", "1"}});
     } else if (Call.HasSideEffects || !Found.Predicates.empty() ||
                !Tests.empty()) {

@@ -71,7 +71,14 @@ std::optional<Spelling> LaunchNames::argument(size_t Index) {
   bool HasEarlierEffect =
       Site.Grid.HasSideEffects || Site.Block.HasSideEffects ||
       Site.Shared.HasSideEffects || Site.Stream.HasSideEffects;
-  if (!Passed.HasSideEffects && Values.IsStable[Index])
+  const bool MayRepeat = !Passed.HasSideEffects && Values.IsStable[Index];
+  if (Passed.FollowsChevrons && (MayRepeat || !HasEarlierEffect)) {
+    Obstacle = "'" + Parameter.Name +
+               "' would be computed before a value between the chevrons that "
+               "may fail; compute that value in a variable first";
+    return std::nullopt;
+  }
+  if (MayRepeat)
     return written(Passed);
   // Arguments run in any order, so this one may go first, unless it would
   // overtake something between the chevrons or a write that is in plain sight.
@@ -300,8 +307,8 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
     for (auto [Passed, Value, IsStable] : llvm::zip(
              Site.Arguments, Launch.Arguments, Launch.Source->Values->IsStable))
       if (Value == Size && !Size.constant() && IsStable &&
-          !Passed.HasSideEffects && Passed.Where && Passed.Ty.isInteger() &&
-          Passed.Ty.Size <= 4)
+          !Passed.HasSideEffects && !Passed.FollowsChevrons && Passed.Where &&
+          Passed.Ty.isInteger() && Passed.Ty.Size <= 4)
         return written(Passed);
     return component(Variable == Builtin::GridDim ? Site.Grid : Site.Block, D);
   }

@@ -74,11 +74,10 @@ public:
       const std::string &Wanted = Launch.Kernel->Variables[Index].Name;
       llvm::SmallVector<llvm::StringRef> Between;
       llvm::StringRef(Count.Text.Text).split(Between, Text.str() + ".");
-      // A temporary would be copied, where it was moved.
+      // A temporary would be copied where it was moved, or be gone.
       if (Text.size() < Long || Between.size() < 2 ||
-          Passed.Ty.Is != Type::Record || Text.ends_with(")") ||
-          Text.ends_with("}") || Passed.HasSideEffects ||
-          !Values.IsStable[Index] || Wanted.empty())
+          Passed.Ty.Is != Type::Record || Passed.MakesObject ||
+          Passed.HasSideEffects || !Values.IsStable[Index] || Wanted.empty())
         continue;
       const std::string Name = chooseName(*Launch.Source, Wanted, Sources);
       Rewording Result = saying(llvm::join(Between, Name + "."));

@@ -104,6 +104,12 @@ struct Argument {
   bool MustRun = false;
   /// Whether it has to stay in the launch's own statement.
   bool IsPinned = false;
+  /// Whether it may throw, though it has no side effect.
+  bool MayThrow = false;
+  /// Whether it has to wait for what the values between the chevrons check.
+  bool FollowsChevrons = false;
+  /// Whether it makes an object, which a reference to it could outlive.
+  bool MakesObject = false;
 };
 
 /// Where a declaration can go, ahead of a launch.

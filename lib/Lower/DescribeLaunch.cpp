@@ -1,5 +1,6 @@
 // The text of a launch: which pieces can be replaced, and which repeated.
 
+#include "Lower/EarlyArguments.h"
 #include "Lower/LastingLocals.h"
 #include "Lower/Lowering.h"
 #include "Lower/MacroStatement.h"
@@ -87,6 +88,14 @@ bool differsAsConstant(const Expr *E, const ASTContext &Context) {
           Early.Val.getInt() != Late.Val.getInt());
 }
 
+bool makesObject(const Stmt *S) {
+  const auto *E = dyn_cast_or_null<Expr>(S);
+  return E &&
+         ((!E->isLValue() && !E->getType().isNull() &&
+           (E->getType()->isRecordType() || E->getType()->isArrayType())) ||
+          llvm::any_of(partsOf(E), makesObject));
+}
+
 /// Finds text at the level where `<<<` is written: in a file, in the argument
 /// of a macro, or in its body.
 class LaunchText {
@@ -137,6 +146,8 @@ public:
     Result.MustRun = May.Is != Freedom::Drop ||
                      needsLastingLocal(E, Outer.Places, !Macro.empty());
     Result.IsPinned = May.Is == Freedom::None;
+    Result.MayThrow = May.Is == Freedom::Check;
+    Result.MakesObject = makesObject(E);
     // Neither takes part in arithmetic as its type would.
     if (Written->getType()->isScopedEnumeralType() ||
         Written->refersToBitField())
@@ -414,8 +425,11 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
 
   Pieces.clear();
   Site.Arguments.reserve(Launch->getNumArgs());
-  for (const Expr *Value : Launch->arguments())
+  for (const Expr *Value : Launch->arguments()) {
     Pieces.push_back(&Site.Arguments.emplace_back(Text.describe(Value)));
+    Pieces.back()->FollowsChevrons =
+        followsChevrons(Value, Configuration, Outer.Context);
+  }
   separate(Pieces, {Site.Where.File, Site.Chevrons.End, Site.Where.End}, Outer);
   for (Argument &Each : Site.Arguments)
     if (Outer.Places.text(Each.Where).contains("__VA_ARGS__"))

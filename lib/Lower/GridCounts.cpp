@@ -96,11 +96,11 @@ public:
         E == E->IgnoreImplicit() && (WantsAll || joinsValues(E)))
       add(E, Outer.Places.written(E->getSourceRange()));
 
-    // What runs only under a condition may trap without it.
+    // What runs only under a condition, or after a check, may trap without it.
     const auto *Binary = dyn_cast<BinaryOperator>(E);
     if (const auto *Choice = dyn_cast<AbstractConditionalOperator>(E))
       visit(Choice->getCond());
-    else if (Binary && Binary->isLogicalOp())
+    else if (Binary && (Binary->isLogicalOp() || Binary->isCommaOp()))
       visit(Binary->getLHS());
     else if (const auto *Name = dyn_cast<DeclRefExpr>(E))
       visitInitializer(dyn_cast<VarDecl>(Name->getDecl()));

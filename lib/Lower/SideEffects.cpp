@@ -99,7 +99,7 @@ static Freedom::Kind ofUse(const ValueDecl *D) {
   const VarDecl *Initialized = Variable->getInitializingDeclaration();
   if (Initialized && Initialized->hasConstantInitialization())
     return Freedom::Drop;
-  return IsLazy ? Freedom::Move : Freedom::Repeat;
+  return IsLazy ? Freedom::Move : Freedom::Keep;
 }
 
 static Freedom::Kind ofLibraryCall(const FunctionDecl *Callee) {
@@ -108,11 +108,10 @@ static Freedom::Kind ofLibraryCall(const FunctionDecl *Callee) {
       "(fabs|round|trunc|rint|nearbyint|copysign)[fl]?|make_.*|ceil_div|round_"
       "up)$");
   if (checksItsOperands(Callee))
-    return Freedom::Repeat;
+    return Freedom::Check;
   switch (identify(Callee)) {
   case Role::Observer:
-    // These may throw.
-    return llvm::is_contained({"at", "value"}, nameOf(Callee)) ? Freedom::Repeat
+    return llvm::is_contained({"at", "value"}, nameOf(Callee)) ? Freedom::Check
                                                                : Freedom::Drop;
   case Role::Minimum:
   case Role::Maximum:
@@ -148,6 +147,19 @@ static bool isBuiltinVariable(const Stmt *S) {
   return Base && isa<DeclRefExpr>(Base->getSourceExpr()) &&
          StringRef(Base->getType().getUnqualifiedType().getAsString())
              .contains("__cuda_builtin_");
+}
+
+llvm::SmallVector<const Stmt *> partsOf(const Stmt *S) {
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
+    return {Default->getExpr()};
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
+    return llvm::SmallVector<const Stmt *>(Lambda->capture_inits());
+  if (isa<UnaryExprOrTypeTraitExpr>(S) || isBuiltinVariable(S))
+    return {};
+  llvm::SmallVector<const Stmt *> Parts(S->children());
+  if (const auto *List = dyn_cast<InitListExpr>(S))
+    Parts.push_back(List->getArrayFiller());
+  return Parts;
 }
 
 namespace {
@@ -192,21 +204,6 @@ public:
     return Least;
   }
 
-private:
-  /// What runs with S, which is not quite its children.
-  static llvm::SmallVector<const Stmt *> partsOf(const Stmt *S) {
-    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
-      return {Default->getExpr()};
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-      return llvm::SmallVector<const Stmt *>(Lambda->capture_inits());
-    if (isa<UnaryExprOrTypeTraitExpr>(S) || isBuiltinVariable(S))
-      return {};
-    llvm::SmallVector<const Stmt *> Parts(S->children());
-    if (const auto *List = dyn_cast<InitListExpr>(S))
-      Parts.push_back(List->getArrayFiller());
-    return Parts;
-  }
-
   Freedom::Kind ofOne(const Stmt *S, unsigned Depth) const {
     if (const auto *E = dyn_cast<Expr>(S);
         E && (E->containsErrors() || E->getType().isVolatileQualified()))
@@ -216,7 +213,7 @@ private:
 
     if (const auto *Name = dyn_cast<DeclRefExpr>(S))
       return std::max(ofUse(Name->getDecl()),
-                      needsUse(Name) ? Freedom::Repeat : Freedom::Drop);
+                      needsUse(Name) ? Freedom::Keep : Freedom::Drop);
     if (const auto *Member = dyn_cast<MemberExpr>(S))
       return ofUse(Member->getMemberDecl());
     if (const auto *Call = dyn_cast<CallExpr>(S))
@@ -225,6 +222,7 @@ private:
                                                    : Freedom::Move;
   }
 
+private:
   static bool onlyComputes(const Stmt *S) {
     if (const auto *Cast = dyn_cast<CastExpr>(S))
       return (Cast->getCastKind() != CK_Dynamic || Cast->isPRValue()) &&
@@ -259,7 +257,7 @@ private:
         hasHiddenStatements(Callee))
       return Freedom::Move;
     return std::clamp(ofAll(Callee->getBody(), Depth + 1).Is,
-                      needsUse(Callee) ? Freedom::Repeat : Freedom::Drop,
+                      needsUse(Callee) ? Freedom::Keep : Freedom::Drop,
                       Freedom::Move);
   }
 
@@ -315,6 +313,10 @@ private:
 };
 
 } // namespace
+
+Freedom::Kind ownFreedomOf(const Stmt *S, const ASTContext &Context) {
+  return Judge(Context).ofOne(S, 0);
+}
 
 Freedom freedomOf(const Stmt *S, const ASTContext &Context) {
   CounterFinder Counter(Context);
