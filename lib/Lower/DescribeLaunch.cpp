@@ -159,7 +159,9 @@ public:
     if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(Written))
       Written = Cast->getSubExpr()->IgnoreImplicit();
     const auto *Construct = dyn_cast<CXXConstructExpr>(Written);
+    // Braces order their values, so one may be the check for the next.
     if (Construct && isDim3(E->getType()) && Construct->getNumArgs() == 3 &&
+        !(Result.MayThrow && Construct->isListInitialization()) &&
         Sources.getFileID(Construct->getEndLoc()) == Level)
       for (const Expr *Component : Construct->arguments())
         Result.Components.push_back(describe(Component));
