@@ -80,14 +80,18 @@ private:
 
   bool isAccumulator(const Partial &Of) const {
     Sym Start = Of.Variable->Start;
-    const auto &[Id, Stride] = *Shape.Loops.begin();
-    // With threadIdx a number, only the general trace shows a use of it.
-    const std::vector<LoopVariable> &General =
-        Launch.Device->Loops[Id].Variables;
+    const LoopId Id = Shape.Loops.begin()->first;
+    // With threadIdx a number, only the general trace shows a use of it. That
+    // trace may have more variables, as no setting turns code off there.
+    const auto General = llvm::make_filter_range(
+        Launch.Device->Loops[Id].Variables,
+        [&](const LoopVariable &V) { return V.Name == Of.Variable->Name; });
     return (operation() == "+" ? Start == 0 : Start.constant().has_value()) &&
-           accumulates(Of, Of.Variable->Next) && Of.Index < General.size() &&
-           General[Of.Index].Start.current() == Start &&
-           !findLeaks(Launch, Shape, General[Of.Index].Next, Id).anyGeometry();
+           accumulates(Of, Of.Variable->Next) && !General.empty() &&
+           llvm::all_of(General, [&](const LoopVariable &V) {
+             return V.Start.current().constant() &&
+                    !findLeaks(Launch, Shape, V.Next, Id).anyGeometry();
+           });
   }
 
   /// Whether each variable among Weights is there for all threads alike.
@@ -163,6 +167,14 @@ Objection checkOutline(const Instance &Launch, const Mapping &Shape) {
   LoopId Id = Shape.Loops.begin()->first;
   if (Objection Flaw = checkStrideLoop(Device, Shape, Id))
     return Flaw;
+  // A thread's run would take such a loop for the stride loop.
+  for (auto [Other, L] : llvm::enumerate(Device.Loops))
+    if (LoopId(Other) != Id &&
+        llvm::any_of(L.Variables, [](const LoopVariable &V) {
+          return V.step().mentions(geometry(Builtin::GridDim, 0));
+        }))
+      return Refusal{"this may depend on the number of blocks",
+                     L.Source->Where};
   for (const Effect &E : Device.Effects)
     if (!E.cooperates() && (E.Is == Effect::Write || E.Is == Effect::Print))
       return Refusal{"what is written here may depend on the number of blocks",
