@@ -231,6 +231,9 @@ static bool isConstantCall(const CallExpr *E, const ASTContext &Context) {
   Name.consume_front("__builtin_");
   if ((Name == "nan" || Name == "nanf") && isStandard(Callee))
     return isa<StringLiteral>(E->getArg(0)->IgnoreParenImpCasts());
+  // The user's constructor may do more when it runs than when it is evaluated.
+  if (E->getType()->isRecordType() && standardClassName(E->getType()).empty())
+    return false;
   return E->getNumArgs() == 0 && !isa<CXXMemberCallExpr>(E) && E->isPRValue() &&
          Callee->isConstexpr() && E->isEvaluatable(Context);
 }

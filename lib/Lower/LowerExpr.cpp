@@ -265,6 +265,35 @@ Node FunctionLowering::access(const MemberExpr *E) {
   return Address;
 }
 
+/// The bytes by which a cast between a class and its base moves an address.
+static std::optional<int64_t> distanceOf(const CastExpr *E,
+                                         const ASTContext &Context) {
+  const bool GoesDown = E->getCastKind() == CK_BaseToDerived;
+  const QualType Whole = (GoesDown ? E : E->getSubExpr())->getType();
+  const CXXRecordDecl *Derived =
+      (Whole->isPointerType() ? Whole->getPointeeType() : Whole)
+          ->getAsCXXRecordDecl();
+  int64_t Offset = 0;
+  for (const CXXBaseSpecifier *Step : E->path()) {
+    if (Step->isVirtual() || Derived->isInvalidDecl())
+      return std::nullopt;
+    const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
+    Offset += Context.getASTRecordLayout(Derived)
+                  .getBaseClassOffset(Base)
+                  .getQuantity();
+    Derived = Base;
+  }
+  return GoesDown ? -Offset : Offset;
+}
+
+static bool mayConvertNull(const CastExpr *E) {
+  const Expr *Operand = E->getSubExpr()->IgnoreParenImpCasts();
+  const auto *Unary = dyn_cast<UnaryOperator>(Operand);
+  return E->getCastKind() != CK_UncheckedDerivedToBase &&
+         E->getType()->isPointerType() && !isa<CXXThisExpr>(Operand) &&
+         (!Unary || Unary->getOpcode() != UO_AddrOf);
+}
+
 Node FunctionLowering::cast(const CastExpr *E) {
   const Expr *Operand = E->getSubExpr();
   Type Ty = Outer.typeOf(E->getType());
@@ -283,33 +312,34 @@ Node FunctionLowering::cast(const CastExpr *E) {
   case CK_IntegralCast:
     checkType(E->getType(), E->getBeginLoc());
     [[fallthrough]];
-  case CK_IntegralToBoolean:
   case CK_IntegralToFloating:
   case CK_FloatingToIntegral:
-  case CK_FloatingToBoolean:
   case CK_FloatingCast:
-  case CK_PointerToBoolean:
   case CK_PointerToIntegral:
   case CK_IntegralToPointer:
     return Node::convert(expression(Operand), Ty);
+  case CK_IntegralToBoolean:
+  case CK_FloatingToBoolean:
+  case CK_PointerToBoolean:
+    // Compilers differ on what an `enum : bool` makes of a number.
+    return E->getType()->isEnumeralType()
+               ? Node::make(Op::Compute, Ty, {expression(Operand)}, 0, "enum")
+               : Node::convert(expression(Operand), Ty);
   case CK_DerivedToBase:
-  case CK_UncheckedDerivedToBase: {
-    QualType From = Operand->getType();
-    const CXXRecordDecl *Derived =
-        (From->isPointerType() ? From->getPointeeType() : From)
-            ->getAsCXXRecordDecl();
-    int64_t Offset = 0;
-    for (const CXXBaseSpecifier *Step : E->path()) {
-      if (Step->isVirtual() || Derived->isInvalidDecl() ||
-          (Ty.Is == Type::Record && E->isPRValue()))
-        return unrecognised(E);
-      const CXXRecordDecl *Base = Step->getType()->getAsCXXRecordDecl();
-      Offset += Context.getASTRecordLayout(Derived)
-                    .getBaseClassOffset(Base)
-                    .getQuantity();
-      Derived = Base;
-    }
-    return Node::field(expression(Operand), Offset);
+  case CK_UncheckedDerivedToBase:
+  case CK_BaseToDerived: {
+    const std::optional<int64_t> Offset = distanceOf(E, Context);
+    if (!Offset || (Ty.Is == Type::Record && E->isPRValue()))
+      return unrecognised(E);
+    if (*Offset == 0 || !mayConvertNull(E))
+      return Node::field(expression(Operand), *Offset);
+    // A null pointer stays null.
+    std::vector<Node> Steps;
+    const Node Pointer = keep(Steps, expression(Operand));
+    Steps.push_back(
+        compose(Op::Choose, Ty, Node::convert(Pointer, Type::boolean()),
+                Node::field(Pointer, *Offset), Node::constant(0, Ty)));
+    return Node::block(std::move(Steps));
   }
   default:
     return unrecognised(E);

@@ -146,7 +146,12 @@ Node FunctionLowering::body() {
       if (Init->isMemberInitializer())
         Steps.push_back(
             initialize(member(self(), Init->getMember()), Init->getInit()));
-      else if (Init->isDelegatingInitializer())
+      else if (Init->isIndirectMemberInitializer() && Init->isWritten()) {
+        Node Address = self();
+        for (const NamedDecl *Link : Init->getIndirectMember()->chain())
+          Address = member(std::move(Address), llvm::cast<FieldDecl>(Link));
+        Steps.push_back(initialize(std::move(Address), Init->getInit()));
+      } else if (Init->isDelegatingInitializer())
         Steps.push_back(initialize(self(), Init->getInit()));
       else if (const CXXRecordDecl *Class = Constructor->getParent();
                Init->isBaseInitializer() && Class->getNumVBases() == 0 &&

@@ -19,6 +19,14 @@ static Node storeObject(Node Address, Node Value, QualType T) {
   return Node::store(std::move(Address), std::move(Value));
 }
 
+/// Zeros or text. No proof needs the values, but they replace what was there,
+/// as the padding of a base class that was copied.
+static Node storeFixed(Node Address, uint64_t Size) {
+  return Node::store(
+      std::move(Address),
+      Node::make(Op::Compute, {Type::Record, false, Size}, {}, 0, "zeros"));
+}
+
 Node FunctionLowering::fullExpression(llvm::function_ref<Node()> Lower) {
   unsigned Before = Temporaries;
   Node Value = Lower();
@@ -55,6 +63,17 @@ Node FunctionLowering::readBits(const MemberExpr *E, const FieldDecl *Field) {
                     Width * 8 + Offset % 8, "bits");
 }
 
+/// Whether `using Base::Base` only hands on numbers, pointers and references.
+static bool isPlainlyInherited(const CXXInheritedCtorInitExpr *E) {
+  return !E->constructsVBase() && !E->inheritedFromVBase() &&
+         !E->getConstructor()->isVariadic() &&
+         llvm::all_of(E->getConstructor()->parameters(),
+                      [](const ParmVarDecl *D) {
+                        return D->getType()->isScalarType() ||
+                               D->getType()->isReferenceType();
+                      });
+}
+
 Node FunctionLowering::initialize(Node Address, const Expr *E) {
   // An error may leave a list of arguments that has no type.
   if (E->getType().isNull())
@@ -77,7 +96,19 @@ Node FunctionLowering::initialize(Node Address, const Expr *E) {
         return placed(initializeList(Address, List), E);
   }
   if (isa<StringLiteral>(Bare) && Bare->isPRValue())
-    return Node::block({});
+    return isDeviceCode() ? storeFixed(std::move(Address),
+                                       Outer.typeOf(Bare->getType()).Size)
+                          : Node::block({});
+  if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Bare);
+      Inherited && isPlainlyInherited(Inherited) &&
+      Outer.Places.isUserCode(Inherited->getConstructor()->getLocation())) {
+    std::vector<Node> Arguments{std::move(Address)};
+    for (const ParmVarDecl *Each : Source->parameters())
+      Arguments.push_back(
+          Node::load(variable(Each), Outer.typeOf(Each->getType())));
+    return Node::make(Op::Call, {}, std::move(Arguments), 0,
+                      Outer.require(Inherited->getConstructor()));
+  }
   Node Store = storeObject(std::move(Address), expression(E),
                            E->isPRValue() ? E->getType() : Context.VoidPtrTy);
   Store.Where = Outer.Places.expanded(E->getSourceRange());
@@ -115,12 +146,14 @@ Node FunctionLowering::initializeArray(const Node &Address,
   for (auto [Index, Init] : llvm::enumerate(E->inits()))
     Steps.push_back(initialize(Node::field(Address, Index * Size), Init));
 
-  // Zeros need no step, as the array starts with an unknown content.
   const Expr *Filler = E->getArrayFiller();
-  if (!Filler || isa<ImplicitValueInitExpr>(Filler) || Left == 0)
+  const bool IsZero = !Filler || isa<ImplicitValueInitExpr>(Filler);
+  if (Left == 0 || (IsZero && !isDeviceCode()))
     return Node::block(std::move(Steps));
   Node Rest = Node::field(Address, Listed * Size);
-  if (!Filler->HasSideEffects(Context))
+  if (IsZero)
+    Steps.push_back(storeFixed(Rest, Left * Size));
+  else if (!Filler->HasSideEffects(Context))
     Steps.push_back(Node::store(
         Rest, Node::make(Op::Compute, {Type::Record, false, Left * Size},
                          {expression(Filler)}, 0, "copies")));
@@ -152,10 +185,20 @@ Node FunctionLowering::construct(Node Address, const CXXConstructExpr *E) {
       !Constructor->isCopyOrMoveConstructor() &&
       (E->getNumArgs() == 0 || E->getArg(0)->getType()->isIntegerType()))
     return constructRange(Address, {E->getArgs(), E->getNumArgs()});
+  std::vector<Node> Steps;
+  if (const CXXRecordDecl *Class = Constructor->getParent();
+      E->requiresZeroInitialization() && isDeviceCode() && !Class->isEmpty() &&
+      !Class->isInvalidDecl())
+    // The padding at the end of one base class may already hold another.
+    Steps.push_back(storeFixed(
+        Address,
+        E->getType()->isArrayType()
+            ? Outer.typeOf(E->getType()).Size
+            : Context.getASTRecordLayout(Class).getDataSize().getQuantity()));
   if (Constructor->isTrivial() || E->isElidable())
     return E->getNumArgs() > 0 ? storeObject(std::move(Address),
                                              read(E->getArg(0)), E->getType())
-                               : Node::block({});
+                               : Node::block(std::move(Steps));
   if (isDim3(E->getType()) && E->getNumArgs() == 1 &&
       E->getArg(0)->getType()->isRecordType())
     return Node::store(std::move(Address), E->getArg(0)->isGLValue()
@@ -166,18 +209,24 @@ Node FunctionLowering::construct(Node Address, const CXXConstructExpr *E) {
                          return expression(E->getArg(Dimension));
                        }));
 
+  auto AfterZeros = [&](Node Call) {
+    if (Steps.empty())
+      return Call;
+    Steps.push_back(std::move(Call));
+    return Node::block(std::move(Steps));
+  };
   if (E->getType()->isArrayType())
-    return constructArray(Address, E);
+    return AfterZeros(constructArray(Address, E));
 
   std::vector<Node> Arguments;
   Arguments.push_back(std::move(Address));
   for (const Expr *Argument : E->arguments())
     Arguments.push_back(expression(Argument));
-  if (Outer.Places.isUserCode(Constructor->getLocation()))
-    return Node::make(Op::Call, {}, std::move(Arguments), 0,
-                      Outer.require(Constructor));
-  return libraryCall(Constructor, identify(Constructor), {},
-                     std::move(Arguments));
+  return AfterZeros(Outer.Places.isUserCode(Constructor->getLocation())
+                        ? Node::make(Op::Call, {}, std::move(Arguments), 0,
+                                     Outer.require(Constructor))
+                        : libraryCall(Constructor, identify(Constructor), {},
+                                      std::move(Arguments)));
 }
 
 Node FunctionLowering::constructArray(const Node &Address,

@@ -292,19 +292,29 @@ static std::optional<uint64_t> lengthOf(QualType T) {
   return std::nullopt;
 }
 
+/// The range, or for a list in braces the array behind it.
+static const Expr *elementsOf(const CXXForRangeStmt *S) {
+  const auto *List =
+      dyn_cast<CXXStdInitializerListExpr>(S->getRangeInit()->IgnoreImplicit());
+  return List ? List->getSubExpr() : S->getRangeInit();
+}
+
 /// It counts the elements, since an address that a loop moves is not followed.
 Node FunctionLowering::arrayLoop(const CXXForRangeStmt *S, uint64_t Length) {
   const auto *Range = llvm::cast<VarDecl>(S->getRangeStmt()->getSingleDecl());
   const auto *Cursor = llvm::cast<VarDecl>(S->getBeginStmt()->getSingleDecl());
   Node Start = compose(Op::Block, statement(S->getInit()));
-  Start.Kids.push_back(statement(S->getRangeStmt()));
+  const bool IsList = elementsOf(S) != S->getRangeInit();
+  if (!IsList)
+    Start.Kids.push_back(statement(S->getRangeStmt()));
+  const Node First = IsList ? keep(Start.Kids, expression(elementsOf(S)))
+                            : Node::load(variable(Range), Type::pointer());
   const Node Done = keep(Start.Kids, Node::constant(0));
   Node Body = compose(
       Op::Block,
       Node::store(
           Node::local(addVariable(Cursor)),
-          Node::make(Op::Offset, Type::pointer(),
-                     {Node::load(variable(Range), Type::pointer()), Done},
+          Node::make(Op::Offset, Type::pointer(), {First, Done},
                      Outer.typeOf(Cursor->getType()->getPointeeType()).Size)));
   Body.Kids.push_back(scope([&] { return statement(S->getLoopVarStmt()); }));
   Body.Kids.push_back(statement(S->getBody()));
@@ -316,7 +326,7 @@ Node FunctionLowering::arrayLoop(const CXXForRangeStmt *S, uint64_t Length) {
 
 Node FunctionLowering::rangeLoop(const CXXForRangeStmt *S) {
   if (isDeviceCode() && S->getInc() && S->getInc()->getType()->isPointerType())
-    if (std::optional<uint64_t> Length = lengthOf(S->getRangeInit()->getType()))
+    if (std::optional<uint64_t> Length = lengthOf(elementsOf(S)->getType()))
       return arrayLoop(S, *Length);
   Node Start = step(Op::Block);
   for (const Stmt *Part : std::initializer_list<const Stmt *>{

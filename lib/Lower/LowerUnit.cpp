@@ -39,7 +39,7 @@ Type UnitLowering::typeOf(QualType T) const {
   uint64_t Size = Context.getTypeSizeInChars(T).getQuantity();
   if (T->isBooleanType())
     return Type::boolean();
-  if (T->isIntegralOrEnumerationType() && Size <= 8)
+  if (T->isIntegralOrEnumerationType() && !T->isBitIntType() && Size <= 8)
     return Type::integer(Size, T->isSignedIntegerOrEnumerationType());
   return {T->isRealFloatingType() ? Type::Real : Type::Record, false, Size};
 }
