@@ -21,6 +21,11 @@ static bool watchesOthers(const Trace &Device, Sym Test) {
         (From->Is != Origin::Merged && From->Is != Origin::Loaded))
       return IsExchanged(A);
     return llvm::any_of(Device.Effects, [&](const Effect &E) {
+      // A load such as __ldcg may wait for a volatile write.
+      if (From->Is == Origin::Loaded && E.IsVolatile && E.writes() &&
+          !E.IsShared && !From->Inputs.empty() &&
+          E.Address.base() == From->Inputs.front().base())
+        return true;
       const bool Feeds =
           From->Is == Origin::Merged
               ? E.Is == Effect::Branch

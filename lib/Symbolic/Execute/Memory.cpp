@@ -81,6 +81,22 @@ void Executor::noteSubscript(Sym Address, Type Ty) {
     record(Effect::Check, {Offset}).Operation = "subscript";
 }
 
+/// Whether Value is a field of an argument that has another integer type than
+/// Ty. A launch would name it with its own.
+static bool isOfOtherType(const Function &Kernel, Sym Value, Type Ty) {
+  const Atom Part = atomOf(Value, Kind::Part);
+  const Atom Whole = Part ? atomOf((*Part)[0], Kind::Parameter) : nullptr;
+  return Whole && Ty.isInteger() &&
+         size_t(Whole->Number) < Kernel.ParameterCount &&
+         llvm::any_of(
+             Kernel.Variables[Whole->Number].Fields,
+             [&](const Field &Each) {
+               return (*Part)[1] == int64_t(Each.Offset) &&
+                      Each.Ty.Size == Ty.Size && !Each.Ty.isReal() &&
+                      (!Each.Ty.isInteger() || Each.Ty.IsSigned != Ty.IsSigned);
+             });
+}
+
 Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
   if (Side == Host && IsVolatile)
     return opaque({}, Ty);
@@ -91,8 +107,10 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
     // The copy of an object that points into itself may have been elided.
     if (Ty.Is == Type::Record && Value.mentions(At->Object))
       escape(Address);
-    bool IsPun = Punned.count(At->Object) && !Ty.isPointer() &&
-                 !atomOf(Value, Kind::Part);
+    bool IsPun =
+        (Punned.count(At->Object) && !Ty.isPointer() &&
+         !atomOf(Value, Kind::Part)) ||
+        (Side == Kernel && isOfOtherType(*Frames.front().Code, Value, Ty));
     return IsPun ? opaque({Value}, Ty) : Value;
   }
   Atom Base = Address.base();
