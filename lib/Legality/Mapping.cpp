@@ -158,10 +158,27 @@ Sym Mapping::inWarps(Sym Value) const {
   return foldTotal(Value.rewrite(Simplify), D);
 }
 
+/// In `t < n - base`, both sides subtract the start of the block from what does
+/// not depend on it. Only an unsigned side may have wrapped.
+static std::optional<Sym> cancelStart(Atom A) {
+  if (A->Is != Kind::Less || (A->Number & AsUnsigned))
+    return std::nullopt;
+  for (const Term &T : (*A)[1].terms())
+    for (unsigned D : Dimensions)
+      if (const Sym Start = 0 - Sym(T);
+          Start == threadPosition(D) - geometry(Builtin::ThreadIdx, D) &&
+          llvm::any_of((*A)[0].terms(),
+                       [&](const Term &Own) { return Sym(Own) == Sym(T); }))
+        return less((*A)[0] + Start, (*A)[1] + Start, A->Number);
+  return std::nullopt;
+}
+
 Sym Mapping::normal(Sym Value) const {
   Value = Value.substitute(ToIndex);
   if (Regrouped)
     return inWarps(Value.resolved());
+  if (!KeepsBlock && Value.find([](Atom A) { return A->Is == Kind::Geometry; }))
+    Value = Value.rewrite(cancelStart);
   for (const auto &[Id, Stride] : Loops)
     if (Stride.IsInRounds)
       Value = Value.substitute(

@@ -132,8 +132,11 @@ Sym Executor::library(const Node &N) {
     return atomOf(Value, Kind::Geometry) ||
            uint64_t(Value.current().constant().value_or(-1)) < 1 << 23;
   };
-  if (Is == Role::Multiply24 && llvm::all_of(Arguments, IsSmall))
-    return Arguments[0] * Arguments[1];
+  if (Is == Role::Multiply24 && llvm::all_of(Arguments, IsSmall)) {
+    const Sym Product = Arguments[0] * Arguments[1];
+    if (Product.current().constant().value_or(0) <= INT32_MAX)
+      return Product;
+  }
   return Side == Host ? hostLibrary(N, std::move(Arguments))
                       : deviceLibrary(N, std::move(Arguments));
 }

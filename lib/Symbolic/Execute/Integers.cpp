@@ -202,6 +202,8 @@ Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
 static bool ignoresType(const Node &User, const Node &Operand) {
   if (User.Is == Op::Convert)
     return User.Ty.isInteger() && User.Ty.Size <= Operand.Ty.Size;
+  if (User.Is == Op::Library)
+    return Role(User.Number) == Role::Multiply24;
   return llvm::is_contained({Op::Add, Op::Subtract, Op::Multiply, Op::Named,
                              Op::Setting, Op::Store, Op::Choose, Op::Block,
                              Op::Loop, Op::Call, Op::Return},

@@ -1,5 +1,6 @@
 // blockIdx.x * 256  ->  blockIdx.x * blockDim.x
 
+#include "IR/KnownFunctions.h"
 #include "Source/Tokens.h"
 #include "Transform/Speller.h"
 #include "Transform/Steps/Steps.h"
@@ -65,7 +66,9 @@ bool useBlockDim(KernelEdit &Change) {
   };
   std::map<Span, std::pair<unsigned, Type>> Factors;
   forEachNode(Change.Edited.Body, [&](const Node &Product) {
-    if (Product.Is != Op::Multiply || !Product.Ty.isInteger())
+    const bool Is24Bits =
+        Product.Is == Op::Library && Role(Product.Number) == Role::Multiply24;
+    if ((Product.Is != Op::Multiply && !Is24Bits) || !Product.Ty.isInteger())
       return;
     for (unsigned Side : {0, 1})
       for (unsigned D : Dimensions) {
