@@ -232,7 +232,7 @@ static bool isConstantCall(const CallExpr *E, const ASTContext &Context) {
   if ((Name == "nan" || Name == "nanf") && isStandard(Callee))
     return isa<StringLiteral>(E->getArg(0)->IgnoreParenImpCasts());
   // The user's constructor may do more when it runs than when it is evaluated.
-  if (E->getType()->isRecordType() && standardClassName(E->getType()).empty())
+  if (E->getType()->isRecordType() && identify(Callee) != Role::Pure)
     return false;
   return E->getNumArgs() == 0 && !isa<CXXMemberCallExpr>(E) && E->isPRValue() &&
          Callee->isConstexpr() && E->isEvaluatable(Context);
