@@ -325,6 +325,13 @@ inline const clang::FunctionDecl *functionAround(const clang::FunctionDecl *D) {
       D->getParentFunctionOrMethod());
 }
 
+/// As Node::make, but the kids are moved and not copied.
+template <class... Nodes> Node compose(Op Is, Type Ty, Nodes... Each) {
+  Node Composed = Node::make(Is, Ty);
+  (Composed.Kids.push_back(std::move(Each)), ...);
+  return Composed;
+}
+
 } // namespace launchfix
 
 #endif

@@ -1,8 +1,9 @@
 #include "Project/HelperInScripts.h"
+#include "Project/CopiedSources.h"
 #include "Project/FileKind.h"
 #include "Project/FileLists.h"
 #include "Project/FindSources.h"
-#include "Project/Scripts.h"
+#include "Project/ScriptCommands.h"
 #include "Source/Paths.h"
 #include "Source/RelativePaths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,31 +16,6 @@ namespace path = llvm::sys::path;
 
 namespace launchfix {
 
-/// Whether any line of File may be a step of a build. Other files, such as a
-/// workflow or a Dockerfile, only quote some commands.
-static bool isAllSteps(StringRef File, StringRef Text) {
-  const StringRef Name = path::filename(File);
-  return Name.contains_insensitive("makefile") ||
-         is_contained({"SConstruct", "SConscript", "build.rs"}, Name) ||
-         is_contained({".mk", ".sh", ".bash", ".bat", ".cmd", ".ps1", ".py"},
-                      path::extension(File)) ||
-         Text.starts_with("#!");
-}
-
-static bool namesCompiler(StringRef Text) {
-  return Text.contains_insensitive("nvcc") ||
-         any_of(std::array{"hipcc", "nvc++", "CUDACXX", "CUDAExtension",
-                           "--cuda-gpu-arch", ".cuda(true)"},
-                [&](StringRef Sign) { return Text.contains(Sign); });
-}
-
-/// Whether Command has the compiler as a word, and not in a setting's name.
-static bool runsCompiler(StringRef Command) {
-  static const Regex Run(
-      R"((^|[^[:alnum:]_-])(nvcc|hipcc|NVCC|CUDACXX)(\.exe)?[)}"]* +[^ =:?+])");
-  return namesCompiler(Command) && Run.match(Command);
-}
-
 static bool isBuildScript(StringRef File, SourceFiles &Sources) {
   constexpr uint64_t MaxBytes = 1 << 20;
   if (kindOf(File) != FileKind::Other &&
@@ -51,88 +27,6 @@ static bool isBuildScript(StringRef File, SourceFiles &Sources) {
   const StringRef Text = Sources.text(File);
   return isAllSteps(File, Text) ||
          (!Text.contains('\0') && namesCompiler(Text));
-}
-
-/// Joined where they end in a backslash, and without their comments.
-static std::vector<StringRef> linesOf(StringRef Script) {
-  std::vector<StringRef> Lines;
-  for (size_t At = 0; At < Script.size();) {
-    const StringRef Line = restOfLine(Script, At);
-    At += Line.size() + 1;
-    if (!Line.ltrim().starts_with("#"))
-      Lines.push_back(Line.split(" #").first.split("\t#").first);
-  }
-  return Lines;
-}
-
-static SmallVector<StringRef> commandsOf(StringRef Line) {
-  SmallVector<StringRef> Commands;
-  SplitString(Line, Commands, "&;");
-  return Commands;
-}
-
-/// These compile the text that they are given in a folder of their own.
-static bool compilesTextElsewhere(StringRef Script) {
-  return (Script.contains("load_inline(") ||
-          Script.contains("SourceModule(")) &&
-         !Script.contains("include_paths") && !Script.contains("include_dirs");
-}
-
-/// Whether Script compiles the text of File in another folder, or from a pipe,
-/// with no include path that could lead back.
-static bool copiesTextElsewhere(StringRef Script, StringRef Header,
-                                StringRef File, StringRef Folder) {
-  static const Regex Filter("^[ \t@]*(cat|sed|awk|m4) (.*)> *([^ \t\r|$]+)"),
-      Copy("^[ \t@]*(cp|ln) (.*) ([^ \t\r$]+)[ \t\r]*$");
-  if (Script.contains("-I") || !namesCompiler(Script))
-    return false;
-  auto Names = [&](StringRef Text, StringRef Path) {
-    const StringRef Entry = findEntry(Text, Path, Folder, false);
-    return !Entry.empty() && path::parent_path(resolvePath(Entry, Folder)) ==
-                                 path::parent_path(Path);
-  };
-  const std::vector<StringRef> Lines = linesOf(Script);
-  // A copy may also be a backup, or a part of a release.
-  auto IsBuilt = [&](StringRef Place) {
-    static const Regex Enters("(^|[ \t@(;])cd ([^ \t\r;&]+)");
-    bool IsEntered = false;
-    return any_of(Lines, [&](StringRef Line) {
-      return any_of(commandsOf(Line), [&](StringRef Command) {
-        if (SmallVector<StringRef> Found; Enters.match(Command, &Found))
-          IsEntered = Found[2].rtrim('/') == Place;
-        return runsCompiler(Command) &&
-               (IsEntered ||
-                Command.contains(
-                    (" " + Place + (isCudaSource(Place) ? "" : "/")).str()));
-      });
-    });
-  };
-  const StringRef Home = path::parent_path(File);
-  for (StringRef Line : Lines)
-    for (StringRef Command : commandsOf(Line)) {
-      SmallVector<StringRef> Found;
-      if ((Command.contains(" - ") || Command.rtrim().ends_with(" -")) &&
-          runsCompiler(Command) && Names(Command, File))
-        return true;
-      if (Command.contains('>') && Filter.match(Command, &Found) &&
-          isCudaSource(Found[3]) && Names(Found[2], File) &&
-          path::parent_path(resolvePath(Found[3], Folder)) != Home)
-        return true;
-      // A link's target is spelled from the link's own folder.
-      if (!Copy.match(Command, &Found) ||
-          (Found[1] == "ln" ? findEntry(Found[2], File, Folder, false).empty()
-                            : !Names(Found[2], File)) ||
-          Script.contains(path::filename(Header)) || Script.contains("*.cuh") ||
-          Names(Found[2], Header))
-        continue;
-      const StringRef Place = Found[3].rtrim('/');
-      const std::string Target = resolvePath(Place, Folder);
-      if ((isCudaSource(Place) ? path::parent_path(Target)
-                               : StringRef(Target)) != Home &&
-          IsBuilt(Place))
-        return true;
-    }
-  return false;
 }
 
 namespace {
