@@ -134,6 +134,10 @@ Sym part(Sym Record, int64_t Offset, int64_t Size, bool IsPointer) {
   }
   if (Atom Part = atomOf(Record, Kind::Part))
     return part((*Part)[0], bytesOf(Part).first + Offset, Size, IsPointer);
+  // On the host, a field of what was read is what a read of that field gives.
+  if (Atom Load = Record.atom();
+      Load && Load->applies("load") && Load->Operands.size() == 3)
+    return apply("load", {(*Load)[0] + Offset, Size, (*Load)[2]}, IsPointer);
   if (Atom Setting = atomOf(Record, Kind::Setting))
     return internAtom({Kind::Setting,
                        IsPointer,
