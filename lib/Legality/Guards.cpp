@@ -6,7 +6,9 @@ std::vector<Range> guardsOf(const Mapping &Shape, const Effect &E, unsigned D) {
   std::vector<Range> Guards;
   for (Sym Condition : conjuncts(E.Path))
     if (auto Items = upperBound(Shape.normal(Condition), globalIndex(D)))
-      if (isUniform(Items->First) && isUniform(Items->End))
+      // An address is no number of items.
+      if (isUniform(Items->First) && isUniform(Items->End) &&
+          !Items->First.base() && !Items->End.base())
         Guards.push_back(*Items);
   return Guards;
 }
