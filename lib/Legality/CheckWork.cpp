@@ -116,7 +116,10 @@ static Objection checkGuarded(const Instance &Launch, const Mapping &Shape,
     if (!isGuarded(Launch, Shape, E, D, *Along.Items) && Added.needsGuard(E) &&
         enforces(Condition::AddedThreadsIdle))
       return Refusal{
-          "added threads would run this too; move it behind the guard",
+          E.Operation == "undefined"
+              ? "this may be undefined in added threads; move it behind the "
+                "guard"
+              : "added threads would run this too; move it behind the guard",
           E.Where};
   return std::nullopt;
 }

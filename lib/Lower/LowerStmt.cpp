@@ -150,8 +150,10 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
   case Stmt::CaseStmtClass:
   case Stmt::DefaultStmtClass:
     ++Cases;
-    return compose(Op::Block, step(Op::Case),
-                   statement(llvm::cast<SwitchCase>(S)->getSubStmt()));
+    return compose(
+        Op::Block,
+        Node::make(Op::Case, {}, {}, 0, isa<DefaultStmt>(S) ? "default" : ""),
+        statement(llvm::cast<SwitchCase>(S)->getSubStmt()));
   case Stmt::BreakStmtClass:
     return step(Op::Break);
   case Stmt::ContinueStmtClass:

@@ -12,7 +12,7 @@ public:
     std::vector<Effect> Inside;
     llvm::copy_if(Device.Effects, std::back_inserter(Inside),
                   [&](const Effect &E) { return Device.isWithin(E.Loop, Id); });
-    const auto Swap = llvm::find_if(Inside, std::not_fn(&Effect::isControl));
+    const auto Swap = llvm::find_if(Inside, std::mem_fn(&Effect::writes));
     if (Swap == Inside.end() || !Device.Loops[Id].HasOneExit ||
         !isSoleSwap(*Swap, Inside) || !retries(*Swap))
       return;
@@ -22,7 +22,7 @@ public:
     Update.Loop = Device.Loops[Id].Parent;
     Update.Operands = {fromOutside(Swap->Operands[1])};
     for (const Effect &E : Inside)
-      if (E.Is == Effect::Branch)
+      if (onlyTests(E))
         Update.Operands.push_back(fromOutside(E.Operands[0]));
     auto IsInside = [&](const Effect &E) { return E.Loop == Id; };
     *llvm::find_if(Device.Effects, IsInside) = Update;
@@ -31,6 +31,10 @@ public:
   }
 
 private:
+  static bool onlyTests(const Effect &E) {
+    return E.Is == Effect::Branch || E.Is == Effect::Check;
+  }
+
   /// Whether the loop does nothing else, and goes on just while Swap fails.
   bool isSoleSwap(const Effect &Swap, llvm::ArrayRef<Effect> Inside) const {
     if (Swap.Is != Effect::Atomic || Swap.Operation != "atomicCAS" ||
@@ -39,7 +43,7 @@ private:
     const Sym Expected = Swap.Operands[0];
     auto Belongs = [&](const Effect &E) {
       if (E.Is != Effect::Repeat)
-        return E.Is == Effect::Branch || &E == &Swap;
+        return onlyTests(E) || &E == &Swap;
       const Sym Ends = negation(E.Operands[0]);
       return E.Path == Swap.Path && (Ends == equal(Expected, Swap.Result) ||
                                      Ends == equal(Swap.Result, Expected));

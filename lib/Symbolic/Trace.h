@@ -29,7 +29,7 @@ struct Effect {
     Branch,
     /// The loop that it is in goes on while Operands[0] holds.
     Repeat,
-    /// Does nothing, but may fail: a local array is used at the offset
+    /// Does nothing, but may fail: a step is undefined for some values of
     /// Operands[0], or an assertion is the same for all threads.
     Check,
   };

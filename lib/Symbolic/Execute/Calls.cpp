@@ -54,7 +54,8 @@ Trace Executor::run(const Function &Root) {
   return std::move(Result);
 }
 
-Sym Executor::enter(const Function &Callee, llvm::ArrayRef<Sym> Arguments) {
+Sym Executor::enter(const Function &Callee, llvm::ArrayRef<Sym> Arguments,
+                    Type Returned) {
   if (Side != Host && Callee.Gap && (Callee.IsBroken || !Result.Obstacle))
     Result.Obstacle = Callee.Gap;
   Result.IsBroken |= Callee.IsBroken;
@@ -66,6 +67,10 @@ Sym Executor::enter(const Function &Callee, llvm::ArrayRef<Sym> Arguments) {
   Frame Done = std::move(Frames.back());
   Frames.pop_back();
   Now.Value = 0;
+  if (Side != Host && Now.IsReached && Returned.Is != Type::Void) {
+    noteUndefined(0);
+    Now.Value = opaque({}, Returned);
+  }
   // The last to leave first: those paths parted last.
   for (State &Return : llvm::reverse(Done.Returns))
     join(std::move(Return));
@@ -79,6 +84,8 @@ Sym Executor::enter(const Function &Callee, llvm::ArrayRef<Sym> Arguments) {
 
 Sym Executor::call(const Node &N) {
   std::vector<Sym> Arguments = evaluateKids(N);
+  for (auto [Value, Kid] : llvm::zip(Arguments, N.Kids))
+    noteHandedOn(Value, Kid.Ty);
   const Function &Callee = Find(*Frames.back().Code, N.Text);
   if (Frames.size() == 1)
     std::tie(StepsBeforeCall, RootCall, RootCallNode) =
@@ -95,7 +102,7 @@ Sym Executor::call(const Node &N) {
                        Steps - StepsBeforeCall < MaxHostCallSteps);
   if (Callee.HasBody && !IsRecursive && IsWorthIt && Now.IsReached &&
       Arguments.size() == Callee.ParameterCount)
-    return enter(Callee, Arguments);
+    return enter(Callee, Arguments, N.Ty);
   obstruct(IsRecursive ? "'" + Callee.Name + "' is recursive"
                        : "the body of '" + Callee.Name + "' was not found");
   return unknown(N, std::move(Arguments));
@@ -121,6 +128,8 @@ Sym Executor::unknown(const Node &N, std::vector<Sym> Arguments) {
 
 Sym Executor::library(const Node &N) {
   std::vector<Sym> Arguments = evaluateKids(N);
+  for (auto [Value, Kid] : llvm::zip(Arguments, N.Kids))
+    noteHandedOn(Value, Kid.Ty);
   Role Is = Role(N.Number);
   if ((Is == Role::Minimum || Is == Role::Maximum) && N.Ty.isInteger()) {
     Sym A = Arguments[0], B = Arguments[1];

@@ -10,6 +10,7 @@ Sym Executor::choose(Sym Condition, llvm::function_ref<Sym()> Then,
     ++Shortcuts;
     return *Known ? Then() : Else();
   }
+  noteHandedOn(Condition, Type::boolean());
   if (Side != Host)
     record(Effect::Branch, {Condition});
 
@@ -95,6 +96,8 @@ void Executor::jump(std::vector<State> &Target) {
 
 void Executor::jumpOut(const Node &N) {
   Now.Value = N.Kids.empty() ? 0 : evaluate(N[0]);
+  if (!N.Kids.empty())
+    noteHandedOn(Now.Value, N[0].Ty);
   // A failed assertion loses all of a kernel's results, in any shape.
   if (N.Is == Op::Leave && N.Number && Side != Host)
     return;
@@ -154,6 +157,12 @@ static bool hasPlainCases(const Node &N, bool IsNested = false) {
          });
 }
 
+static bool hasDefault(const Node &N) {
+  return N.Is == Op::Case
+             ? !N.Text.empty()
+             : N.Is == Op::Block && llvm::any_of(N.Kids, hasDefault);
+}
+
 static void forEachDeclaration(const Node &N,
                                llvm::function_ref<void(const Node &)> See) {
   if (N.Is == Op::Declare)
@@ -171,7 +180,9 @@ void Executor::runSwitch(const Node &N) {
     obstruct("which threads take this case is not known");
   // A case may jump past a declaration, and still use the variable.
   forEachDeclaration(N[1], [&](const Node &Skipped) { evaluate(Skipped); });
-  Frames.back().Enclosing.push_back({NoLoop, Now, {Now}, {}, Value});
+  Frames.back().Enclosing.push_back({NoLoop, Now, {}, {}, Value});
+  if (Side == Host || !hasDefault(N[1]))
+    Frames.back().Enclosing.back().Breaks.push_back(Now);
   Now.IsReached = false;
   evaluate(N[1]);
   Breakable Done = std::move(Frames.back().Enclosing.back());

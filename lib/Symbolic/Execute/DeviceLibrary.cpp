@@ -36,8 +36,8 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
   };
   // The promise has to hold under a new shape too, and in added threads.
   if (N.Text == "__builtin_assume_aligned" && Role(N.Number) == Role::Pure) {
-    if (Side == Kernel && isIndex(Arguments[0]))
-      record(Effect::Check, {Arguments[0]}).Operation = "alignment";
+    if (isIndex(Arguments[0]))
+      noteUndefined(Arguments[0]);
     return Arguments[0];
   }
   switch (Role(N.Number)) {

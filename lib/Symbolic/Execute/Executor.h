@@ -145,7 +145,6 @@ private:
   Sym content(State &In, Atom Object);
   Sym read(State &In, const Cell &At);
   void write(State &In, const Cell &At, Sym Value);
-  void noteSubscript(Sym Address, Type Ty);
   Sym load(Sym Address, Type Ty, bool IsVolatile = false);
   void store(Sym Address, Sym Value, Type Ty, bool IsVolatile = false);
   Sym reinterpret(Sym Address);
@@ -156,6 +155,13 @@ private:
   /// Clear holds unknowns that are not, and receives more.
   bool mayBeShared(Sym Value, std::set<Atom> &Clear) const;
   void findSharedEffects();
+
+  // Undefined.cpp
+  void noteUndefined(Sym Cause);
+  void noteSubscript(Sym Address, Type Ty);
+  void noteDivisor(Sym Divisor);
+  bool mayBeUnset(Sym Value, bool IsAddress) const;
+  void noteHandedOn(Sym Value, Type Ty);
 
   // Control.cpp
   Sym choose(Sym Condition, llvm::function_ref<Sym()> Then,
@@ -178,7 +184,8 @@ private:
   bool summarize(const Node &N, std::vector<Cell> &Changing);
 
   // Calls.cpp
-  Sym enter(const Function &Callee, llvm::ArrayRef<Sym> Arguments);
+  Sym enter(const Function &Callee, llvm::ArrayRef<Sym> Arguments,
+            Type Returned = {});
   Sym call(const Node &N);
   Sym unknown(const Node &N, std::vector<Sym> Arguments);
   Sym library(const Node &N);
@@ -224,6 +231,9 @@ private:
   std::set<Atom, ByAge> Escaped;
   /// Variables whose bytes may be read as another type than they were written.
   std::set<Atom> Punned;
+  /// In a kernel, what a variable holds before it is set, and each merge of
+  /// that or of a null pointer with another value.
+  std::set<Atom> Unset;
   /// On the host, two more objects: a record of all global variables, and a
   /// token that changes whenever any other memory may have.
   Atom Globals = nullptr, Heap = nullptr;

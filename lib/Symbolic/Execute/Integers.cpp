@@ -172,6 +172,8 @@ Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
 
   A = exact(A, Operands);
   B = exact(B, N[1].Ty);
+  if (N.Is == Op::Divide || N.Is == Op::Remainder)
+    noteDivisor(B);
   switch (N.Is) {
   case Op::Divide:
     return Side == OneThread ? divide(A, B) : quotient(A, B);

@@ -3,7 +3,6 @@
 // write.
 
 #include "Symbolic/Execute/Executor.h"
-#include "Symbolic/Facts.h"
 
 namespace launchfix {
 
@@ -63,22 +62,6 @@ void Executor::write(State &In, const Cell &At, Sym Value) {
   In.Objects[At.Object] =
       isWhole(At) ? Value
                   : with(content(In, At.Object), At.Offset, At.Ty.Size, Value);
-}
-
-/// An added thread could go out of bounds where no old one did.
-void Executor::noteSubscript(Sym Address, Type Ty) {
-  Atom Array = Address.base();
-  if (Side != Kernel || !Array || Array->Is != Kind::Local)
-    return;
-  const Sym Offset = Address - Array;
-  const int64_t Last =
-      int64_t(Infos.at(Array).Declared->Ty.Size) - int64_t(Ty.Size);
-  const std::optional<int64_t> Known = Offset.resolved().constant();
-  const bool IsInside = Known ? *Known >= 0 && *Known <= Last
-                              : Facts().provesAtLeast(Last, Offset) &&
-                                    Facts().provesAtLeast(Offset, 0);
-  if (!IsInside)
-    record(Effect::Check, {Offset}).Operation = "subscript";
 }
 
 /// Whether Value is a field of an argument that has another integer type than

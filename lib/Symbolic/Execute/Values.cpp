@@ -16,6 +16,14 @@ Atom Executor::opaque(std::vector<Sym> Inputs, Type Ty, Origin::Kind Is) {
     for (Sym Input : Inputs)
       escape(Input);
   Atom Fresh = freshUnknown(Ty.isPointer());
+  if (Is == Origin::Merged || Is == Origin::LoopHead) {
+    const bool IsAddress =
+        Ty.isPointer() || llvm::any_of(Inputs, std::mem_fn(&Sym::base));
+    if (llvm::any_of(Inputs, [&](Sym Input) {
+          return !atomOf(Input, Kind::With) && mayBeUnset(Input, IsAddress);
+        }))
+      Unset.insert(Fresh);
+  }
   Result.Origins[Fresh] = {Is,     std::move(Inputs), {}, CurrentLoop, Here, {},
                            Running};
   if (Ty.isUnsigned())
@@ -234,10 +242,13 @@ Sym Executor::evaluateBare(const Node &N) {
       Last = evaluate(Step);
     return Last;
   }
-  case Op::Declare:
-    Now.Objects[local(N.Number)] =
-        opaque({}, Frames.back().Code->Variables[N.Number].Ty);
+  case Op::Declare: {
+    const Atom Content = opaque({}, Frames.back().Code->Variables[N.Number].Ty);
+    Now.Objects[local(N.Number)] = Content;
+    if (Side == Kernel)
+      Unset.insert(Content);
     return 0;
+  }
   case Op::Doubt:
     doubt(local(N.Number));
     return 0;
