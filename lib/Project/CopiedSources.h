@@ -12,10 +12,11 @@ namespace launchfix {
 /// folder of its own, as PyTorch's load_inline does.
 bool compilesTextElsewhere(llvm::StringRef Script);
 
-/// Whether Script compiles the text of File in another folder, or from a pipe,
-/// with no include path that could lead back.
-bool copiesTextElsewhere(llvm::StringRef Script, llvm::StringRef Header,
-                         llvm::StringRef File, llvm::StringRef Folder);
+/// Whether Script, whose text is Text, compiles that of File in another folder
+/// or from a pipe, without Header and with no include path that leads back.
+bool copiesTextElsewhere(llvm::StringRef Script, llvm::StringRef Text,
+                         llvm::StringRef Header, llvm::StringRef File,
+                         llvm::StringRef Root);
 
 } // namespace launchfix
 

@@ -4,6 +4,7 @@
 #include "Project/FileLists.h"
 #include "Project/FindSources.h"
 #include "Project/ScriptCommands.h"
+#include "Project/ScriptSteps.h"
 #include "Source/Paths.h"
 #include "Source/RelativePaths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -25,7 +26,7 @@ static bool isBuildScript(StringRef File, SourceFiles &Sources) {
   if (!Status || Status->getSize() > MaxBytes)
     return false;
   const StringRef Text = Sources.text(File);
-  return isAllSteps(File, Text) ||
+  return isAllSteps(File, Text) || isCMake(File) ||
          (!Text.contains('\0') && namesCompiler(Text));
 }
 
@@ -76,12 +77,28 @@ public:
             return Word;
       }
     }
+    return findHeaderWord();
+  }
+
+  /// A pattern of headers that a compiler is given, and that takes none so far.
+  StringRef findHeaderWord() const {
+    for (auto [At, Line] : enumerate(Lines)) {
+      const StringRef Next = At + 1 < Lines.size() ? Lines[At + 1] : "";
+      if (Line.contains("wildcard") && Next.contains(" $^") &&
+          runsCompiler(Next) && !Next.contains("filter"))
+        for (StringRef Word : wordsOf(Line.split('|').first))
+          if (path::parent_path(resolvePath(Word, Own)) == Folder &&
+              Word.contains('*') &&
+              takesOnlySources(path::filename(Word), /*WithFile=*/false))
+            return Word;
+    }
     return {};
   }
 
   /// A pattern with which the script deletes Header, and not File.
   StringRef findRemoval() const {
-    static const Regex Removes(R"(^[@-]*(rm|del|\$\(RM\)) )");
+    static const Regex Removes(
+        R"(^[@-]*((rm|del|\$\(RM\)) |find .* -(delete|exec rm)))");
     for (StringRef Line : Lines)
       for (StringRef Command : commandsOf(Line)) {
         if (!Command.contains('*') || !Removes.match(Command.ltrim()) ||
@@ -92,7 +109,9 @@ public:
                   expectedToOptional(GlobPattern::create(path::filename(Word)));
               Pattern && Pattern->match(path::filename(Header)) &&
               !Pattern->match(path::filename(File)) &&
-              path::parent_path(resolvePath(Word, Own)) == Folder)
+              (Command.contains("find .")
+                   ? isWithin(Folder, Own)
+                   : path::parent_path(resolvePath(Word, Own)) == Folder))
             return Word;
       }
     return {};
@@ -180,13 +199,13 @@ private:
   }
 
   /// If a pattern takes in more than sources already, the script copes.
-  bool takesOnlySources(StringRef Name) const {
+  bool takesOnlySources(StringRef Name, bool WithFile = true) const {
     const std::optional<GlobPattern> Pattern =
         expectedToOptional(GlobPattern::create(Name));
     auto Takes = [&](StringRef Path) {
       return Pattern->match(path::filename(Path));
     };
-    if (!Pattern || !Takes(Header) || !Takes(File))
+    if (!Pattern || !Takes(Header) || (WithFile && !Takes(File)))
       return false;
     std::error_code Failure;
     for (StringRef Beside : {Header, File})
@@ -237,7 +256,7 @@ Error BuildScripts::check(StringRef Header, StringRef File, StringRef Root) {
               "'" + shortPath(Script) +
               "' may compile this file's text in another folder, where the "
               "helper would not be found; give that call an include path");
-    if (copiesTextElsewhere(Text, Header, File, Folder))
+    if (copiesTextElsewhere(Script, Text, Header, File, Root))
       return createStringError(
           "'" + shortPath(Script) +
           "' compiles a copy of this file in another folder, where the "
