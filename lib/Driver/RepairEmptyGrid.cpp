@@ -71,18 +71,35 @@ Objection Repairer::skipEmpty() {
   std::vector<const Argument *> Pieces{&Site.Grid, &Site.Block, &Site.Shared,
                                        &Site.Stream};
   llvm::append_range(Pieces, llvm::make_pointer_range(Site.Arguments));
-  if (llvm::any_of(Pieces, std::mem_fn(&Argument::MayThrow)))
-    changes("an empty launch will no longer compute a value that may throw");
+  // An empty launch still has to make the checks that its values make.
+  std::vector<std::string> Checks;
+  for (const Argument *Each : Pieces) {
+    if (!Each->MayThrow)
+      continue;
+    const llvm::StringRef Text = Sources.text(Each->Where);
+    const std::string Value =
+        Spelling{Text.str(), Each->Ty, Each->IsPrimary}.operand();
+    if (Text.empty() || Text.starts_with("{") || Each->Ty.Is == Type::Void)
+      changes("an empty launch will no longer compute a value that may throw");
+    else if (!llvm::StringRef(Tests.front()).starts_with(Value + " ") &&
+             !llvm::is_contained(Checks, "(void)" + Value))
+      Checks.push_back("(void)" + Value);
+  }
   const Span Begin = Site.Statement.Where.atBegin();
   const Span Line = Sources.lineOf(Begin);
   const llvm::StringRef Before =
       Sources.text({Line.File, Line.Begin, Begin.Begin});
   const FileStyle &Style = Styles.of(Begin.File);
+  auto Gap = [&](llvm::StringRef More) {
+    return Before.trim().empty() ? (Style.Break + Before + More).str() : " ";
+  };
   Result.Edits.push_back(
-      {Begin,
-       "if (" + llvm::join(Tests, " && ") + ")" +
-           (Before.trim().empty() ? (Style.Break + Before + Style.Indent).str()
-                                  : " ")});
+      {Begin, "if (" + llvm::join(Tests, " && ") + ")" + Gap(Style.Indent)});
+  if (!Checks.empty())
+    Result.Edits.push_back(
+        {Site.Statement.Where.atEnd(), Gap("") + "else /* These may throw. */" +
+                                           Gap(Style.Indent) +
+                                           llvm::join(Checks, ", ") + ";"});
   for (const Token &T :
        tokenize(Sources.text(Site.Statement.Where), Begin.Begin))
     if (T.StartsLine && !T.InDirective && T.Offset > Begin.Begin &&
