@@ -4,52 +4,76 @@
 #include "Driver/Trial.h"
 #include "Program/Mentions.h"
 #include "Project/FileKind.h"
+#include "Source/RelativePaths.h"
 #include "Source/Tokens.h"
 #include <array>
 #include <climits>
+#include <map>
 
 namespace launchfix {
 
-/// A template or an inline function is compiled only where it is used. Another
-/// source that merely declares it depends on that use.
-static Objection findLostFunction(const Unit &Before, const Unit &After,
-                                  Repository &Files, SourceFiles &Sources) {
-  for (const Function &Each : Before.Functions) {
-    if (Each.IsKernel || !Each.IsVisible || !Each.HasBody ||
-        Each.Where.File != Before.MainFile)
-      continue;
-    const llvm::StringRef Head = Sources.text(Each.Where).split('{').first;
-    auto IsNamesake = [&](const Function &F) { return F.Name == Each.Name; };
-    if ((!Each.IsTemplate && !mentions(Head, "inline") &&
-         !mentions(Head, "constexpr") && !mentions(Head, "template")) ||
-        llvm::count_if(After.Functions, IsNamesake) >=
-            llvm::count_if(Before.Functions, IsNamesake))
-      continue;
-    for (const std::string &File : Files.mentioning(Each.Name))
-      if (const Mentions Found(Files, File, Each.Name);
-          kindOf(File) == FileKind::Source && Found.MayImport &&
-          Found.HasPrototype && !Found.HasDefinition &&
-          !areSeparatePrograms(Files, File, Before.MainFile, Each.Name))
-        return Refusal{"it would drop the use of '" + Each.Name +
-                           "' that compiles it for this file; define it in a "
-                           "header",
-                       Found.Words.front()};
-  }
-  return std::nullopt;
+/// A source that may use Lost, and has only a declaration of it; else empty.
+static std::string findDependant(const OnDemand &Lost, const std::string &Own,
+                                 Repository &Files) {
+  std::set<std::string> Declarers{Lost.Declared.File.str()};
+  if (Lost.Is == OnDemand::Free)
+    for (const std::string &File : Files.mentioning(Lost.Name))
+      if (const Mentions Found(Files, File, Lost.Name);
+          Found.MayImport && Found.HasPrototype && !Found.HasDefinition)
+        Declarers.insert(File);
+  Declarers.erase(Lost.Where.File.str());
+  for (const std::string &Declarer : Declarers)
+    for (const std::string &Root : Files.rootsOf(Declarer)) {
+      std::set<std::string> Read = Files.includedBy(Root);
+      Read.insert(Root);
+      if (kindOf(Root) != FileKind::Source || Read.count(Lost.Where.File.str()))
+        continue;
+      // One of these is the declaration.
+      size_t Words = 0;
+      for (const std::string &File : Files.mentioning(Lost.Name))
+        if (Read.count(File))
+          Words += llvm::count(Files.tokensOf(File), Lost.Name);
+      if (Words != 1 && !areSeparatePrograms(Files, Root, Own, Lost.Name))
+        return Root;
+    }
+  return "";
+}
+
+static Objection whyNeeded(const OnDemand &Lost, const std::string &Own,
+                           Repository &Files) {
+  if (Lost.Is == OnDemand::Startup)
+    return Refusal{"it would drop the only use of a template that runs code "
+                   "when the program starts"};
+  if (Lost.Is == OnDemand::Copy)
+    return Refusal{"the lambda would no longer hold a copy of '" + Lost.Name +
+                       "'; list it among the captures",
+                   Lost.Where};
+  const std::string User = findDependant(Lost, Own, Files);
+  if (User.empty())
+    return std::nullopt;
+  return Refusal{"it would drop the use of '" + Lost.Name +
+                     "' that compiles it for '" + shortPath(User) +
+                     "'; define it where it is declared",
+                 Lost.Where};
 }
 
 void Trial::checkUnits() {
   checkDiagnostics();
   for (auto [Before, After] : llvm::zip(Affected, Counterparts)) {
-    if (Objection Lost =
-            findLostFunction(*Before, *After, Old.repository(), Sources))
-      for (size_t Index : blame({}, *Before))
-        Failed.try_emplace(Index, *Lost);
-    if (Before->StartupInstances != After->StartupInstances)
-      for (size_t Index : blame({}, *Before))
-        Failed.try_emplace(Index,
-                           Refusal{"it would drop the only use of a template "
-                                   "that runs code when the program starts"});
+    auto KeyOf = [](const OnDemand &Each) {
+      return std::tuple(Each.Is, llvm::StringRef(Each.Name), Each.Where.File);
+    };
+    std::map<decltype(KeyOf({})), int> Lost;
+    for (const OnDemand &Each : Before->Demanded)
+      ++Lost[KeyOf(Each)];
+    for (const OnDemand &Each : After->Demanded)
+      --Lost[KeyOf(Each)];
+    for (const OnDemand &Each : Before->Demanded)
+      if (Lost[KeyOf(Each)] > 0)
+        if (Objection Why = whyNeeded(Each, Before->MainFile, Old.repository()))
+          for (size_t Index :
+               blame(Each.Is == OnDemand::Copy ? Each.Where : Span(), *Before))
+            Failed.try_emplace(Index, *Why);
   }
 }
 

@@ -32,6 +32,7 @@ MEMBERS(Preprocessing, A, B, C, D, E)
 MEMBERS(Constructions::GivenArgument, A, B, C, D)
 MEMBERS(Constructions::StoredArgument, A, B, C)
 MEMBERS(Constructions, A, B)
+MEMBERS(OnDemand, A, B, C, D)
 MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
 
 std::string LaunchSite::sideEffect() const {

@@ -294,6 +294,23 @@ struct Constructions {
   std::vector<StoredArgument> Stored;
 };
 
+/// What a compiler makes only because the unit uses it.
+struct OnDemand {
+  enum Kind : uint8_t {
+    /// A template's variable that runs code when the program starts or ends.
+    Startup,
+    /// An object with code of its own that a lambda copies.
+    Copy,
+    /// The definition of a template or of something inline.
+    Free,
+    Member,
+  };
+  Kind Is = Startup;
+  std::string Name;
+  /// Its definition or capture, and its first declaration.
+  Span Where, Declared;
+};
+
 struct Unit {
   std::string MainFile;
   /// The user's files that it reads.
@@ -312,9 +329,7 @@ struct Unit {
   std::vector<std::string> Macros;
   /// The user's globals and types, and the words in macros, in order.
   std::vector<std::string> OuterNames;
-  /// How many instances of the user's templates are variables that run code
-  /// when the program starts or ends.
-  unsigned StartupInstances = 0;
+  std::vector<OnDemand> Demanded;
   Preprocessing Preprocessed;
   /// Empty in a CUDA file that does not use OpenCL.
   Flows Handles;

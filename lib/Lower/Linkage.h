@@ -12,10 +12,6 @@ namespace launchfix {
 /// Whether a call of D may run another file's body.
 bool mayRunOtherBody(const clang::FunctionDecl *D);
 
-/// Whether D is compiled only because this file uses it, though a header offers
-/// it to others.
-bool isEmittedForOthers(const clang::FunctionDecl *D);
-
 } // namespace launchfix
 
 #endif

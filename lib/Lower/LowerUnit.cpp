@@ -3,6 +3,7 @@
 #include "Lower/Constructions.h"
 #include "Lower/GuessKernels.h"
 #include "Lower/Lowering.h"
+#include "Lower/OnDemand.h"
 #include "Lower/Settings.h"
 #include "Project/OpenClNames.h"
 #include "clang/AST/Attr.h"
@@ -154,18 +155,6 @@ void UnitLowering::addLostEnqueues() {
   }
 }
 
-static unsigned countStartupInstances(llvm::ArrayRef<const VarDecl *> Globals) {
-  llvm::DenseSet<const VarDecl *> Found;
-  for (const VarDecl *Each : Globals)
-    if (const VarDecl *D = Each->getDefinition();
-        D && !D->isTemplated() && !D->isInvalidDecl() &&
-        isTemplateInstantiation(D->getTemplateSpecializationKind()) &&
-        ((D->hasInit() && !D->hasConstantInitialization()) ||
-         D->needsDestruction(D->getASTContext())))
-      Found.insert(D);
-  return Found.size();
-}
-
 Unit UnitLowering::run() {
   const SourceManager &Sources = Context.getSourceManager();
   Result.MainFile = Places.path(Sources.getMainFileID());
@@ -217,7 +206,8 @@ Unit UnitLowering::run() {
     addLostLaunches();
     Result.OuterNames = findOuterNames(*this);
     Result.Declarations = findPlainDeclarations(*this);
-    Result.StartupInstances = countStartupInstances(Code.Globals);
+    Result.Demanded = findOnDemand(
+        Code, llvm::to_vector(llvm::make_first_range(Keys)), Places);
     Result.Constructed = findConstructions(Context, Code);
   }
   return std::move(Result);

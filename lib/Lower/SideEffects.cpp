@@ -285,12 +285,9 @@ private:
            });
   }
 
-  /// Whether a compiler would warn, or a linker fail, once the last call of D
-  /// is gone. Only the sole declaration of a name in the main file is removed
-  /// with that call.
+  /// Whether a compiler would warn once the last call of D is gone. Only the
+  /// sole declaration of a name in the main file is removed with that call.
   bool needsUse(const FunctionDecl *D) const {
-    if (isEmittedForOthers(D))
-      return true;
     if (isLambdaCallOperator(D))
       return false;
     // A template with no instance uses nothing.
