@@ -106,6 +106,8 @@ private:
     const auto *Call = dyn_cast<CallExpr>(S);
     if (!Call)
       return false;
+    if (takesArrayElement(Call->getDirectCallee()))
+      return !isAtLeast(Call->getArg(Call->getNumArgs() - 1), 0);
     switch (identify(Call)) {
     case Role::Unknown:
       return !Call->getDirectCallee() ||

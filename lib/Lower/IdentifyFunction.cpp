@@ -157,6 +157,37 @@ static bool hasFancyPointer(const CXXRecordDecl *Owner) {
   });
 }
 
+static QualType typeAt(const CXXRecordDecl *Class, unsigned Index) {
+  const auto *Instance =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
+  return Instance && Index < Instance->getTemplateArgs().size() &&
+                 Instance->getTemplateArgs()[Index].getKind() ==
+                     TemplateArgument::Type
+             ? Instance->getTemplateArgs()[Index].getAsType()
+             : QualType();
+}
+
+/// Whether the library alone compares and hashes the keys of Map.
+static bool hasPlainKeys(const CXXRecordDecl *Map) {
+  const QualType Key = typeAt(Map, 0);
+  const bool IsString =
+      !Key.isNull() && standardClassName(Key) == "basic_string" &&
+      typeAt(Key->getAsCXXRecordDecl(), 0)->isCharType() &&
+      standardClassName(typeAt(Key->getAsCXXRecordDecl(), 1)) ==
+          "char_traits" &&
+      standardClassName(typeAt(Key->getAsCXXRecordDecl(), 2)) == "allocator";
+  if (Key.isNull() || (!IsString && !Key->isBuiltinType()))
+    return false;
+  for (unsigned At = 2; !typeAt(Map, At).isNull(); ++At) {
+    const llvm::StringRef Name = standardClassName(typeAt(Map, At));
+    if (Name != "allocator" &&
+        (!llvm::is_contained({"less", "greater", "hash", "equal_to"}, Name) ||
+         typeAt(typeAt(Map, At)->getAsCXXRecordDecl(), 0) != Key))
+      return false;
+  }
+  return true;
+}
+
 /// An adaptor, such as std::queue, would ask a container of the user's.
 static bool isObserver(const CXXMethodDecl *Method) {
   static const llvm::Regex Containers(
@@ -165,9 +196,18 @@ static bool isObserver(const CXXMethodDecl *Method) {
   llvm::StringRef Name = nameOf(Method), Class = nameOf(Method->getParent());
   if (hasFancyPointer(Method->getParent()))
     return false;
+  if (Name == "at" && (Class == "map" || Class == "unordered_map"))
+    return hasPlainKeys(Method->getParent());
   if (Method->getOverloadedOperator() == OO_Subscript ||
       llvm::is_contained({"at", "front", "back"}, Name))
-    return llvm::is_contained({"vector", "array", "deque"}, Class);
+    return llvm::is_contained(
+        {"vector", "array", "deque", "span", "unique_ptr"}, Class);
+  if (Name == "value_or" && Class == "optional")
+    return Method->getReturnType()->isBuiltinType() &&
+           Method->getParamDecl(0)
+               ->getType()
+               .getNonReferenceType()
+               ->isBuiltinType();
   if (Method->getNumParams() != 0)
     return false;
   if (Name == "value" || Name == "has_value" || isa<CXXConversionDecl>(Method))
@@ -242,10 +282,29 @@ Role identify(const FunctionDecl *Callee) {
       return Role::Pure;
     return isObserver(Method) ? Role::Observer : Role::Unknown;
   }
-  if (Namespace == "thrust" && Name == "raw_pointer_cast")
+  if ((Namespace == "thrust" && Name == "raw_pointer_cast") ||
+      (Namespace == "std" && Name == "get" && Callee->getNumParams() == 1 &&
+       llvm::is_contained(
+           {"tuple", "pair", "array"},
+           standardClassName(Callee->getParamDecl(0)->getType()))))
     return Role::Observer;
   return isInLibraryScope(Callee) ? checkSignature(Callee, listed(Name))
                                   : Role::Unknown;
+}
+
+bool isArrayOfIntegers(QualType T) {
+  if (standardClassName(T) != "array")
+    return false;
+  const QualType Element =
+      typeAt(T.getNonReferenceType()->getAsCXXRecordDecl(), 0);
+  return !Element.isNull() && Element->isIntegerType();
+}
+
+bool takesArrayElement(const FunctionDecl *Callee) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  return Method && Method->getOverloadedOperator() == OO_Subscript &&
+         nameOf(Method->getParent()) == "array" && isStandard(Method) &&
+         isInLibraryScope(Method);
 }
 
 static const NamedDecl *standardName(const Expr *E) {

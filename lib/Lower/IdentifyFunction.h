@@ -39,6 +39,12 @@ Role identify(const clang::FunctionDecl *Callee);
 /// Also knows the functions whose effects depend on an argument.
 Role identify(const clang::CallExpr *Call);
 
+/// Whether T is a std::array of them.
+bool isArrayOfIntegers(clang::QualType T);
+
+/// Whether it is the subscript of a std::array, which only forms an address.
+bool takesArrayElement(const clang::FunctionDecl *Callee);
+
 } // namespace launchfix
 
 #endif

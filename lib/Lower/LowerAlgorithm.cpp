@@ -118,7 +118,8 @@ std::optional<Node> FunctionLowering::element(const CallExpr *E) {
   const auto *Method = llvm::cast<CXXMethodDecl>(E->getDirectCallee());
   const auto *Array =
       dyn_cast<ClassTemplateSpecializationDecl>(Method->getParent());
-  if (!Array || Array->getName() != "array" || !isDeviceCode())
+  if (!Array || Array->getName() != "array" ||
+      (!isDeviceCode() && !takesArrayElement(Method)))
     return std::nullopt;
   const TemplateArgumentList &Shape = Array->getTemplateArgs();
   std::vector<Node> Operands = arguments(E);

@@ -4,6 +4,7 @@
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -238,6 +239,45 @@ static bool isConstantCall(const CallExpr *E, const ASTContext &Context) {
          Callee->isConstexpr() && E->isEvaluatable(Context);
 }
 
+/// Tells the same name in two classes, or in two instances, apart.
+static int64_t identityOf(const FunctionDecl *Callee) {
+  PrintingPolicy Policy = Callee->getASTContext().getPrintingPolicy();
+  // A fix moves lines.
+  Policy.AnonymousTagLocations = false;
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Callee))
+    Method->getParent()->getNameForDiagnostic(Out, Policy, true);
+  else
+    Callee->getNameForDiagnostic(Out, Policy, true);
+  return int64_t(llvm::xxh3_64bits(Name) >> 2);
+}
+
+/// Its answer is a function of the object's state and of the other operands, so
+/// each of those has to be a value, and not the address of one.
+Node FunctionLowering::observation(const CallExpr *E, Type Ty) {
+  const FunctionDecl *Callee = E->getDirectCallee();
+  const bool TakesKey = isa<CXXMemberCallExpr>(E) && E->getNumArgs() == 1 &&
+                        E->getArg(0)->isGLValue();
+  std::vector<Node> Operands;
+  if (TakesKey && E->getArg(0)->getType()->isScalarType()) {
+    Operands.push_back(expression(
+        llvm::cast<CXXMemberCallExpr>(E)->getImplicitObjectArgument()));
+    Operands.push_back(read(E->getArg(0)));
+  } else {
+    Operands = arguments(E);
+  }
+  Node Call = libraryCall(Callee, Role::Observer, Ty, std::move(Operands));
+  if (TakesKey && Call.Kids.back().Is == Op::Pass)
+    Call.Kids.back() =
+        Node::make(Op::Library, Type::integer(8, false),
+                   {std::move(Call.Kids.back())}, Call.Number, "key");
+  if (!Call.Kids.empty() && Call[0].Is == Op::Pass)
+    Call.Kids.push_back(
+        Node::constant(identityOf(Callee), Type::integer(8, true)));
+  return Call;
+}
+
 Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
   bool IsValue = E->isPRValue() || E == Reading;
   if (unsigned Id = Callee->getBuiltinID();
@@ -285,6 +325,8 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
   }
 
   Role Is = identify(E);
+  if (Is == Role::Observer && !isDeviceCode())
+    return observation(E, E->isGLValue() ? Type::pointer() : Ty);
   // std::min takes references, and returns one that may be kept.
   bool Chooses = Is == Role::Minimum || Is == Role::Maximum ||
                  (Is == Role::Pure && nameOf(Callee) == "clamp");

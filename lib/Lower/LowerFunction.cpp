@@ -195,7 +195,7 @@ unsigned FunctionLowering::addVariable(const ValueDecl *D) {
     Added.IsWritten = Outer.isWritten(Variable);
     Added.Escapes = T->isReferenceType() ||
                     (Added.Ty.Is == Type::Record && !isDim3(T) &&
-                     !isListOfSizes(Variable)) ||
+                     !isArrayOfIntegers(T) && !isListOfSizes(Variable)) ||
                     Outer.Code.Escaping.contains(Variable->getCanonicalDecl());
     Added.NeedsExactType |= isa_and_nonnull<InitListExpr>(Variable->getInit());
   }

@@ -197,6 +197,7 @@ private:
   Node call(const clang::CallExpr *E);
   Node launch(const clang::CUDAKernelCallExpr *E);
   Node directCall(const clang::CallExpr *E, const clang::FunctionDecl *Callee);
+  Node observation(const clang::CallExpr *E, Type Ty);
   Node library(const clang::CallExpr *E, const clang::FunctionDecl *Callee);
   Node libraryCall(const clang::FunctionDecl *Callee, Role Is, Type Ty,
                    std::vector<Node> Arguments);

@@ -294,13 +294,19 @@ private:
             {Role::Pure, Role::Minimum, Role::Maximum, Role::Observer}, Is);
     // std::min returns one of the references that it is given.
     Use Looked = E->isGLValue() && !IsCopy ? Result : Use{Use::Read};
+    // The data() of an array is its own address.
+    if (Method && Method->isInstance() && E->getType()->isPointerType() &&
+        isArrayOfIntegers(Method->getFunctionObjectParameterType()))
+      Looked = {};
 
     Use Self;
     if (IsCopy)
       Self = Result.atLeast(Use::Assign);
     else if (Method && Method->isConst() && isSurveyed(Method))
       Self = {Use::Read, Method->getDefinition()};
-    else if (Method && Method->isConst() && OnlyReads)
+    else if (Method && OnlyReads &&
+             (Method->isConst() ||
+              (takesArrayElement(Method) && Result.Is == Use::Read)))
       Self = Looked;
     if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(E)) {
       statement(Launch->getConfig());
