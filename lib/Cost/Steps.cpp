@@ -32,25 +32,28 @@ static std::optional<int64_t> turnsWhile(const Instance &Launch,
   return Step ? llvm::divideCeil(*Length, *Step) : llvm::Log2_64(*Length) + 1;
 }
 
-static int64_t turnsOf(const Instance &Launch, const Loop &Repeated) {
+static int64_t turnsOf(const Instance &Launch, const Loop &Repeated,
+                       OpenLoops Guess) {
   std::optional<int64_t> Fewest;
   for (Sym Test : conjuncts(Repeated.Condition))
     if (std::optional<int64_t> Turns = turnsWhile(Launch, Repeated, Test))
       Fewest = std::min(*Turns, Fewest.value_or(*Turns));
-  return Fewest.value_or(ManySteps);
+  constexpr int64_t ShortLoop = 8;
+  return Fewest.value_or(Guess == OpenLoops::Long ? ManySteps : ShortLoop);
 }
 
-double timesPerItem(const Instance &Launch, const Mapping &Shape,
-                    LoopId Within) {
+double timesPerItem(const Instance &Launch, const Mapping &Shape, LoopId Within,
+                    OpenLoops Guess) {
   const std::vector<Loop> &Loops = Launch.Device->Loops;
   double Times = 1;
   for (LoopId Id = Within; Id != NoLoop; Id = Loops[Id].Parent)
     if (!Shape.Loops.count(Id))
-      Times *= double(turnsOf(Launch, Loops[Id]));
+      Times *= double(turnsOf(Launch, Loops[Id], Guess));
   return Times;
 }
 
-bool hasHeavyItems(const Instance &Launch, const Mapping &Shape) {
+bool hasHeavyItems(const Instance &Launch, const Mapping &Shape,
+                   OpenLoops Guess) {
   const bool Reduces = Shape.strides() && Launch.cooperates();
   double Steps = 0;
   return llvm::any_of(Launch.Device->Effects, [&](const Effect &E) {
@@ -59,7 +62,7 @@ bool hasHeavyItems(const Instance &Launch, const Mapping &Shape) {
           return Launch.Device->isWithin(E.Loop, Each.first);
         }))
       return false;
-    Steps += timesPerItem(Launch, Shape, E.Loop);
+    Steps += timesPerItem(Launch, Shape, E.Loop, Guess);
     return Steps >= ManySteps;
   });
 }

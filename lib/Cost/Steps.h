@@ -8,14 +8,17 @@
 
 namespace launchfix {
 
-/// How often one item runs the body of a loop. One whose length is decided at
-/// run time is taken to be long.
-double timesPerItem(const Instance &Launch, const Mapping &Shape,
-                    LoopId Within);
+/// What to take a loop for whose length is decided at run time.
+enum class OpenLoops { Long, Short };
+
+/// How often one item runs the body of a loop.
+double timesPerItem(const Instance &Launch, const Mapping &Shape, LoopId Within,
+                    OpenLoops Guess = OpenLoops::Long);
 
 /// Whether an item takes so many accesses, branches and turns of a loop that
 /// the kernel outlasts its own launch, however few items there are.
-bool hasHeavyItems(const Instance &Launch, const Mapping &Shape);
+bool hasHeavyItems(const Instance &Launch, const Mapping &Shape,
+                   OpenLoops Guess = OpenLoops::Long);
 
 } // namespace launchfix
 

@@ -63,6 +63,12 @@ static bool onlyCopies(const Proof &Found, Accesses All) {
   return Bytes >= ManyBytes && Spare > 0;
 }
 
+static bool isHeavyInOneWarp(const Proof &Found) {
+  const Instance Launch = Found.Launch.believed();
+  return known(Launch.threadsPerBlock()) == WarpSize &&
+         hasHeavyItems(Launch, Found.Shape);
+}
+
 static bool isBelowWarp(const Proof &Found) {
   return Found.Shape.axes().size() == 1 && !Found.Shape.strides() &&
          known(Found.Launch.believed().threadsPerBlock()).value_or(WarpSize) <
@@ -156,7 +162,9 @@ Hints findHints(const Proof &Found) {
   const std::vector<Traffic> All =
       findAccesses(Found.Launch.believed(), Found.Shape);
   Result.Items = weigh(Found, All);
-  Result.NeedsOldBlock = Result.Items >= Hints::Scattered && isBelowWarp(Found);
+  Result.NeedsOldBlock =
+      isHeavyInOneWarp(Found) ||
+      (Result.Items >= Hints::Scattered && isBelowWarp(Found));
   if (!Found.Shape.regroups())
     chooseWarp(Found, All, Result);
   return Result;

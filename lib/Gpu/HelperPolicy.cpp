@@ -15,7 +15,7 @@ enum : unsigned { WarpThreads_ = WarpSize };
 struct Fit_ {
   const Architecture &Arch;
   Demand Kernel;
-  unsigned Multiprocessors_, Registers_, MostThreads_;
+  unsigned Multiprocessors_, Registers_, MostThreads_, Frame_ = 0;
 
   Wide_ resident_(Wide_ Threads) const {
     return calculateOccupancy(Arch, Kernel.withThreads(Threads)).Blocks;

@@ -33,6 +33,10 @@ Complaint checkSmallBlock(const Instance &Launch, const Mapping &Shape);
 Complaint checkUncoalescedIndex(const Instance &Launch, const Mapping &Shape);
 Complaint checkHardCodedBlock(const Instance &Launch, const Mapping &Shape);
 
+/// Whether the same function starts a kernel of long items in the same shape.
+/// That one then takes the time, and the shape was chosen for it.
+bool sharesShapeWithHeavy(const Instance &Launch);
+
 } // namespace launchfix
 
 #endif

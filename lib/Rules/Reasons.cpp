@@ -1,5 +1,6 @@
 #include "Rules/Reasons.h"
 #include "Cost/Steps.h"
+#include "Rules/Checks.h"
 
 namespace launchfix {
 
@@ -70,6 +71,9 @@ Reason whyNoFinding(const Instance &Launch, const Mapping &Shape,
     return Reason::notJudged(
         "its threads may run for long, and only 'launchfix measure' can tell "
         "whether they fill the device");
+  if (*Threads == WarpSize && sharesShapeWithHeavy(Launch))
+    return Reason::notJudged("it shares its blocks of one warp with a launch "
+                             "of long items, which they may suit");
   if (hasThreadForEachItem(Shape))
     return Reason::established("its blocks are whole warps, its grid has a "
                                "thread for each item, and no item has a long "

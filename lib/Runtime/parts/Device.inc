@@ -73,6 +73,8 @@ struct Fit_ {
   /// Zero where a query failed.
   unsigned Multiprocessors_;
   unsigned Registers_;
+  /// Each thread's arrays and spills, in bytes.
+  unsigned Frame_;
   /// The kernel's largest block. Zero where that is unknown.
   unsigned MostThreads_;
   /// The blocks that one multiprocessor holds at once, by their warps less one.
@@ -86,12 +88,13 @@ struct Fit_ {
 
 inline Fit_ askDevice_(const Key_ &Wanted_) {
   const ErrorScope_ Errors_;
-  Fit_ Answer_ = {Wanted_.Device_, 0, 0, 0, {}};
-  LAUNCHFIX_API(FuncAttributes) Attributes_;
+  Fit_ Answer_ = {Wanted_.Device_, 0, 0, 0, 0, {}};
+  LAUNCHFIX_API(FuncAttributes) Attributes_ = {};
   if (!succeeds_(
           (LAUNCHFIX_API(FuncGetAttributes))(&Attributes_, Wanted_.Kernel_)))
     return Answer_;
   Answer_.Registers_ = unsigned(Attributes_.numRegs);
+  Answer_.Frame_ = unsigned(Attributes_.localSizeBytes);
   Answer_.MostThreads_ = unsigned(
       lesser_(unsigned(Attributes_.maxThreadsPerBlock), LargestBlock_));
   int Count_ = 0;

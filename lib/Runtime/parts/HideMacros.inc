@@ -84,6 +84,8 @@
 #undef name
 #pragma push_macro("numRegs")
 #undef numRegs
+#pragma push_macro("localSizeBytes")
+#undef localSizeBytes
 #pragma push_macro("maxThreadsPerBlock")
 #undef maxThreadsPerBlock
 #pragma push_macro("new")

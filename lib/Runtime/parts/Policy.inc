@@ -25,11 +25,15 @@ enum : unsigned { UsualBlock_ = 256 };
 /// A stride loop of more turns than this is long.
 enum : unsigned { FewTurns_ = 16 };
 
+/// The frames of a full multiprocessor then fill its cache.
+enum : unsigned { LargeFrame_ = 128 };
+
 /// Whether threads end about as fast as the GPU can start their blocks.
 inline bool isBrief_(const Request_ &Launch_, const Fit_ &Gpu_, Wide_ Items_) {
   const Wide_ Usual_ = Wide_(Gpu_.Multiprocessors_) * UsualBlock_;
   const Wide_ AtOnce_ = Usual_ * Gpu_.resident_(UsualBlock_);
-  if (Launch_.Weighs_ >= Heavy_ || Items_ <= Usual_)
+  if (Launch_.Weighs_ >= Heavy_ || Gpu_.Frame_ >= LargeFrame_ ||
+      Items_ <= Usual_)
     return false;
   if (Launch_.Strided_)
     return Gpu_.Registers_ <= 32 && Items_ <= FewTurns_ * AtOnce_;
@@ -38,20 +42,32 @@ inline bool isBrief_(const Request_ &Launch_, const Fit_ &Gpu_, Wide_ Items_) {
          (Launch_.Weighs_ == Light_ || Items_ <= AtOnce_);
 }
 
+/// The smallest block of the author's that is as good as a larger one.
+inline unsigned leastKept_(const Request_ &Launch_, const Fit_ &Gpu_,
+                           Wide_ Items_) {
+  // More resident threads would push each other's frames out of the cache.
+  if (Gpu_.Frame_ >= LargeFrame_)
+    return WarpThreads_;
+  // Threads that live long do not notice how fast their blocks start.
+  if (Launch_.Weighs_ < Heavy_)
+    return Gpu_.Registers_ > 32 ? 64 : 192;
+  const Wide_ Warps_ = Gpu_.Multiprocessors_ * Gpu_.resident_(WarpThreads_);
+  return Items_ <= Warps_ * WarpThreads_ ? unsigned(WarpThreads_) : 64;
+}
+
 /// The threads for work that fills the GPU.
 inline unsigned fullBlock_(const Request_ &Launch_, const Fit_ &Gpu_,
                            Wide_ Items_) {
   if (isBrief_(Launch_, Gpu_, Items_))
     return 2 * UsualBlock_;
-  const bool IsHeavy_ = Launch_.Weighs_ >= Heavy_;
-  // A smaller block is as good where threads live long, so the author's stays.
   const Wide_ Old_ = Launch_.oldThreads_();
   if (Old_ % WarpThreads_ == 0 && Old_ <= UsualBlock_ &&
-      Old_ >= (IsHeavy_ || Gpu_.Registers_ > 32 ? 64U : 192U))
+      Old_ >= leastKept_(Launch_, Gpu_, Items_))
     return unsigned(Old_);
   // Where registers are scarce, small blocks hand them back sooner.
-  return Gpu_.Registers_ > (IsHeavy_ ? 32U : 64U) ? UsualBlock_ / 2
-                                                  : unsigned(UsualBlock_);
+  return Gpu_.Registers_ > (Launch_.Weighs_ >= Heavy_ ? 32U : 64U)
+             ? UsualBlock_ / 2
+             : unsigned(UsualBlock_);
 }
 
 /// Halves the block until few items reach every multiprocessor.
@@ -117,7 +133,8 @@ inline Choice_ defaultChoice_(const Request_ &Launch_, const Fit_ &Gpu_) {
   unsigned Threads_ =
       spread_(Launch_, Gpu_, Items_, fullBlock_(Launch_, Gpu_, Items_));
   // Where shared memory limits the blocks, larger ones keep more threads busy.
-  while (Items_ > Places_ * Threads_ * Gpu_.resident_(Threads_) &&
+  while (Gpu_.Frame_ < LargeFrame_ &&
+         Items_ > Places_ * Threads_ * Gpu_.resident_(Threads_) &&
          Threads_ * 2 <= Gpu_.MostThreads_ &&
          4 * Gpu_.resident_(Threads_ * 2ULL) > 3 * Gpu_.resident_(Threads_))
     Threads_ *= 2;

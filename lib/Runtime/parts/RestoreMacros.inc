@@ -39,6 +39,7 @@
 #pragma pop_macro("z")
 #pragma pop_macro("name")
 #pragma pop_macro("numRegs")
+#pragma pop_macro("localSizeBytes")
 #pragma pop_macro("maxThreadsPerBlock")
 #pragma pop_macro("new")
 #pragma pop_macro("push")

@@ -32,6 +32,7 @@ enum cudaStreamCaptureMode {
 };
 struct cudaFuncAttributes {
   int maxThreadsPerBlock, numRegs;
+  size_t localSizeBytes;
 };
 struct cudaDeviceProp {
   char name[256];
@@ -42,7 +43,7 @@ using cudaEvent_t = double *;
 namespace fake {
 inline int Multiprocessors[] = {100, 10, 1};
 inline int MostThreads = 1024, Registers = 32, Driver = 13000;
-inline size_t MostShared = 48000;
+inline size_t MostShared = 48000, Frame;
 inline const char *Card = "Fake GPU";
 inline std::atomic<int> Queries, LiveEvents, Timed;
 inline thread_local int Device;
@@ -76,7 +77,7 @@ inline cudaError_t cudaDeviceGetAttribute(int *Value, cudaDeviceAttr,
 }
 inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Of, const void *) {
   ++fake::Queries;
-  return fake::call([&] { *Of = {fake::MostThreads, fake::Registers}; });
+  return fake::call([&] { *Of = {fake::MostThreads, fake::Registers, fake::Frame}; });
 }
 inline cudaError_t
 cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, const void *,

@@ -76,6 +76,17 @@ void theOldBlockStaysUnlessThereIsAReason() {
   EXPECT(has(items(5000, 5000).instead_of({5000, 5000}, {48, 4}), 32, 6));
 }
 
+void aBlockOfOneWarpStaysWhereLargerOnesGainNothing() {
+  EXPECT(has(items(400).uneven().instead_of(13, 32), 32));
+  EXPECT(has(items(Wave / 2).heavy().instead_of(Wave, 32), 32));
+  EXPECT(has(items(Wave).heavy().instead_of(Wave, 32), 256));
+  fake::Frame = 400;
+  EXPECT(has(items<12>(Wave).instead_of(Wave, 32), 32));
+  EXPECT(has(items<12>(Many).heavy().instead_of(Many, 32), 32));
+  EXPECT(has(items<12>(Many).instead_of(Many, 50), 256));
+  fake::Frame = 0;
+}
+
 void aScatteredBlockBelowAWarpGrowsOnlyWhereThatPays() {
   EXPECT(has(items(400).scattered().instead_of(100, 4), 4));
   EXPECT(has(items(1000).scattered().instead_of(1000, 1), 16));
@@ -102,6 +113,7 @@ int main() {
   warpsFollowMemory();
   longLoopsGetSpareBlocks();
   theOldBlockStaysUnlessThereIsAReason();
+  aBlockOfOneWarpStaysWhereLargerOnesGainNothing();
   aScatteredBlockBelowAWarpGrowsOnlyWhereThatPays();
   anOldWarpIsNeverParted();
   puts("ok");

@@ -153,7 +153,7 @@ cudaError_t cudaDeviceGetAttribute(int *Value, cudaDeviceAttr Attribute,
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Attributes,
                                   const void *Kernel) {
-  return answer(Attributes, {maxThreads(Kernel), Registers});
+  return answer(Attributes, {maxThreads(Kernel), Registers, 0});
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks,

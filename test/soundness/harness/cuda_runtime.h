@@ -42,6 +42,7 @@ enum cudaDeviceAttr {
 struct cudaFuncAttributes {
   int maxThreadsPerBlock;
   int numRegs;
+  size_t localSizeBytes;
 };
 
 using cudaStream_t = struct CUstream_st *;
