@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from . import (
     builds,
     chunks,
+    constructs,
     empty,
     exchanged,
     extents,
@@ -51,6 +52,7 @@ IN_TWINS = [
     structs,
     loop_forms,
     chunks,
+    constructs,
     whole_blocks,
     flattened,
     stride_and_guard,
