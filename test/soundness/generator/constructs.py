@@ -37,8 +37,10 @@ CARRIERS = {
     ),
     "second base": (
         "struct One { int at; }; struct Two { int at; }; struct Item : One, Two {};",
-        "Item item; item.One::at = 7; item.Two::at = @;"
-        " const Two *two = &item; a[i] += two->at;",
+        (
+            "Item item; item.One::at = 7; item.Two::at = @;"
+            " const Two *two = &item; a[i] += two->at;"
+        ),
     ),
     "sliced copy": (
         "struct One { char tag; }; struct Two { int at; }; struct Item : One, Two {};",
