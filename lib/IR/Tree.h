@@ -90,7 +90,8 @@ enum class Op : uint8_t {
   Or,      ///< Short-circuits
   Compute, ///< The pure operation Text, on any kids
   Choose,  ///< [condition, then, else]: `if` as well as `?:`
-  Call,    ///< [arguments] to the function whose key is Text
+  Call,    ///< [arguments] to the function whose key is Text. Number: whether
+           ///< it returns a reference
   Library, ///< [arguments] to the library function Text, whose Role is Number
   Helper,  ///< [arguments] to the function or method Text of launchfix.cuh
   Pass,    ///< [pointer] to Number bytes, as a library's "in" or "out" (Text)

@@ -18,6 +18,12 @@ bool dependsOnState(const ThreadRun &Thread, Sym Value) {
   });
 }
 
+static bool isSameInAllBlocks(const ThreadRun &Thread, Sym Value) {
+  return !dependsOnState(Thread, Value) &&
+         !Thread.Steps.findSource(
+             Value, [](Atom A) { return A->Is == Kind::Geometry; });
+}
+
 namespace {
 
 class Scheduler {
@@ -83,21 +89,30 @@ private:
     if (E.Is == Effect::Repeat && E.Loop == 0)
       return E.Path.empty();
     // A choice between values shows in them. One that ends an inner loop, or
-    // that may lead to an atomic, does not.
+    // that may lead to an atomic or to an undefined step, does not.
     if (E.Is == Effect::Branch)
       return IsOfItem(E.Operands[0]) ||
              (E.Loop == 0 &&
-              llvm::none_of(Thread.Steps.Effects, [](const Effect &Other) {
-                return Other.Is == Effect::Atomic && Other.Loop != NoLoop;
+              llvm::none_of(Thread.Steps.Effects, [&](const Effect &Other) {
+                return Other.Loop != NoLoop &&
+                       (Other.Is == Effect::Atomic ||
+                        (Other.Is == Effect::Check && &Other > &E));
               }));
-    // Whether an input is read does not matter, only where its value goes.
+    // A read may be out of bounds, unless its item makes it in any thread.
+    auto IsSameRead = [&](const Effect &Other) {
+      return Other.Is == Effect::Read && Other.Result == E.Result &&
+             llvm::all_of(Other.Path, [&](Sym Test) {
+               return llvm::is_contained(E.Path, Test) && IsOfItem(Test);
+             });
+    };
     if (E.Is == Effect::Read)
-      return !E.cooperates() && IsOfItem(E.Address);
+      return !E.cooperates() && IsOfItem(E.Address) &&
+             llvm::any_of(Thread.Steps.Effects, IsSameRead);
     if (!IsOfItem(E.Address) || !llvm::all_of(E.Operands, IsOfItem) ||
         !llvm::all_of(E.Path, IsOfItem))
       return false;
     if (!E.cooperates())
-      return E.Is == Effect::Repeat;
+      return E.Is == Effect::Repeat || E.Is == Effect::Check;
     return E.Operation == "atomicAdd" && fillBins(E) && touchBins(Id, E);
   }
 
@@ -163,6 +178,9 @@ private:
   bool perform(size_t Id, const Effect &E) {
     if (E.Is == Effect::Branch)
       return true;
+    if (E.Is == Effect::Check)
+      return E.Path.empty() &&
+             isSameInAllBlocks(*Run.Threads[Id], E.Operands[0]);
     Sym Address = valueOf(Id, E.Address);
     Sym Value = E.Operands.empty() ? 0 : valueOf(Id, E.Operands[0]);
     // To skip adding a zero is to add it.

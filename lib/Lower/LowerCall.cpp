@@ -196,7 +196,8 @@ Node FunctionLowering::directCall(const CallExpr *E,
     return library(E, Callee);
   if (isInHelper(Callee))
     return helperCall(E);
-  return Node::make(Op::Call, Ty, arguments(E), 0, Outer.require(Callee));
+  return Node::make(Op::Call, Ty, arguments(E), E->isGLValue(),
+                    Outer.require(Callee));
 }
 
 Node FunctionLowering::libraryCall(const FunctionDecl *Callee, Role Is, Type Ty,

@@ -49,6 +49,7 @@ Trace Executor::run(const Function &Root) {
             part(Arguments.back(), Each.Offset, Each.Ty.Size).atom());
   }
   enter(Root, Arguments);
+  settleReferences();
   findSharedEffects();
   Result.Unsigned = std::move(Unsigned);
   return std::move(Result);
@@ -101,8 +102,14 @@ Sym Executor::call(const Node &N) {
       Side != Host || (!Callee.Gap && Frames.size() < MaxHostDepth &&
                        Steps - StepsBeforeCall < MaxHostCallSteps);
   if (Callee.HasBody && !IsRecursive && IsWorthIt && Now.IsReached &&
-      Arguments.size() == Callee.ParameterCount)
-    return enter(Callee, Arguments, N.Ty);
+      Arguments.size() == Callee.ParameterCount) {
+    // A reference, or `this`, is an address with no size of an element.
+    for (auto [Value, Parameter] : llvm::zip(Arguments, Callee.Variables))
+      if (Parameter.Ty.isPointer() && Parameter.ElementSize == 0)
+        noteReference(Value);
+    const Sym Value = enter(Callee, Arguments, N.Ty);
+    return N.Number ? noteReference(Value) : Value;
+  }
   obstruct(IsRecursive ? "'" + Callee.Name + "' is recursive"
                        : "the body of '" + Callee.Name + "' was not found");
   return unknown(N, std::move(Arguments));

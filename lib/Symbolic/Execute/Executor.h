@@ -162,6 +162,8 @@ private:
   void noteDivisor(Sym Divisor);
   bool mayBeUnset(Sym Value, bool IsAddress) const;
   void noteHandedOn(Sym Value, Type Ty);
+  Sym noteReference(Sym Address);
+  void settleReferences();
 
   // Control.cpp
   Sym choose(Sym Condition, llvm::function_ref<Sym()> Then,

@@ -8,13 +8,13 @@
 namespace launchfix {
 
 void Executor::noteUndefined(Sym Cause) {
-  if (Side == Kernel && Now.IsReached)
+  if (Side != Host && Now.IsReached)
     record(Effect::Check, {Cause}).Operation = "undefined";
 }
 
 void Executor::noteSubscript(Sym Address, Type Ty) {
   Atom Array = Address.base();
-  if (Side != Kernel || !Array || Array->Is != Kind::Local)
+  if (Side == Host || !Array || Array->Is != Kind::Local)
     return;
   const Sym Offset = Address - Array;
   const int64_t Last =
@@ -33,7 +33,7 @@ void Executor::noteDivisor(Sym Divisor) {
     return A->Is == Kind::Unknown ||
            (A->Is == Kind::Geometry && !Geometry::fromCode(A->Number).isSize());
   };
-  if (Side == Kernel && (Divisor.find(MayDiffer) || Divisor.resolved() == 0) &&
+  if (Side != Host && (Divisor.find(MayDiffer) || Divisor.resolved() == 0) &&
       !Facts().provesAtLeast(Divisor, 1))
     noteUndefined(Divisor);
 }
@@ -41,7 +41,7 @@ void Executor::noteDivisor(Sym Divisor) {
 /// Whether some path leaves Value unset, or null if it is an address.
 bool Executor::mayBeUnset(Sym Value, bool IsAddress) const {
   auto IsNull = [](Sym Arm) { return Arm.constant().has_value(); };
-  return Side == Kernel &&
+  return Side != Host &&
          ((IsAddress && IsNull(Value)) || Value.find([&](Atom A) {
            return Unset.count(A) ||
                   (IsAddress && A->Is == Kind::Select && A->IsPointer &&
@@ -56,6 +56,33 @@ void Executor::noteHandedOn(Sym Value, Type Ty) {
   if (Ty.Is != Type::Record && Ty.Is != Type::Void && !IsEverywhere &&
       mayBeUnset(Value, Ty.isPointer()))
     noteUndefined(Value);
+}
+
+static constexpr llvm::StringLiteral Reference = "reference";
+
+/// A reference that enters or leaves a function is a promise that its object is
+/// there, so a compiler may read that ahead of the test around the read.
+Sym Executor::noteReference(Sym Address) {
+  const Atom Base = Address.base();
+  if (Side == Kernel && Now.IsReached && Base && Base->Is != Kind::Local)
+    record(Effect::Check, {Address}).Operation = Reference;
+  return Address;
+}
+
+/// Keeps the promises after which a read has further conditions.
+void Executor::settleReferences() {
+  auto ObjectAt = [](Sym Address) { return Address - Address.constantTerm(); };
+  std::map<Sym, size_t> Conditions;
+  for (Effect &E : llvm::reverse(Result.Effects))
+    if (E.Is == Effect::Read) {
+      size_t &Most = Conditions[ObjectAt(E.Address)];
+      Most = std::max(Most, E.Path.size());
+    } else if (E.Operation == Reference &&
+               Conditions[ObjectAt(E.Operands[0])] > E.Path.size()) {
+      E.Operation = "undefined";
+    }
+  llvm::erase_if(Result.Effects,
+                 [](const Effect &E) { return E.Operation == Reference; });
 }
 
 } // namespace launchfix

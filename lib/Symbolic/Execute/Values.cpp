@@ -245,7 +245,7 @@ Sym Executor::evaluateBare(const Node &N) {
   case Op::Declare: {
     const Atom Content = opaque({}, Frames.back().Code->Variables[N.Number].Ty);
     Now.Objects[local(N.Number)] = Content;
-    if (Side == Kernel)
+    if (Side != Host)
       Unset.insert(Content);
     return 0;
   }
