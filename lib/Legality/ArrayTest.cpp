@@ -1,6 +1,7 @@
 #include "Legality/ArrayTest.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
+#include <cmath>
 
 namespace launchfix {
 
@@ -38,6 +39,61 @@ static std::optional<Sym> inElements(Sym Bytes, int64_t Size) {
   return Count;
 }
 
+/// Whether Far comes from the ends of loops that run to them. Any other limit,
+/// as in `j < most && s[j]`, may be the maximum of its type.
+static bool isReached(const Instance &Launch, const Mapping &Shape,
+                      const Access &A, const Footprint &Far) {
+  Effect InLoops = *A.Source;
+  llvm::erase_if(InLoops.Path, [&](Sym Test) {
+    return atomOf(Test, Kind::And) ||
+           llvm::none_of(Launch.Device->Loops, [&](const Loop &L) {
+             return L.Condition == Test && !L.Exit;
+           });
+  });
+  const std::optional<Footprint> Plain =
+      reachOf(Launch, Access(Launch, Shape, InLoops));
+  return Plain && Plain->Bytes == Far.Bytes;
+}
+
+static double mostOf(const Function &Kernel, Atom A) {
+  int64_t Bits = 64;
+  if (A->Is == Kind::Parameter && A->Number < Kernel.ParameterCount)
+    Bits = Kernel.Variables[A->Number].Ty.valueBits();
+  else if (A->Is == Kind::Wrapped || A->Is == Kind::Setting)
+    Bits = Type::fromCode(A->Number).valueBits();
+  else if (A->Is == Kind::Part)
+    Bits = (*A)[2].constantTerm() * 8;
+  else if (A->Is == Kind::Geometry)
+    Bits = 31;
+  return std::exp2(double(Bits));
+}
+
+/// The launch works Count out as a long long.
+void ArrayTest::cap(Sym Count) {
+  auto Fits = [&](double Cap) {
+    double Sum = 0;
+    for (const Term &T : Count.terms()) {
+      double Product = std::abs(double(T.Coefficient));
+      for (Atom Factor : T.Factors)
+        Product *= std::min(mostOf(*Launch.Kernel, Factor), Cap);
+      Sum += Product;
+    }
+    return Sum < double(INT64_MAX);
+  };
+  if (Fits(HUGE_VAL))
+    return;
+  int64_t Cap = 1'000'000'000'000;
+  while (Cap > 1 && !Fits(double(Cap)))
+    Cap /= 10;
+  for (const Term &T : Count.terms())
+    for (Atom Factor : T.Factors)
+      if (mostOf(*Launch.Kernel, Factor) > double(Cap) &&
+          !Launch.facts().provesAtLeast(Cap, Launch.bind(Factor))) {
+        int64_t &Least = Caps.try_emplace(Factor, Cap).first->second;
+        Least = std::min(Least, Cap);
+      }
+}
+
 bool ArrayTest::measure(const Access &A) {
   auto [It, IsNew] = Measured.try_emplace(&A, false);
   if (!IsNew)
@@ -48,6 +104,8 @@ bool ArrayTest::measure(const Access &A) {
           : std::nullopt;
   if (!Count)
     return false;
+  if (!isReached(Launch, Shape, A, *Far))
+    cap(*Count);
   Sizes.insert(Far->Sizes.begin(), Far->Sizes.end());
   Array &Known = Arrays[A.Address.base()->Number];
   Known.IsWritten |= A.Source->writes();
@@ -87,6 +145,8 @@ void ArrayTest::require(Proof &Result) const {
   }
   for (Sym Size : Sizes)
     Result.require(Predicate::AtLeast, {Size, 0});
+  for (auto [Size, Cap] : Caps)
+    Result.require(Predicate::AtLeast, {Cap, Size});
   std::vector<Sym> Operands{0};
   for (bool Written : {true, false})
     for (const auto &[Index, Each] : Arrays) {
