@@ -60,7 +60,7 @@ bool keepWarps(Proof &Result);
 /// Whether the old shape ran the very items that a new one will (conditions 4
 /// and 9), and what has to be tested for that.
 void checkSameItems(Proof &Result);
-/// The part of that which keeps the counters of a stride axis from wrapping.
+/// The part of that which keeps what an axis counts and tests from wrapping.
 void checkCounters(Proof &Result, const ItemAxis &Along);
 /// Whether items that shared a thread may be parted (conditions 7 and 8).
 void checkIndependence(Proof &Result);

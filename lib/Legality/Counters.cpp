@@ -1,8 +1,9 @@
-// Condition 9 for stride loops. The helper leaves room for one stride beyond
-// the end that it is given, in the type of that end. Any other sum of 32 bits
-// that grows with the shape needs a bound of its own.
+// Condition 9 for what an axis tests. The helper leaves room for one block or
+// one stride beyond the end that it is given, in the type of that end. Any
+// other sum of 32 bits that grows with the shape needs a bound of its own.
 
 #include "Legality/Conditions.h"
+#include "Legality/Overlap.h"
 
 namespace launchfix {
 
@@ -59,17 +60,54 @@ static void checkStart(Proof &Result, const ItemAxis &Along) {
   }
 }
 
+/// With `base + (lo + i) < end`, a sum is widened on its way into the test. Own
+/// has the starts of the sums that already have room.
+static void checkWidened(Proof &Result, const ItemAxis &Along,
+                         const std::set<Sym> &Own) {
+  const Trace &Device = *Result.Launch.Device;
+  const Range &Items = *Along.Items;
+  const Atom Index = globalIndex(Along.Dimension);
+  const Effect Anywhere{Effect::Check};
+  const Access Item(Result.Launch, Result.Shape, Anywhere);
+  std::map<Sym, bool> IsBehindTest;
+  for (const NarrowValue &Each : Device.NarrowValues)
+    IsBehindTest.try_emplace(Each.Value, true).first->second &=
+        llvm::any_of(conjuncts(Each.Path), [&](Sym Condition) {
+          return upperBound(Item.inItems(Condition), Index) == Items;
+        });
+  for (const IntegerUse &Use : Device.IntegerUses) {
+    if (Use.Ty.Size != 4 || Use.User->Is != Op::Convert ||
+        !Use.User->Ty.isInteger() || Use.User->Ty.Size <= 4 ||
+        IsBehindTest[Use.Value])
+      continue;
+    const auto Line = Item.inItems(Use.Value).linearIn(Index);
+    const int64_t Slope = Line ? Line->first.constant().value_or(0) : 0;
+    if (Slope == 0 || std::abs(Slope) > known(Items.Step).value_or(0) ||
+        !isUniform(Line->second) || (Slope > 0 && Own.count(Line->second)) ||
+        std::abs(Line->second.constant().value_or(INT64_MAX)) <= MaxStep)
+      continue;
+    requireAtLeast(Result, Roomy,
+                   Line->second * (Slope > 0 ? 1 : -1) +
+                       (Items.End - Items.First) * (Along.strides() ? 2 : 1));
+  }
+}
+
 void checkCounters(Proof &Result, const ItemAxis &Along) {
-  bool HasWideCounter = false;
+  bool HasWideCounter = false, HasWideTest = Along.Items->Comparison & As64Bits;
+  std::set<Sym> Starts{Along.Items->First.resolved()};
   for (const auto &[Id, Stride] : Result.Shape.Loops)
     for (const LoopVariable &V : Result.Launch.Device->Loops[Id].Variables)
       if (Stride.Dimension == Along.Dimension && V.Head == Stride.Counter) {
         HasWideCounter |= V.Ty.Size > 4;
+        HasWideTest |= Stride.IsInRounds;
+        Starts.insert((Stride.Items.First - Stride.Offset).resolved());
         if (V.Ty.Size == 4)
           checkOffset(Result, Stride);
       }
   if (HasWideCounter)
     checkStart(Result, Along);
+  if (HasWideTest)
+    checkWidened(Result, Along, Starts);
 }
 
 } // namespace launchfix

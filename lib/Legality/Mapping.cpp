@@ -219,12 +219,26 @@ bool isUniform(Sym Value) {
   });
 }
 
+/// As in `0 < n - i` and `i < n - 1 - i`. The helper is told only the gap
+/// between such sides, and any others may meet at the end of their type.
+static bool meetsFromZero(const Inequality &Order, Atom Variable) {
+  const auto Rising = Order.Smaller.resolved().linearIn(Variable),
+             Falling = Order.Larger.resolved().linearIn(Variable);
+  return Rising && Falling && Rising->first.constant() >= 0 &&
+         Falling->first.constant().value_or(0) < 0 &&
+         Rising->second.constant() >= -MaxStep &&
+         Rising->second.constant() <= MaxStep;
+}
+
 std::optional<Range> upperBound(Sym Condition, Atom Variable) {
   std::optional<Inequality> Order = asInequality(Condition);
   if (!Order)
     return std::nullopt;
-  if (Order->Larger.mentions(Variable))
+  if (Order->Larger.mentions(Variable)) {
+    if (!meetsFromZero(*Order, Variable))
+      return std::nullopt;
     *Order = {0, Order->Larger - Order->Smaller, Order->Comparison};
+  }
   // `index / width < rows` is `index < rows * width`.
   std::vector<Sym> Divisors;
   for (Atom Ratio; (Ratio = atomOf(Order->Smaller, Kind::Divide)) &&

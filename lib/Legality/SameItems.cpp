@@ -175,7 +175,7 @@ void checkSameItems(Proof &Result) {
                      {"the step of this loop is not positive", Along.Where});
     if (Result.Flaw)
       return;
-    if (Along.strides() && enforces(Condition::NothingWraps))
+    if (enforces(Condition::NothingWraps))
       checkCounters(Result, Along);
     if (!enforces(Condition::SameIndices))
       continue;
