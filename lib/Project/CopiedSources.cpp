@@ -3,9 +3,11 @@
 #include "Project/ScriptCommands.h"
 #include "Project/ScriptSteps.h"
 #include "Source/Paths.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include <set>
 
 using namespace llvm;
 namespace path = llvm::sys::path;
@@ -49,38 +51,80 @@ static bool writes(const ScriptStep &Step) {
   return Call.match(Step.Text);
 }
 
+static bool compiles(const ScriptStep &Step) {
+  return runsCompiler(join(Step.Words, " "));
+}
+
+/// Whether Step is known neither to copy a source nor to compile one.
+static bool isIdle(const ScriptStep &Step) {
+  static const Regex Tool(
+      "^[ \t@-]*(rm|mkdir|echo|chmod|git|zip|scp|diff|cmp|wc|"
+      "clang-(format|tidy)[-0-9]*) [^>|]*$");
+  return Tool.match(Step.Text);
+}
+
 namespace {
 
+/// Any tool may make a copy, so the search begins at what is compiled.
 class Copies {
 public:
-  Copies(StringRef Script, StringRef Text, StringRef File, StringRef Root)
-      : Steps(stepsOf(Script, Text, Root)), File(File),
-        Home(path::parent_path(File)), Own(path::parent_path(Script)),
-        Root(Root), IsCMake(isCMake(Script)) {}
+  Copies(StringRef Script, StringRef Header, StringRef File, StringRef Root,
+         const StringSet<> &Kept, SourceFiles &Sources)
+      : Steps(stepsOf(Script, Sources.text(Script), Root)), Script(Script),
+        Header(Header), File(File), Home(path::parent_path(File)),
+        Own(path::parent_path(Script)), Root(Root), Kept(Kept),
+        Sources(Sources), IsCMake(isCMake(Script)) {}
 
-  bool lose(StringRef Header) const {
-    if (any_of(Steps, [&](const ScriptStep &Step) {
-          return (takes(Step, Header) && copies(Step, IsCMake)) ||
-                 searches(Step, Home);
-        }))
+  bool loseHeader() {
+    std::vector<ScriptStep> Takers;
+    copy_if(Steps, std::back_inserter(Takers), [&](const ScriptStep &Step) {
+      return Step.IsCommand && !isIdle(Step) && !takes(Step, Header) &&
+             any_of(Step.Words,
+                    [&](StringRef Word) { return mayBeFile(Word, Step); });
+    });
+    if (Takers.empty() || (!IsCMake && !addCalledScripts()))
       return false;
-    return any_of(Steps, [&](const ScriptStep &Step) {
-      if (!takes(Step, File))
-        return false;
-      if (namesCompiler(Step.Text) && is_contained(drop_begin(Step.Words), "-"))
-        return true;
-      if (copies(Step, IsCMake))
-        return any_of(targetsOf(Step),
-                      [&](StringRef Word) { return isBuilt(Word, Step); });
-      return reads(Step) && any_of(Steps, [&](const ScriptStep &Other) {
-               return writes(Other) && any_of(Other.Words, [&](StringRef Word) {
-                        return isCode(Word) && isBuilt(Word, Other);
-                      });
-             });
+    return any_of(Takers, [&](const ScriptStep &Taker) {
+      if (namesCompiler(Taker.Text) &&
+          is_contained(drop_begin(Taker.Words), "-"))
+        return !findsHome(Taker);
+      return !compiles(Taker) && isCopyCompiled(Taker);
     });
   }
 
 private:
+  /// Adds the steps of the scripts that this one names, or whose folders it
+  /// does. Returns whether any of them names the compiler.
+  bool addCalledScripts() {
+    std::set<std::string> All{Script.str()};
+    for (const ScriptStep &Step : Steps)
+      for (const std::string &Word : Step.Words)
+        for (const std::string &Name : {Word, Word + "/Makefile"})
+          if (std::string Path = spelledPath(Name, Step.Folder);
+              Kept.contains(Path) && isAllSteps(Path, ""))
+            All.insert(std::move(Path));
+    for (const std::string &Other : All)
+      if (Other != Script)
+        append_range(Steps, stepsOf(Other, Sources.text(Other), Root));
+    return any_of(
+        All, [&](StringRef Each) { return namesCompiler(Sources.text(Each)); });
+  }
+
+  /// A path may be put together from parts, or be looked up through VPATH.
+  bool mayBeFile(StringRef Word, const ScriptStep &Step) const {
+    const StringRef Name = path::filename(Word);
+    if (const size_t At = Name.find_first_of("${"); At != Name.npos)
+      return (Name != Word || isCode(Name)) &&
+             !Word.starts_with(BinaryFolder) &&
+             names((Word.drop_back(Name.size() - At) + "*").str(), Step, File);
+    // Elsewhere, a `*` or a `.` may be part of a regular expression.
+    if (!isCode(Word))
+      return names(Word, Step, File) && copies(Step, IsCMake);
+    return names(Word, Step, File) ||
+           (Name == Word && !Kept.contains(spelledPath(Word, Step.Folder)) &&
+            names(joinPath(Home, Word), Step, File));
+  }
+
   /// A script may be run from the root, and a link's target is spelled from the
   /// link's own folder. A variable that is not known may be any folder.
   bool names(StringRef Word, const ScriptStep &Step, StringRef Path) const {
@@ -106,7 +150,9 @@ private:
       // Elsewhere, a `*` or a `.` may be part of a regular expression.
       if (names(Word, Step, Path))
         return isCode(Word) || copies(Step, IsCMake);
+      // A folder may also be the first part of the file's path.
       return &Word != &Step.Words.back() &&
+             path::filename((&Word)[1]) != path::filename(File) &&
              isWithin(Path, spelledPath(Word, Step.Folder)) &&
              copies(Step, IsCMake);
     });
@@ -121,6 +167,14 @@ private:
       return (Word.consume_front("-I") || Follows || IsList) && !Word.empty() &&
              names(Word, Step, Folder);
     });
+  }
+
+  /// A command has its own flags. Other steps may get them from anywhere.
+  bool findsHome(const ScriptStep &User) const {
+    if (!IsCMake && !Script.ends_with(".py") && compiles(User))
+      return searches(User, Home);
+    return any_of(Steps,
+                  [&](const ScriptStep &Step) { return searches(Step, Home); });
   }
 
   SmallVector<StringRef> targetsOf(const ScriptStep &Step) const {
@@ -143,39 +197,96 @@ private:
     return isCode(Path) ? path::parent_path(Path).str() : Path;
   }
 
-  /// A copy may also be a backup, or a part of a release. CMake makes one for
-  /// its build, which is where a relative path leads.
-  bool isBuilt(StringRef Target, const ScriptStep &Copy) const {
-    const std::string Place = placeOf(Target, Copy);
-    if (IsCMake)
-      return (Place != Home || !path::is_absolute(Target)) &&
-             (isCode(Target) || !path::has_extension(Target));
-    return Place != Home && any_of(Steps, [&](const ScriptStep &Step) {
-             static const Regex Tidies("^[ \t@-]*(rm|echo|chmod|git|zip|scp) ");
-             if (copies(Step, IsCMake) || writes(Step) ||
-                 Tidies.match(Step.Text))
-               return false;
-             return searches(Step, Place) ||
-                    any_of(Step.Words, [&](StringRef Word) {
-                      return isCode(Word) && placeOf(Word, Step) == Place;
-                    });
+  /// Whether the header is at Place, or is copied there.
+  bool hasHeader(StringRef Place) const {
+    return Place == Home || any_of(Steps, [&](const ScriptStep &Step) {
+             return takes(Step, Header) && copies(Step, IsCMake) &&
+                    (IsCMake || any_of(targetsOf(Step), [&](StringRef Word) {
+                       return isWithin(Place, placeOf(Word, Step));
+                     }));
            });
   }
 
-  const std::vector<ScriptStep> Steps;
-  StringRef File, Home, Own, Root;
+  /// Whether Taker may have made Word, a source that User names.
+  bool mayMake(const ScriptStep &Taker, StringRef Word,
+               const ScriptStep &User) const {
+    const std::string Path = spelledPath(Word, User.Folder);
+    if (Kept.contains(Path) || names(Word, User, File) ||
+        (!Word.starts_with("$") && Kept.contains(spelledPath(Word, Root))))
+      return false;
+    return any_of(Taker.Words, [&](StringRef Other) {
+      const std::string Named = spelledPath(Other.ltrim('>'), Taker.Folder);
+      if (!mayBeFile(Other, Taker))
+        return Named == Path ||
+               (Named == path::parent_path(Path) && Named != Taker.Folder);
+      // A bare name may be looked up in the file's own folder.
+      return Named != Path && !StringRef(Path).contains('$') &&
+             (path::parent_path(Path) != Own || copies(Taker, IsCMake)) &&
+             path::filename(Path) == path::filename(File);
+    });
+  }
+
+  /// The folders into which Taker is known to put the text.
+  std::vector<std::string> placesOf(const ScriptStep &Taker) const {
+    std::vector<std::string> Places;
+    auto Add = [&](StringRef Word, const ScriptStep &Step) {
+      Places.push_back(IsCMake && !path::is_absolute(Word)
+                           ? BinaryFolder.str()
+                           : placeOf(Word, Step));
+    };
+    if (copies(Taker, IsCMake))
+      for (StringRef Word : targetsOf(Taker))
+        if (!IsCMake || isCode(Word) || !path::has_extension(Word))
+          Add(Word, Taker);
+    if (reads(Taker))
+      for (const ScriptStep &Step : make_filter_range(Steps, writes))
+        for (StringRef Word : make_filter_range(Step.Words, isCode))
+          Add(Word, Step);
+    return Places;
+  }
+
+  /// A copy may also be a backup, or a part of a release. CMake makes one for
+  /// its build, which is where a relative path leads.
+  bool isCopyCompiled(const ScriptStep &Taker) const {
+    std::vector<std::string> Places = placesOf(Taker);
+    erase_if(Places, [&](StringRef Place) { return hasHeader(Place); });
+    if (IsCMake)
+      return !Places.empty() && !findsHome(Taker);
+    return any_of(Steps, [&](const ScriptStep &User) {
+      if (User.Text == Taker.Text || copies(User, IsCMake) || writes(User) ||
+          isIdle(User))
+        return false;
+      auto IsCopy = [&](StringRef Word) {
+        const std::string Place = placeOf(Word, User);
+        return is_contained(Places, Place) ||
+               (mayMake(Taker, Word, User) && !hasHeader(Place));
+      };
+      return (any_of(Places,
+                     [&](StringRef Place) { return searches(User, Place); }) ||
+              any_of(make_filter_range(User.Words, isCode), IsCopy)) &&
+             !findsHome(User);
+    });
+  }
+
+  std::vector<ScriptStep> Steps;
+  StringRef Script, Header, File, Home, Own, Root;
+  const StringSet<> &Kept;
+  SourceFiles &Sources;
   bool IsCMake;
 };
 
 } // namespace
 
-bool copiesTextElsewhere(StringRef Script, StringRef Text, StringRef Header,
-                         StringRef File, StringRef Root) {
-  return (isCMake(Script) || namesCompiler(Text)) &&
-         (Text.contains(path::filename(File)) ||
-          Text.contains(path::filename(path::parent_path(File))) ||
-          Text.find_first_of("*%") != Text.npos) &&
-         Copies(Script, Text, File, Root).lose(Header);
+bool copiesTextElsewhere(StringRef Script, StringRef Header, StringRef File,
+                         StringRef Root, const StringSet<> &Kept,
+                         SourceFiles &Sources) {
+  const StringRef Text = Sources.text(Script);
+  const bool MayName = Text.contains(path::filename(File)) ||
+                       Text.contains(("*" + path::extension(File)).str());
+  return (MayName || ((isCMake(Script) || namesCompiler(Text)) &&
+                      (Text.contains(path::filename(path::parent_path(File))) ||
+                       Text.find_first_of("*%") != Text.npos))) &&
+         Copies(Script, Header, File, Root, Kept, Sources).loseHeader();
 }
 
 } // namespace launchfix

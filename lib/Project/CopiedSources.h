@@ -4,7 +4,8 @@
 #ifndef LAUNCHFIX_PROJECT_COPIEDSOURCES_H
 #define LAUNCHFIX_PROJECT_COPIEDSOURCES_H
 
-#include "llvm/ADT/StringRef.h"
+#include "Source/SourceFiles.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace launchfix {
 
@@ -12,11 +13,12 @@ namespace launchfix {
 /// folder of its own, as PyTorch's load_inline does.
 bool compilesTextElsewhere(llvm::StringRef Script);
 
-/// Whether Script, whose text is Text, compiles that of File in another folder
-/// or from a pipe, without Header and with no include path that leads back.
-bool copiesTextElsewhere(llvm::StringRef Script, llvm::StringRef Text,
-                         llvm::StringRef Header, llvm::StringRef File,
-                         llvm::StringRef Root);
+/// Whether Script, with those that it runs or includes, compiles the text of
+/// File in another folder or from a pipe, without Header and with no include
+/// path that leads back. Kept holds the paths of the repository's files.
+bool copiesTextElsewhere(llvm::StringRef Script, llvm::StringRef Header,
+                         llvm::StringRef File, llvm::StringRef Root,
+                         const llvm::StringSet<> &Kept, SourceFiles &Sources);
 
 } // namespace launchfix
 

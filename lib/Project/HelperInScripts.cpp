@@ -232,9 +232,11 @@ private:
 const std::vector<std::string> &BuildScripts::under(StringRef Root) {
   auto [It, IsNew] = ByRoot.try_emplace(Root);
   if (IsNew)
-    for (std::string &File : listRepository(Sources.fileSystem(), Root))
+    for (std::string &File : listRepository(Sources.fileSystem(), Root)) {
+      Kept.insert(File);
       if (isBuildScript(File, Sources))
         It->second.push_back(std::move(File));
+    }
   return It->second;
 }
 
@@ -256,7 +258,7 @@ Error BuildScripts::check(StringRef Header, StringRef File, StringRef Root) {
               "'" + shortPath(Script) +
               "' may compile this file's text in another folder, where the "
               "helper would not be found; give that call an include path");
-    if (copiesTextElsewhere(Script, Text, Header, File, Root))
+    if (copiesTextElsewhere(Script, Header, File, Root, Kept, Sources))
       return createStringError(
           "'" + shortPath(Script) +
           "' compiles a copy of this file in another folder, where the "

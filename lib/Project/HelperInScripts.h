@@ -6,6 +6,7 @@
 
 #include "Source/SourceFiles.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 
 namespace launchfix {
@@ -23,6 +24,8 @@ private:
 
   SourceFiles &Sources;
   llvm::StringMap<std::vector<std::string>> ByRoot;
+  /// All files under those roots.
+  llvm::StringSet<> Kept;
 };
 
 } // namespace launchfix

@@ -75,6 +75,8 @@ static std::string withPartsApart(StringRef Call) {
 static Words wordsOf(StringRef Text) {
   SmallVector<StringRef> All;
   SplitString(Text, All, " \t\r\n\\\"',:=()[]`|");
+  // Python joins paths with it.
+  erase(All, "/");
   return {All.begin(), All.end()};
 }
 
@@ -115,6 +117,13 @@ static StringMap<Words> valuesIn(ArrayRef<std::string> Statements) {
   return Values;
 }
 
+static bool isCommand(StringRef Text) {
+  static const Regex Lists("^[[:blank:]]*((export )?[_[:alnum:]]+ *[:+?]?=|for "
+                           "|[^[:blank:](]+:|[\"'[])"),
+      Runs(R"([_[:alnum:]]\(|\$\(shell |nvcc )");
+  return !Lists.match(Text) || Runs.match(Text);
+}
+
 std::vector<ScriptStep> stepsOf(StringRef Script, StringRef Text,
                                 StringRef Root) {
   const std::string Own = path::parent_path(Script).str();
@@ -149,8 +158,18 @@ std::vector<ScriptStep> stepsOf(StringRef Script, StringRef Text,
       ScriptStep &Step = Steps.emplace_back();
       Step.Text = Command.split(" 2>").first;
       Step.Folder = Folder;
-      for (const std::string &Word : wordsOf(Step.Text))
+      Step.IsCommand =
+          isCommand(Step.Text) &&
+          (!IsMakefile || Statement.starts_with("\t") ||
+           Statement.contains(';') || Statement.contains("$(shell "));
+      for (const std::string &Word : wordsOf(Step.Text)) {
         expand(Word, Values, Step.Words);
+        // Python's variables have no sign.
+        if (const auto Given = Values.find(Word);
+            Script.ends_with(".py") && Step.IsCommand &&
+            Given != Values.end() && Given->second.size() == 1)
+          Step.Words.push_back(Given->second.front());
+      }
       if (Step.Words.size() > 1 &&
           is_contained({"cd", "@cd", "pushd"}, Step.Words[0]))
         Folder = spelledPath(Step.Words[1], Folder);

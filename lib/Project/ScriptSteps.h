@@ -16,6 +16,8 @@ struct ScriptStep {
   std::string Folder;
   /// A variable gives each value that it may have, or else stays as `${NAME}`.
   std::vector<std::string> Words;
+  /// False if it only lists words, as an assignment or the head of a rule does.
+  bool IsCommand = true;
 };
 
 /// CMake's own build folder.
