@@ -4,38 +4,79 @@
 #include "Driver/Trial.h"
 #include "Program/Mentions.h"
 #include "Project/FileKind.h"
+#include "Source/Directives.h"
 #include "Source/RelativePaths.h"
 #include "Source/Tokens.h"
+#include "llvm/Support/Path.h"
 #include <array>
 #include <climits>
 #include <map>
 
 namespace launchfix {
 
-/// A source that may use Lost, and has only a declaration of it; else empty.
+/// Whether some build skips the text at Offset. None defines an include guard.
+static bool isConditional(llvm::ArrayRef<DirectiveLine> Lines,
+                          unsigned Offset) {
+  for (auto [Line, Next] : llvm::zip(Lines, llvm::drop_begin(Lines)))
+    if ((Line.opensGroup() || Line.isElse()) && Line.End <= Offset &&
+        Offset < Line.BranchEnd &&
+        (!Line.IsLeading || Line.Name != "ifndef" || Next.Name != "define" ||
+         Next.Operand != Line.Operand))
+      return true;
+  return false;
+}
+
+/// Whether every build of File reads Place. Seen holds the files that were
+/// tried.
+static bool alwaysReads(const std::string &File, const Span &Place,
+                        Repository &Files, std::set<std::string> &Seen) {
+  if (!Seen.insert(File).second)
+    return false;
+  const std::vector<DirectiveLine> Lines =
+      outline(Files.textOf(File)).Directives;
+  if (File == Place.File)
+    return !isConditional(Lines, Place.Begin);
+  for (const std::string &Inner : Files.includedBy(File))
+    for (const DirectiveLine &Line : Lines)
+      if (Line.Name == "include" &&
+          llvm::sys::path::filename(Line.Operand) ==
+              llvm::sys::path::filename(Inner) &&
+          !isConditional(Lines, Line.End - 1) &&
+          alwaysReads(Inner, Place, Files, Seen))
+        return true;
+  return false;
+}
+
+/// Whether Root may name Name other than in its one declaration.
+static bool mayUse(const std::string &Root, llvm::StringRef Name,
+                   Repository &Files) {
+  std::set<std::string> Read = Files.includedBy(Root);
+  Read.insert(Root);
+  size_t Words = 0;
+  for (const std::string &File : Read)
+    Words += llvm::count(Files.tokensOf(File), Name) +
+             llvm::count(Files.tokensOf(File), "##");
+  return Words != 1;
+}
+
+/// A source that may have only a declaration of Lost; else empty.
 static std::string findDependant(const OnDemand &Lost, const std::string &Own,
                                  Repository &Files) {
-  std::set<std::string> Declarers{Lost.Declared.File.str()};
-  if (Lost.Is == OnDemand::Free)
-    for (const std::string &File : Files.mentioning(Lost.Name))
-      if (const Mentions Found(Files, File, Lost.Name);
-          Found.MayImport && Found.HasPrototype && !Found.HasDefinition)
-        Declarers.insert(File);
-  Declarers.erase(Lost.Where.File.str());
+  std::set<std::string> Declarers;
+  if (Lost.Declared != Lost.Where)
+    Declarers.insert(Lost.Declared.File.str());
+  for (const std::string &File : Files.mentioning(Lost.Name))
+    if (const Mentions Found(Files, File, Lost.Name);
+        Found.MayImport && Found.HasPrototype && File != Lost.Where.File)
+      Declarers.insert(File);
   for (const std::string &Declarer : Declarers)
-    for (const std::string &Root : Files.rootsOf(Declarer)) {
-      std::set<std::string> Read = Files.includedBy(Root);
-      Read.insert(Root);
-      if (kindOf(Root) != FileKind::Source || Read.count(Lost.Where.File.str()))
-        continue;
-      // One of these is the declaration.
-      size_t Words = 0;
-      for (const std::string &File : Files.mentioning(Lost.Name))
-        if (Read.count(File))
-          Words += llvm::count(Files.tokensOf(File), Lost.Name);
-      if (Words != 1 && !areSeparatePrograms(Files, Root, Own, Lost.Name))
+    for (const std::string &Root : Files.rootsOf(Declarer))
+      if (std::set<std::string> Seen;
+          Root != Own && kindOf(Root) == FileKind::Source &&
+          !alwaysReads(Root, Lost.Where, Files, Seen) &&
+          mayUse(Root, Lost.Name, Files) &&
+          !areSeparatePrograms(Files, Root, Own, Lost.Name))
         return Root;
-    }
   return "";
 }
 

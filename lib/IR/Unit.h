@@ -302,8 +302,7 @@ struct OnDemand {
     /// An object with code of its own that a lambda copies.
     Copy,
     /// The definition of a template or of something inline.
-    Free,
-    Member,
+    Definition,
   };
   Kind Is = Startup;
   std::string Name;

@@ -1,7 +1,6 @@
 #include "Lower/OnDemand.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
-#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -20,10 +19,10 @@ static void addDefinition(const Kind *D, Spans &Places,
     D = Pattern;
   const Span Declared = Places.expanded(D->getFirstDecl()->getLocation()),
              Defined = Places.expanded(D->getLocation());
-  // No file can declare a member but by its class.
-  if (!D->isCXXClassMember() || Declared.File != Defined.File)
-    All.push_back({D->isCXXClassMember() ? OnDemand::Member : OnDemand::Free,
-                   D->getNameAsString(), Defined, Declared});
+  // No file can have a class without the members that are defined in it.
+  if (!D->isCXXClassMember() || Declared != Defined)
+    All.push_back(
+        {OnDemand::Definition, D->getNameAsString(), Defined, Declared});
 }
 
 static void addCopies(const CXXRecordDecl *Closure, Spans &Places,
@@ -61,7 +60,6 @@ std::vector<OnDemand> findOnDemand(const Survey &Code,
   for (const FunctionDecl *Each : Reached)
     if (const FunctionDecl *D = Each->getDefinition();
         D && !D->isDependentContext() && !D->isInvalidDecl() &&
-        !D->hasAttr<CUDAGlobalAttr>() &&
         D->getASTContext().GetGVALinkageForFunction(D) == GVA_DiscardableODR)
       addDefinition(D, Places, All);
   for (const FunctionDecl *D : Code.Functions)
