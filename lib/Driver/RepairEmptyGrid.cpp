@@ -74,13 +74,13 @@ Objection Repairer::skipEmpty() {
   // An empty launch still has to make the checks that its values make.
   std::vector<std::string> Checks;
   for (const Argument *Each : Pieces) {
-    if (!Each->MayThrow)
+    if (!Each->MayThrow && !Each->MaySetErrno)
       continue;
     const llvm::StringRef Text = Sources.text(Each->Where);
     const std::string Value =
         Spelling{Text.str(), Each->Ty, Each->IsPrimary}.operand();
     if (Text.empty() || Text.starts_with("{") || Each->Ty.Is == Type::Void)
-      changes("an empty launch will no longer compute a value that may throw");
+      changes("an empty launch will no longer compute a value that may fail");
     else if (!llvm::StringRef(Tests.front()).starts_with(Value + " ") &&
              !llvm::is_contained(Checks, "(void)" + Value))
       Checks.push_back("(void)" + Value);
@@ -95,11 +95,14 @@ Objection Repairer::skipEmpty() {
   };
   Result.Edits.push_back(
       {Begin, "if (" + llvm::join(Tests, " && ") + ")" + Gap(Style.Indent)});
+  const std::string Else =
+      llvm::any_of(Pieces, std::mem_fn(&Argument::MayThrow))
+          ? "else /* These may throw. */"
+          : "else /* These may set errno. */";
   if (!Checks.empty())
     Result.Edits.push_back(
-        {Site.Statement.Where.atEnd(), Gap("") + "else /* These may throw. */" +
-                                           Gap(Style.Indent) +
-                                           llvm::join(Checks, ", ") + ";"});
+        {Site.Statement.Where.atEnd(),
+         Gap("") + Else + Gap(Style.Indent) + llvm::join(Checks, ", ") + ";"});
   for (const Token &T :
        tokenize(Sources.text(Site.Statement.Where), Begin.Begin))
     if (T.StartsLine && !T.InDirective && T.Offset > Begin.Begin &&

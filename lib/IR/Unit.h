@@ -104,8 +104,8 @@ struct Argument {
   bool MustRun = false;
   /// Whether it has to stay in the launch's own statement.
   bool IsPinned = false;
-  /// Whether it may throw, though it has no side effect.
-  bool MayThrow = false;
+  /// Whether it may throw, or else set errno, though it has no side effect.
+  bool MayThrow = false, MaySetErrno = false;
   /// Whether it has to wait for what the values between the chevrons check.
   bool FollowsChevrons = false;
   /// Whether it makes an object, which a reference to it could outlive.

@@ -83,6 +83,7 @@ Argument LaunchText::describe(const Expr *E, QualType Wanted) {
                    needsLastingLocal(E, Outer.Places, !Macro.empty());
   Result.IsPinned = May.Is == Freedom::None;
   Result.MayThrow = May.Is == Freedom::Check;
+  Result.MaySetErrno = May.Is == Freedom::Repeat;
   Result.MakesObject = makesObject(E);
   // Neither takes part in arithmetic as its type would.
   if (Written->getType()->isScopedEnumeralType() || Written->refersToBitField())
