@@ -85,9 +85,15 @@ public:
   }
 
   void findCallers() {
-    for (auto [Caller, Callee] : Calls)
-      if (Found.Launchers.contains(Callee->getDefinition()))
-        Found.Callers.insert(Caller);
+    // The sizes often come from main, through a function that picks a variant.
+    constexpr unsigned Levels = 3;
+    auto Reached = Found.Launchers;
+    for (unsigned Level = 0; Level < Levels; ++Level) {
+      for (auto [Caller, Callee] : Calls)
+        if (Reached.contains(Callee->getDefinition()))
+          Found.Callers.insert(Caller);
+      Reached = Found.Callers;
+    }
   }
 
   void findEscapes() {

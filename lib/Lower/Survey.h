@@ -24,7 +24,7 @@ namespace launchfix {
 struct Survey {
   /// Every function with a body, instantiations and lambdas included.
   llvm::SetVector<const clang::FunctionDecl *> Functions;
-  /// Those that hold a launch, and those that call one of these.
+  /// Those that hold a launch, and those that come to one within a few calls.
   llvm::SetVector<const clang::FunctionDecl *> Launchers, Callers;
   /// How often each function is named, in a call or otherwise.
   llvm::DenseMap<const clang::Decl *, unsigned> Uses;

@@ -67,6 +67,12 @@ bool mayCountBlocks(Sym Count) {
   });
 }
 
+/// Whether Value is Whole divided, once or more, with nothing added between.
+static bool isShareOf(Sym Value, Sym Whole) {
+  const Atom Share = atomOf(Value, Kind::Divide);
+  return Share && ((*Share)[0] == Whole || isShareOf((*Share)[0], Whole));
+}
+
 bool roundsDown(const Instance &Launch, const ItemAxis &Along) {
   const unsigned D = Along.Dimension;
   const Range &Items = *Along.Items;
@@ -76,7 +82,7 @@ bool roundsDown(const Instance &Launch, const ItemAxis &Along) {
          findDivision(
              Launch.Grid[D],
              [&](Sym Dividend, Sym) { return Dividend.current() == End; }) &&
-         (atomOf(Launch.Grid[D].current(), Kind::Divide) ||
+         (isShareOf(Launch.Grid[D].current(), End) ||
           missedItems(Launch, Along)) &&
          provesNow(Launch,
                    Launch.bind(

@@ -22,9 +22,9 @@ Arrival::Arrival(const Instance &Own, const LaunchValues &Values,
                  const Trace &Host, SourceFiles &Sources)
     : Site(withTarget(Own, Values.Target)),
       Source{Own.Source->In, Site ? &*Site : &Own.site(), &Values, &Host},
-      Launch((Site ? Instance(*Own.Code, Source)
-                   : Instance(*Own.Code, Source, Own))
-                 .believed()),
+      Own(Own), Launch((Site ? Instance(*Own.Code, Source)
+                             : Instance(*Own.Code, Source, Own))
+                           .believed()),
       Values(Values), Host(Host), Sources(Sources), Given(Launch, Sources) {}
 
 std::string Arrival::lineOf(const Span &Place) const {

@@ -21,6 +21,8 @@ public:
           SourceFiles &Sources);
   Arrival(const Arrival &) = delete;
 
+  /// As its own function has it.
+  const Instance &Own;
   /// With likely values. Its kernel is also known where a caller names it.
   const Instance Launch;
   const LaunchValues &Values;

@@ -24,6 +24,13 @@ static bool isTiny(const Instance &Launch, const Mapping &Shape) {
          !hasHeavyItems(Launch, Shape);
 }
 
+/// Half of ManyThreads are about all that a large GPU holds. That is enough
+/// too, unless the blocks seem to count one device's multiprocessors.
+static bool fillsAnyDevice(const Instance &Launch, int64_t Blocks) {
+  return known(Launch.blocks() * Launch.threadsPerBlock()) >=
+         (looksLikeGuess(Blocks) ? ManyThreads : ManyThreads / 2);
+}
+
 static std::optional<int64_t> smallCap(Sym Blocks) {
   std::optional<int64_t> Cap = capOf(Blocks);
   return Cap && looksLikeGuess(*Cap) ? Cap : std::nullopt;
@@ -104,8 +111,7 @@ Complaint checkFixedGrid(const Instance &Launch, const Mapping &Shape) {
   }
   const bool IsCapped = !known(Launch.blocks());
   if (!IsFixed || known(Launch.blocks()) == 1 ||
-      (IsCapped && !looksLikeGuess(Blocks)) ||
-      known(Launch.blocks() * Launch.threadsPerBlock()) >= ManyThreads ||
+      (IsCapped && !looksLikeGuess(Blocks)) || fillsAnyDevice(Launch, Blocks) ||
       isTiny(Launch, Shape))
     return std::nullopt;
   return describeGrid(Blocks);

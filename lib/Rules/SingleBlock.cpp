@@ -4,8 +4,15 @@
 
 namespace launchfix {
 
-Complaint checkSingleBlock(const Instance &Launch, const Mapping &) {
-  if (known(Launch.blocks()) != 1)
+static bool hasWorkForOneBlock(const Instance &Launch, const Mapping &Shape) {
+  return Shape.keepsBlock() && !Shape.axes().empty() &&
+         llvm::all_of(Shape.axes(), [&](const ItemAxis &Along) {
+           return Along.Items && known(Launch.bind(Along.Items->count())) == 1;
+         });
+}
+
+Complaint checkSingleBlock(const Instance &Launch, const Mapping &Shape) {
+  if (known(Launch.blocks()) != 1 || hasWorkForOneBlock(Launch, Shape))
     return std::nullopt;
   return std::string(
              known(Launch.threadsPerBlock()) == 1

@@ -79,6 +79,19 @@ static MaybeHazard checkAllocation(Arrival &On, const Effect &E, Atom Array,
       Who, On.lineOf(Allocation.Where), On.lineOf(E.Where))};
 }
 
+/// A caller's number does not show how much of it is rounding. The launch's own
+/// function does.
+static std::optional<Sym> countOf(const Arrival &On, unsigned D) {
+  if (std::optional<Sym> Count = roundedCount(On.Launch, D))
+    return Count;
+  const std::optional<Sym> Own = roundedCount(On.Own, D);
+  const Atom Written = atomOf(On.Own.Grid[D].current(), Kind::Divide),
+             Called = atomOf(On.Launch.Grid[D], Kind::Quotient);
+  if (!Own || !Written || !Called || !known((*Written)[0] - Own->current()))
+    return std::nullopt;
+  return (*Called)[0] - ((*Written)[0] - Own->current());
+}
+
 /// An array whose size is out of sight is taken to hold the count from which
 /// the grid is made.
 static MaybeHazard checkCount(Arrival &On, const Effect &E, unsigned D) {
@@ -86,7 +99,7 @@ static MaybeHazard checkCount(Arrival &On, const Effect &E, unsigned D) {
   const Trace &Device = *Launch.Device;
   const Atom InBlock = geometry(Builtin::ThreadIdx, D),
              Block = geometry(Builtin::BlockIdx, D);
-  const std::optional<Sym> Count = roundedCount(Launch, D);
+  const std::optional<Sym> Count = countOf(On, D);
   const auto Linear = Launch.bind(E.Address).current().linearIn(InBlock);
   if (!Count || !Linear || Linear->first == 0)
     return std::nullopt;
