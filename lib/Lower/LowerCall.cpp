@@ -154,7 +154,8 @@ Node FunctionLowering::call(const CallExpr *E) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   if (Method && !isDeviceCode() && isUnseenGetter(Method))
     return libraryCall(Method, Role::Unknown, Ty, arguments(E));
-  if (!Callee || (Method && Method->isVirtual())) {
+  if (!Callee || (Method && Method->isVirtual() &&
+                  !Outer.Code.comesToLaunch(Method->getDefinition()))) {
     Node Unknown =
         unknown("a call whose target is not known", Ty, arguments(E));
     if (!Method)

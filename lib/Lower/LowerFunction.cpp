@@ -81,13 +81,12 @@ Function FunctionLowering::run(std::string Key) {
   }
   Result.ParameterCount = Result.Variables.size();
 
-  bool IsNeeded = isDeviceCode() || Outer.Code.Launchers.contains(Source) ||
-                  Outer.Code.Callers.contains(Source) ||
-                  Result.Where.End - Result.Where.Begin < MaxHostCalleeBytes;
-  Result.HasBody =
-      IsNeeded &&
-      (!mayRunOtherBody(Source) || Outer.Code.Launchers.contains(Source)) &&
-      Source->doesThisDeclarationHaveABody() && Source->getBody();
+  const bool IsFollowed =
+      !mayRunOtherBody(Source) &&
+      (isDeviceCode() ||
+       Result.Where.End - Result.Where.Begin < MaxHostCalleeBytes);
+  Result.HasBody = (IsFollowed || Outer.Code.comesToLaunch(Source)) &&
+                   Source->doesThisDeclarationHaveABody() && Source->getBody();
   if (!Result.HasBody)
     return std::move(Result);
 
@@ -130,6 +129,10 @@ Function FunctionLowering::run(std::string Key) {
     Result.Gap = Gap;
   else if (Source->isInvalidDecl())
     Result.Gap = {"the declaration of '" + Result.Name + "' does not parse",
+                  Outer.Places.expanded(Source->getLocation())};
+  else if (const auto *Method = dyn_cast<CXXMethodDecl>(Source);
+           mayRunOtherBody(Source) || (Method && Method->isVirtual()))
+    Result.Gap = {"a call of '" + Result.Name + "' may run another body",
                   Outer.Places.expanded(Source->getLocation())};
   return std::move(Result);
 }

@@ -176,7 +176,7 @@ Unit UnitLowering::run() {
                                 Places.expanded(Use->getSourceRange())});
 
   for (const FunctionDecl *D : Code.Functions) {
-    if (Code.Launchers.contains(D) || Code.Callers.contains(D))
+    if (Code.comesToLaunch(D))
       Result.Launchers.push_back(require(D));
     if (isKernel(D) || isLinkedTo(D))
       require(D);

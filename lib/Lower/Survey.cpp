@@ -66,6 +66,8 @@ public:
       return function(Function);
     for (const Expr *Bound : boundsIn(D))
       statement(Bound);
+    if (const auto *Field = dyn_cast<FieldDecl>(D))
+      return byDefault(Field->getInClassInitializer());
     if (const auto *Variable = dyn_cast<VarDecl>(D)) {
       if (Variable->isFileVarDecl())
         Found.Globals.push_back(Variable);
@@ -113,7 +115,16 @@ private:
         declaration(Redeclared);
   }
 
+  /// A library may run a default, with no word of it in the user's text.
+  void byDefault(const Expr *Value) {
+    const FunctionDecl *Outer = std::exchange(Current, nullptr);
+    statement(Value);
+    Current = Outer;
+  }
+
   void function(const FunctionDecl *D) {
+    for (const ParmVarDecl *Parameter : D->parameters())
+      byDefault(Parameter->getInit());
     if (!D->doesThisDeclarationHaveABody())
       return;
     const FunctionDecl *Outer = std::exchange(Current, D);
@@ -169,16 +180,22 @@ private:
     else if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(E))
       statement(Default->getExpr(), How);
     else if (const auto *Construct = dyn_cast<CXXConstructExpr>(E))
-      for (auto [Index, Argument] : llvm::enumerate(Construct->arguments()))
-        statement(Argument, Construct->getConstructor()->isTrivial()
-                                ? Use{Use::Read}
-                                : passed(Construct->getConstructor(), Index));
+      construct(Construct);
     else if (isa<ParenExpr, ConditionalOperator, FullExpr>(E))
       for (const Stmt *Child : E->children())
         statement(Child, How);
     else
       return operation(E, How);
     return true;
+  }
+
+  void construct(const CXXConstructExpr *E) {
+    const CXXConstructorDecl *Callee = E->getConstructor();
+    if (Current && !Current->isDependentContext())
+      Calls.emplace_back(Current, Callee);
+    for (auto [Index, Argument] : llvm::enumerate(E->arguments()))
+      statement(Argument,
+                Callee->isTrivial() ? Use{Use::Read} : passed(Callee, Index));
   }
 
   void countUse(const Expr *E) {
@@ -421,6 +438,10 @@ private:
 };
 
 } // namespace
+
+bool Survey::comesToLaunch(const FunctionDecl *D) const {
+  return Launchers.contains(D) || Callers.contains(D);
+}
 
 Survey survey(ASTContext &Context, Spans &Places) {
   Survey Found;

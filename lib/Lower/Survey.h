@@ -53,6 +53,8 @@ struct Survey {
   std::vector<const clang::VarDecl *> Globals;
   /// The text of each top-level declaration.
   std::vector<Span> TopLevel;
+
+  bool comesToLaunch(const clang::FunctionDecl *D) const;
 };
 
 Survey survey(clang::ASTContext &Context, Spans &Places);

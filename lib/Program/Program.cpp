@@ -12,6 +12,7 @@
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 namespace launchfix {
@@ -181,13 +182,25 @@ void Program::add(Unit Facts) {
 void Program::traceLaunches(LoadedUnit &Loaded) {
   for (const LaunchSite &Site : Loaded.Facts.Sites)
     Loaded.Launches.push_back({&Loaded.Facts, &Site});
+  // A trace enters no function with a gap, since a proof may not rest on it.
+  llvm::DenseMap<const Function *, Objection *> Gaps;
+  for (Function &F : Loaded.Facts.Functions)
+    if (F.Gap && llvm::is_contained(Loaded.Facts.Launchers, F.Key))
+      Gaps[&F] = &F.Gap;
+  bool MetGap = false;
   FindCallee Find = [&](const Function &,
                         llvm::StringRef Key) -> const Function & {
-    return *Loaded.Functions.at(Key);
+    const Function *Callee = Loaded.Functions.at(Key);
+    MetGap |= Gaps.contains(Callee);
+    return *Callee;
+  };
+  auto IsBehindGap = [&](const LaunchValues &Values) {
+    return llvm::any_of(llvm::drop_begin(Values.Stack),
+                        [&](const Function *F) { return Gaps.contains(F); });
   };
   for (const std::string &Key : Loaded.Facts.Launchers) {
-    Trace &Host =
-        Loaded.Hosts.emplace_back(traceHost(*Loaded.Functions.at(Key), Find));
+    const Function &Root = *Loaded.Functions.at(Key);
+    Trace &Host = Loaded.Hosts.emplace_back(traceHost(Root, Find));
     for (LaunchValues &Values : Host.Launches) {
       if (How.DistrustsHost)
         Values.Path.clear();
@@ -197,6 +210,17 @@ void Program::traceLaunches(LoadedUnit &Loaded) {
       else
         std::tie(L.Values, L.Host) = std::pair(&Values, &Host);
     }
+    if (!MetGap)
+      continue;
+    // What a launch behind one is given may still speak against a fix.
+    std::deque<llvm::SaveAndRestore<Objection>> Closed;
+    for (Objection *Gap : llvm::make_second_range(Gaps))
+      Closed.emplace_back(*Gap, std::nullopt);
+    const Trace &Likely = Loaded.Hosts.emplace_back(traceHost(Root, Find));
+    MetGap = false;
+    for (const LaunchValues &Values : Likely.Launches)
+      if (!Values.OpenCl && IsBehindGap(Values))
+        Loaded.Launches[Values.Site].FromCallers.emplace_back(&Values, &Likely);
   }
   for (auto [Index, Site] : llvm::enumerate(Loaded.Facts.Sites))
     llvm::append_range(Launches[Site.Chevrons.atBegin()],

@@ -18,8 +18,9 @@ std::vector<const Launch *> Program::instancesOf(LoadedUnit &Loaded,
   if (!Site.WrapperUses)
     return {&Own};
   auto Calls = Own.FromCallers;
-  llvm::erase_if(
-      Calls, [](const auto &Each) { return Each.first->Stack.size() != 2; });
+  llvm::erase_if(Calls, [](const auto &Each) {
+    return Each.first->Stack.size() != 2 || Each.first->Stack.back()->Gap;
+  });
   std::set<const Node *> Seen;
   for (auto [Values, Host] : Calls)
     Seen.insert(Values->CallNode);
@@ -45,8 +46,14 @@ std::vector<const Launch *> Program::instancesOf(LoadedUnit &Loaded,
           std::tie(Kernel->Key, Kernel->Name);
     if (!SeesAll)
       Called.Frozen = {whyUnseen(Site), Site.Chevrons};
-    All.push_back(
-        &Loaded.Launches.emplace_back(Launch{Own.In, &Called, Values, Host}));
+    Launch &Made =
+        Loaded.Launches.emplace_back(Launch{Own.In, &Called, Values, Host});
+    for (auto [Outer, From] : Own.FromCallers)
+      if (Outer->Stack.size() > 2 &&
+          Outer->Stack.end()[-2] == Values->Stack.front() &&
+          Outer->Target == Values->Target)
+        Made.FromCallers.emplace_back(Outer, From);
+    All.push_back(&Made);
   }
   return All;
 }
