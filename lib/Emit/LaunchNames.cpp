@@ -63,6 +63,15 @@ std::optional<Spelling> LaunchNames::component(const Argument &Shape,
   return Text && !Text->Ty.isInteger() ? Text->as(Unsigned) : Text;
 }
 
+/// Whether a copy of an argument is seen to have its value. One that reads an
+/// object of its own, as `area(size)` does its parameter, is not.
+static bool agreesWithCopy(const Launch &L, size_t Index) {
+  const size_t At = L.Site->Counts.size() + Index;
+  const std::vector<Sym> &Aside = L.Values->Counts;
+  return At >= Aside.size() || Aside[At].constant() ||
+         Aside[At] == L.Values->Arguments[Index];
+}
+
 std::optional<Spelling> LaunchNames::argument(size_t Index) {
   const Argument &Passed = Launch.site().Arguments[Index];
   const Variable &Parameter = Launch.Kernel->Variables[Index];
@@ -71,7 +80,8 @@ std::optional<Spelling> LaunchNames::argument(size_t Index) {
   bool HasEarlierEffect =
       Site.Grid.HasSideEffects || Site.Block.HasSideEffects ||
       Site.Shared.HasSideEffects || Site.Stream.HasSideEffects;
-  const bool MayRepeat = !Passed.HasSideEffects && Values.IsStable[Index];
+  const bool MayRepeat = !Passed.HasSideEffects && Values.IsStable[Index] &&
+                         agreesWithCopy(*Launch.Source, Index);
   if (Passed.FollowsChevrons && (MayRepeat || !HasEarlierEffect)) {
     Obstacle = "'" + Parameter.Name +
                "' would be computed before a value between the chevrons that "

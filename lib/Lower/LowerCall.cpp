@@ -2,6 +2,7 @@
 
 #include "IR/AnyOrder.h"
 #include "Lower/Lowering.h"
+#include "Lower/SideEffects.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/Support/xxhash.h"
@@ -351,6 +352,12 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
   return Node::store(std::move(Address), std::move(Value));
 }
 
+static bool hasCall(const Stmt *S) {
+  return S && (isa<CallExpr>(S) || llvm::any_of(S->children(), hasCall));
+}
+
+/// Aside holds the grid's counts, and then a copy of each argument that calls
+/// something, to show whether a fix may repeat it. Any other is a zero there.
 Node FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   if (const FunctionDecl *Guessed = Outer.Code.Sketches.lookup(E))
     return sketch(E, Guessed);
@@ -369,6 +376,14 @@ Node FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   Node Aside = Node::make(Op::Aside, {}, {});
   for (auto [Value, Where] : findGridCounts(Outer, E, Source))
     Aside.Kids.push_back(Value->isGLValue() ? read(Value) : expression(Value));
+  auto IsComputed = [&](const Expr *Value) {
+    return Value->getType()->isIntegerType() && hasCall(Value) &&
+           !freedomOf(Value, Context).hasSideEffects();
+  };
+  if (llvm::any_of(E->arguments(), IsComputed))
+    for (const Expr *Value : E->arguments())
+      Aside.Kids.push_back(IsComputed(Value) ? expression(Value)
+                                             : Node::constant(0, Unsigned));
   if (!Aside.Kids.empty())
     Launch.Kids.push_back(std::move(Aside));
   if (!E->getDirectCallee()) {
