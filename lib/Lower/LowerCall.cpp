@@ -37,27 +37,53 @@ Node FunctionLowering::triple(llvm::function_ref<Node(unsigned)> Component) {
   return Node::block(std::move(Steps));
 }
 
-/// `threadIdx.x`, or a whole `blockDim` or dim3 that is converted.
-std::optional<Node> FunctionLowering::builtinVariable(const Expr *E) {
+static std::optional<launchfix::Builtin> builtinNamedBy(const Expr *E) {
+  return isa<DeclRefExpr>(E->IgnoreParenImpCasts())
+             ? builtinOfType(E->getType())
+             : std::nullopt;
+}
+
+/// `threadIdx.x`
+static std::optional<Node> builtinField(const Expr *E) {
   if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(E))
     if (const auto *Property = dyn_cast<MSPropertyRefExpr>(
             Pseudo->getSyntacticForm()->IgnoreParens()))
-      if (auto Variable = builtinOfType(Property->getBaseExpr()->getType()))
-        return after(
-            llvm::cast<OpaqueValueExpr>(Property->getBaseExpr())
-                ->getSourceExpr(),
-            Node::geometry(*Variable,
-                           nameOf(Property->getPropertyDecl())[0] - 'x'));
+      if (auto Variable = builtinNamedBy(
+              cast<OpaqueValueExpr>(Property->getBaseExpr())->getSourceExpr()))
+        return Node::geometry(*Variable,
+                              nameOf(Property->getPropertyDecl())[0] - 'x');
+  return std::nullopt;
+}
+
+/// Clang gives each built-in variable an empty class, whose fields are values.
+/// For nvcc it is a constant uint3 or dim3.
+static bool showsClangsType(const Expr *E) {
+  if (const auto *Bound = dyn_cast<MaterializeTemporaryExpr>(E))
+    return E->isXValue() &&
+           builtinField(Bound->getSubExpr()->IgnoreParens()).has_value();
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
+    return builtinOfType(Size->getTypeOfArgument()).has_value();
+  return isa<DeclRefExpr>(E) && builtinNamedBy(E);
+}
+
+/// A field, or a whole `blockDim` or dim3 that is converted.
+std::optional<Node> FunctionLowering::builtinVariable(const Expr *E) {
+  if (std::optional<Node> Field = builtinField(E))
+    return Field;
+  if (showsClangsType(E))
+    return unknown("a use of a built-in variable that depends on its type",
+                   E->isGLValue() ? Type::pointer()
+                                  : Outer.typeOf(E->getType()));
   const auto *Call = dyn_cast<CXXMemberCallExpr>(E);
   if (!Call || !isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()))
     return std::nullopt;
   const Expr *Object = Call->getImplicitObjectArgument();
   if (isDim3(Call->getObjectType()))
     return Node::load(expression(Object), Outer.typeOf(E->getType()));
-  if (auto Variable = builtinOfType(Call->getObjectType()))
-    return after(Object, triple([&](unsigned Dimension) {
-                   return Node::geometry(*Variable, Dimension);
-                 }));
+  if (auto Variable = builtinNamedBy(Object))
+    return triple([&](unsigned Dimension) {
+      return Node::geometry(*Variable, Dimension);
+    });
   return std::nullopt;
 }
 

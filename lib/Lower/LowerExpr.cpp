@@ -87,12 +87,12 @@ Node FunctionLowering::bareExpression(const Expr *E) {
   if (const Expr *Quotient =
           IsInHelperCall ? testedQuotient(E, Context) : nullptr)
     return expression(Quotient);
+  if (std::optional<Node> Variable = builtinVariable(E))
+    return std::move(*Variable);
   if (std::optional<Node> Constant = literal(E))
     return std::move(*Constant);
   if (std::optional<Node> Vector = vectorExpression(E))
     return std::move(*Vector);
-  if (std::optional<Node> Variable = builtinVariable(E))
-    return std::move(*Variable);
 
   Type Ty = E->isGLValue() ? Type::pointer() : Outer.typeOf(E->getType());
   if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
