@@ -3,6 +3,7 @@
 #include "IR/AnyOrder.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/RecordLayout.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -20,11 +21,14 @@ static Node storeObject(Node Address, Node Value, QualType T) {
 }
 
 /// Zeros or text. No proof needs the values, but they replace what was there,
-/// as the padding of a base class that was copied.
-static Node storeFixed(Node Address, uint64_t Size) {
+/// as the padding of a base class that was copied. Two texts must not pass for
+/// one when an edited kernel is compared with its original.
+static Node storeFixed(Node Address, uint64_t Size, llvm::StringRef Text = "") {
   return Node::store(
       std::move(Address),
-      Node::make(Op::Compute, {Type::Record, false, Size}, {}, 0, "zeros"));
+      Node::make(Op::Compute, {Type::Record, false, Size}, {},
+                 Text.empty() ? 0 : int64_t(llvm::xxh3_64bits(Text) >> 2),
+                 "zeros"));
 }
 
 Node FunctionLowering::fullExpression(llvm::function_ref<Node()> Lower) {
@@ -95,9 +99,11 @@ Node FunctionLowering::initialize(Node Address, const Expr *E) {
           !List->getType()->isVectorType())
         return placed(initializeList(Address, List), E);
   }
-  if (isa<StringLiteral>(Bare) && Bare->isPRValue())
+  if (const auto *Text = dyn_cast<StringLiteral>(Bare);
+      Text && Bare->isPRValue())
     return isDeviceCode() ? storeFixed(std::move(Address),
-                                       Outer.typeOf(Bare->getType()).Size)
+                                       Outer.typeOf(Bare->getType()).Size,
+                                       Text->getBytes())
                           : Node::block({});
   if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(Bare);
       Inherited && isPlainlyInherited(Inherited) &&

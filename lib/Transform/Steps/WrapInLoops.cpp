@@ -135,6 +135,16 @@ static std::string indented(llvm::StringRef Text, const std::string &By) {
   return Result;
 }
 
+/// Whether a reference or a pointer to Variable is made below N.
+static bool takesAddress(const Node &N, unsigned Variable) {
+  return llvm::any_of(N.Kids, [&](const Node &Kid) {
+    if (Kid.Is != Op::Local)
+      return takesAddress(Kid, Variable);
+    return Kid.Number == Variable &&
+           (&Kid != &N[0] || (N.Is != Op::Load && N.Is != Op::Store));
+  });
+}
+
 static std::optional<std::string> loopHeader(KernelEdit &Change,
                                              const Mapping &Shape, unsigned D,
                                              const IndexVariable &Index) {
@@ -185,7 +195,10 @@ static std::optional<std::string> loopHeader(KernelEdit &Change,
   if (Counter.IsConst) {
     std::vector<Token> Tokens = tokenize(Start);
     auto Const = llvm::find(Tokens, "const");
-    if (Const >= llvm::find(Tokens, Counter.Name))
+    // Without its const, it could select another overload or template.
+    if (Const >= llvm::find(Tokens, Counter.Name) ||
+        takesAddress(Change.Edited.Body, Index.Variable) ||
+        mentions(Change.Sources->text(Change.Edited.Where), "decltype"))
       return std::nullopt;
     Start.erase(Const->Offset, Const[1].Offset - Const->Offset);
   }
