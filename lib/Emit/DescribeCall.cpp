@@ -4,6 +4,7 @@
 #include "Emit/PlaceCall.h"
 #include "Emit/RewordCount.h"
 #include "Legality/Conditions.h"
+#include "Legality/Counters.h"
 #include "Legality/SizedLaunch.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
@@ -153,6 +154,8 @@ private:
                             Step = Names.spell(Items.Step);
     if (!End || !First || !Step)
       return std::nullopt;
+    if (hasUnsureStart(Launch, Along) && !Found.Predicates.empty())
+      First = First->as(Type::integer(First->Ty.Size, true));
     const bool IsByBlock = Along.On == ItemAxis::Block;
     CopiedCount Count{Bound, *End, "",
                       Items.Step.resolved() == 1 ? "" : ", " + Step->Text};

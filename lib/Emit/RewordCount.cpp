@@ -40,12 +40,17 @@ public:
   /// A variable for an added bound, which the launch would otherwise compute
   /// both for the helper and for the kernel.
   std::optional<Rewording> byBound(llvm::ArrayRef<AddedParameter> Added,
-                                   llvm::ArrayRef<Spelling> Bounds) const {
+                                   llvm::ArrayRef<Spelling> Bounds,
+                                   bool Strides) const {
     for (auto [Index, Parameter, Value] : llvm::enumerate(Added, Bounds))
-      if (!Value.IsPrimary && isCount(Value))
+      if (!Value.IsPrimary && isCount(Value)) {
+        // Only a stride loop needs a count in no wider a type than it had.
+        const bool NeedsCast = Strides || Value.Text != Count.Text.Text ||
+                               !Parameter.Ty.holds(Value.Ty);
         return naming(
             {Site.Arguments.size() + Index, Parameter.TypeName, Parameter.Name},
-            Parameter.Ty);
+            NeedsCast ? Parameter.Ty : Count.Text.Ty);
+      }
     return std::nullopt;
   }
 
@@ -179,7 +184,7 @@ std::vector<HelperCall::Rewording> rewordCount(const CopiedCount &Count,
     return {};
   const Reworder Find(Count, Found, Sources);
   if (std::optional<Rewording> Named =
-          Find.byBound(Found.addedParameters(), Bounds))
+          Find.byBound(Found.addedParameters(), Bounds, Found.Shape.strides()))
     return {*Named};
   if (std::vector<Rewording> Named = Find.byArgument(); !Named.empty())
     return Named;

@@ -1,7 +1,7 @@
 #include "Legality/ArrayTest.h"
+#include "Legality/Counters.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
-#include <cmath>
 
 namespace launchfix {
 
@@ -55,45 +55,6 @@ static bool isReached(const Instance &Launch, const Mapping &Shape,
   return Plain && Plain->Bytes == Far.Bytes;
 }
 
-static double mostOf(const Function &Kernel, Atom A) {
-  int64_t Bits = 64;
-  if (A->Is == Kind::Parameter && A->Number < Kernel.ParameterCount)
-    Bits = Kernel.Variables[A->Number].Ty.valueBits();
-  else if (A->Is == Kind::Wrapped || A->Is == Kind::Setting)
-    Bits = Type::fromCode(A->Number).valueBits();
-  else if (A->Is == Kind::Part)
-    Bits = (*A)[2].constantTerm() * 8;
-  else if (A->Is == Kind::Geometry)
-    Bits = 31;
-  return std::exp2(double(Bits));
-}
-
-/// The launch works Count out as a long long.
-void ArrayTest::cap(Sym Count) {
-  auto Fits = [&](double Cap) {
-    double Sum = 0;
-    for (const Term &T : Count.terms()) {
-      double Product = std::abs(double(T.Coefficient));
-      for (Atom Factor : T.Factors)
-        Product *= std::min(mostOf(*Launch.Kernel, Factor), Cap);
-      Sum += Product;
-    }
-    return Sum < double(INT64_MAX);
-  };
-  if (Fits(HUGE_VAL))
-    return;
-  int64_t Cap = 1'000'000'000'000;
-  while (Cap > 1 && !Fits(double(Cap)))
-    Cap /= 10;
-  for (const Term &T : Count.terms())
-    for (Atom Factor : T.Factors)
-      if (mostOf(*Launch.Kernel, Factor) > double(Cap) &&
-          !Launch.facts().provesAtLeast(Cap, Launch.bind(Factor))) {
-        int64_t &Least = Caps.try_emplace(Factor, Cap).first->second;
-        Least = std::min(Least, Cap);
-      }
-}
-
 bool ArrayTest::measure(const Access &A) {
   auto [It, IsNew] = Measured.try_emplace(&A, false);
   if (!IsNew)
@@ -105,7 +66,7 @@ bool ArrayTest::measure(const Access &A) {
   if (!Count)
     return false;
   if (!isReached(Launch, Shape, A, *Far))
-    cap(*Count);
+    Capped.push_back(*Count);
   Sizes.insert(Far->Sizes.begin(), Far->Sizes.end());
   Array &Known = Arrays[A.Address.base()->Number];
   Known.IsWritten |= A.Source->writes();
@@ -145,8 +106,7 @@ void ArrayTest::require(Proof &Result) const {
   }
   for (Sym Size : Sizes)
     Result.require(Predicate::AtLeast, {Size, 0});
-  for (auto [Size, Cap] : Caps)
-    Result.require(Predicate::AtLeast, {Cap, Size});
+  requireToFit(Result, Capped);
   std::vector<Sym> Operands{0};
   for (bool Written : {true, false})
     for (const auto &[Index, Each] : Arrays) {

@@ -31,7 +31,6 @@ private:
 
   bool isElementwise(const Access &A);
   bool measure(const Access &A);
-  void cap(Sym Count);
 
   const Instance &Launch;
   const Mapping &Shape;
@@ -41,8 +40,8 @@ private:
   std::map<unsigned, Array> Arrays;
   std::map<const Access *, bool> Elementwise, Measured;
   std::set<Sym> Sizes;
-  /// The greatest values under which the counts do not wrap.
-  std::map<Sym, int64_t> Caps;
+  /// The counts that could wrap.
+  std::vector<Sym> Capped;
   bool AreElementwise = true, AreMeasured = true;
 };
 

@@ -264,6 +264,7 @@ private:
         SpareFor(Items.End, unabridged(Told.End)) == 0 ||
         (Terms.HasOldShape && Items.isPlain() &&
          SpareFor(beforeMadeUnsigned(Items.End)) == 0) ||
+        (Terms.HasOldShape && withoutSigns(Spare, Items.Comparison) == 0) ||
         (Launch.IsBelieved && Any.facts().provesAtLeast(Spare, 0)))
       return std::nullopt;
     return differ(Spare,
@@ -309,6 +310,19 @@ private:
           (From->Source->Is != Op::Library ||
            atomOf(From->Inputs[0], Kind::Select)))
         return unabridged(From->Inputs[0]);
+      return std::nullopt;
+    });
+  }
+
+  /// Without the conversions to a signed type that keep all the bits that the
+  /// guard compares. Where one changes a number, the old shape stays.
+  static Sym withoutSigns(Sym Value, int64_t Comparison) {
+    return Value.rewrite([&](Atom A) -> std::optional<Sym> {
+      if (A->Is != Kind::Wrapped)
+        return std::nullopt;
+      const Type To = Type::fromCode(A->Number);
+      if (To.IsSigned && (To.Size > 4 || !(Comparison & As64Bits)))
+        return withoutSigns((*A)[0], Comparison);
       return std::nullopt;
     });
   }

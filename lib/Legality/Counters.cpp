@@ -2,8 +2,10 @@
 // one stride beyond the end that it is given, in the type of that end. Any
 // other sum of 32 bits that grows with the shape needs a bound of its own.
 
+#include "Legality/Counters.h"
 #include "Legality/Conditions.h"
 #include "Legality/Overlap.h"
+#include <cmath>
 
 namespace launchfix {
 
@@ -92,7 +94,116 @@ static void checkWidened(Proof &Result, const ItemAxis &Along,
   }
 }
 
+static double mostOf(const Instance &Launch, Atom A) {
+  const Function &Kernel = *Launch.Kernel;
+  if (std::optional<int64_t> Known = Sym(A).resolved().constant())
+    return std::abs(double(*Known));
+  int64_t Bits = 64;
+  if (A->Is == Kind::Written) {
+    const Formula &How = Launch.Device->Formulas[A->Number];
+    const Atom Converted = How.Operands[0].Value.atom();
+    if (How.Operator.empty() && Converted &&
+        Sym(A).resolved() == Sym(Converted).resolved())
+      return mostOf(Launch, Converted);
+    Bits = How.Ty.valueBits();
+  } else if (A->Is == Kind::Parameter && A->Number < Kernel.ParameterCount) {
+    Bits = Kernel.Variables[A->Number].Ty.valueBits();
+  } else if (A->Is == Kind::Wrapped || A->Is == Kind::Setting) {
+    Bits = Type::fromCode(A->Number).valueBits();
+  } else if (A->Is == Kind::Part) {
+    Bits = (*A)[2].constantTerm() * 8;
+  } else if (A->Is == Kind::Geometry) {
+    Bits = 31;
+  } else if (A->Is == Kind::Select && (*A)[1].atom() && (*A)[2].atom()) {
+    return std::max(mostOf(Launch, (*A)[1].atom()),
+                    mostOf(Launch, (*A)[2].atom()));
+  }
+  return std::exp2(double(Bits));
+}
+
+void requireToFit(Proof &Result, llvm::ArrayRef<Sym> Counts) {
+  const Instance &Launch = Result.Launch;
+  std::map<Sym, int64_t> Caps;
+  for (Sym Count : Counts) {
+    auto Fits = [&](double Cap) {
+      double Sum = 0;
+      for (const Term &T : Count.terms()) {
+        double Product = std::abs(double(T.Coefficient));
+        for (Atom Factor : T.Factors)
+          Product *= std::min(mostOf(Launch, Factor), Cap);
+        Sum += Product;
+      }
+      return Sum < double(INT64_MAX);
+    };
+    if (Fits(HUGE_VAL))
+      continue;
+    int64_t Cap = 1'000'000'000'000;
+    while (Cap > 1 && !Fits(double(Cap)))
+      Cap /= 10;
+    for (const Term &T : Count.terms())
+      for (Atom Factor : T.Factors)
+        if (mostOf(Launch, Factor) > double(Cap) &&
+            !Launch.facts().provesAtLeast(Cap, Launch.bind(Factor))) {
+          int64_t &Least = Caps.try_emplace(Factor, Cap).first->second;
+          Least = std::min(Least, Cap);
+        }
+  }
+  for (auto [Factor, Cap] : Caps)
+    Result.require(Predicate::AtLeast, {Cap, Factor});
+}
+
+/// Whether a factor of Sum may be more than a long long holds.
+static bool mayChangeSign(const Instance &Launch, Sym Sum) {
+  return llvm::any_of(Sum.terms(), [&](const Term &T) {
+    return llvm::any_of(T.Factors, [&](Atom A) {
+      return mostOf(Launch, A) > double(INT64_MAX);
+    });
+  });
+}
+
+bool hasUnsureStart(const Instance &Launch, const ItemAxis &Along) {
+  const Sym First = Along.Items->First;
+  if (Along.strides() || First.resolved().constant())
+    return false;
+  // A sum is worked out as a long long, and the kernel's own value in its type.
+  if (!First.atom())
+    return mayChangeSign(Launch, First);
+  const Atom Own = atomOf(First, Kind::Written);
+  const Formula *How = Own ? &Launch.Device->Formulas[Own->Number] : nullptr;
+  auto IsSigned = [&](Atom A) {
+    return (A->Is == Kind::Parameter || A->Is == Kind::Part) &&
+           !Launch.Device->Unsigned.count(A);
+  };
+  return How && !How->Operator.empty() && How->Ty.isUnsigned() &&
+         llvm::any_of(First.resolved().terms(), [&](const Term &T) {
+           return T.Coefficient < 0 || llvm::any_of(T.Factors, IsSigned);
+         });
+}
+
+/// The kernel never works out the `rows * width` that `i / width < rows` leads
+/// to, nor the `a + 1` by which `i <= a` is compared with another guard.
+static void checkEnd(Proof &Result, const ItemAxis &Along) {
+  const Range &Items = *Along.Items;
+  std::vector<Sym> Counts;
+  if (Atom Wider = atomOf(Items.End, Kind::Select))
+    Counts = {(*Wider)[1], (*Wider)[2]};
+  else if (!Items.Divisors.empty())
+    Counts = {Items.End};
+  llvm::erase_if(Counts, std::mem_fn(&Sym::atom));
+  // A count that the old launch had threads for is small.
+  if (!Along.IsCovered)
+    requireToFit(Result, Counts);
+  else if (llvm::any_of(Counts, [&](Sym Count) {
+             return mayChangeSign(Result.Launch, Count);
+           }))
+    Result.require(Predicate::SameItems);
+}
+
 void checkCounters(Proof &Result, const ItemAxis &Along) {
+  if (!Along.strides())
+    checkEnd(Result, Along);
+  if (hasUnsureStart(Result.Launch, Along))
+    Result.require(Predicate::SameItems);
   bool HasWideCounter = false, HasWideTest = Along.Items->Comparison & As64Bits;
   std::set<Sym> Starts{Along.Items->First.resolved()};
   for (const auto &[Id, Stride] : Result.Shape.Loops)

@@ -105,6 +105,11 @@ private:
     if (!Each.Text || V.Head != L.Counter || !Order)
       return false;
     const Sym Gap = Order->Larger - Order->Smaller;
+    // The new end takes in what the test has on its smaller side, and no wider
+    // type is left for that difference.
+    if ((Order->Comparison & As64Bits) &&
+        !Order->Smaller.substitute({{V.Head, 0}}).current().constant())
+      return false;
     Type Ty = V.Ty;
     Each.Item = V.Head;
     Each.IsCounterNew = !V.Variable || stepOf(V) < 0;
