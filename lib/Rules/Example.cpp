@@ -236,6 +236,8 @@ private:
       if (const Input &Each = Given[Index];
           !Each.Name.empty() && Each.Name != "argc")
         Values.push_back(Each.Name + " = " + std::to_string(Found(Each.Value)));
+    // A variable that a loop may change is an input before and in the loop.
+    Values.erase(llvm::unique(Values), Values.end());
     if (On.Values.IsInCallee)
       Words.push_back("as called on " + On.lineOf(On.Values.Call));
     if (!Values.empty())

@@ -23,6 +23,15 @@ static bool sizesSecondStage(const Instance &Launch) {
          (Threads == Blocks || Threads == divide(Blocks, 2));
 }
 
+static bool isGivenHostMemory(const Instance &Launch) {
+  return llvm::any_of(Launch.Arguments, [&](Sym Argument) {
+    const Atom Array = Argument.base();
+    const Origin *From = Array ? Launch.Source->Host->originOf(Array) : nullptr;
+    return From && From->Source &&
+           From->Source->Text == "cudaHostGetDevicePointer";
+  });
+}
+
 static std::optional<Reason> whyGridMayServe(const Instance &Launch) {
   const std::optional<int64_t> Blocks = known(Launch.blocks());
   if (Blocks && !looksLikeGuess(*Blocks))
@@ -35,6 +44,9 @@ static std::optional<Reason> whyGridMayServe(const Instance &Launch) {
   if (!Launch.Device->reads(Builtin::GridDim, 0) && stridesByLayout(Launch))
     return Reason::notJudged("its loop never reads 'gridDim', and its step may "
                              "be a part of the data's layout");
+  if (isGivenHostMemory(Launch))
+    return Reason::notJudged(
+        "it works on the host's memory, so the bus may set its pace");
   if (usesWorkspace(Launch))
     return Reason::notJudged("each block has a workspace of its own, whose "
                              "allocation may fix their number");

@@ -230,9 +230,16 @@ void Executor::forget(Atom Object, std::vector<Sym> Inputs) {
 
 /// Notes that the addresses in Value are no longer followed.
 void Executor::escape(Sym Value) {
+  // A likely value names the variable that it was read from, and does not hand
+  // it on. No proof trusts such a variable, so this bears on findings alone.
+  auto IsOnlyRead = [&](Atom A) {
+    return Side == Host && !Infos.at(A).Declared->isTemporary() &&
+           !isEvident(A) && !Value.believed().mentions(A);
+  };
   Value.forEachAtom([&](Atom A) {
-    if (A->Is != Kind::Local || !Escaped.insert(A).second)
+    if (A->Is != Kind::Local || Escaped.count(A) || IsOnlyRead(A))
       return;
+    Escaped.insert(A);
     obstruct("the address of " +
              (A->Text.empty() ? "a temporary" : "'" + A->Text.str() + "'") +
              " goes where it cannot be followed");
