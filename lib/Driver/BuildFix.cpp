@@ -29,7 +29,8 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
   if (!Launch.Gap.empty())
     return Refusal{Launch.Gap, Where};
   if (!Launch.IsComplete || Launch.Instances.empty())
-    return Refusal{"not every instance of this launch could be analysed",
+    return Refusal{"not every instance of this launch could be analysed" +
+                       (Launch.Problem.empty() ? "" : ": " + Launch.Problem),
                    Where};
   std::optional<Proposal> Agreed;
   for (const Instance &One : Launch.Instances) {

@@ -13,6 +13,7 @@
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace launchfix {
 namespace {
@@ -103,6 +104,10 @@ private:
         Out.IsComplete &= Launch.Kernel != nullptr;
       }
       Out.IsComplete &= Own.empty() && Each->Values;
+      if (Out.Problem.empty() && !Own.empty())
+        Out.Problem = "in " +
+                      llvm::sys::path::filename(Each->In->MainFile).str() +
+                      ", " + Own;
       if (Problem.empty())
         Problem = Own;
     }

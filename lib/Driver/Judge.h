@@ -17,6 +17,8 @@ struct Judgement {
   std::vector<Instance> Instances;
   /// Whether that is all of them, each with its kernel.
   bool IsComplete = true;
+  /// What kept the first of the others from being analysed, if that is known.
+  std::string Problem;
   /// Why they are known only in part, if none is known whole.
   std::string Gap;
 
