@@ -24,6 +24,13 @@ struct Launch {
   const Trace *Host = nullptr;
   /// The same launch, as each caller of its function reaches it.
   std::vector<std::pair<const LaunchValues *, const Trace *>> FromCallers;
+
+  /// Whether one of those comes to it by way of F.
+  bool isReachedThrough(const Function *F) const {
+    return llvm::any_of(FromCallers, [&](const auto &Way) {
+      return llvm::is_contained(llvm::drop_begin(Way.first->Stack), F);
+    });
+  }
 };
 
 /// One launch as it is written, in all its instantiations, expansions and

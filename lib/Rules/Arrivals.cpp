@@ -37,15 +37,12 @@ std::string Arrival::lineOf(const Span &Place) const {
 Arrivals::Arrivals(const Instance &Own, SourceFiles &Sources) {
   auto Ways = Own.Source->FromCallers;
   Ways.insert(Ways.begin(), {Own.Source->Values, Own.Source->Host});
-  std::set<const Function *> Called;
-  for (auto [Values, Host] : Ways)
-    Called.insert(Values->Stack.begin() + 1, Values->Stack.end());
-
   for (auto [Values, Host] : Ways) {
+    if (All.size() == MaxArrivals)
+      break;
     const Function *Root = Values->Stack.front();
-    const bool IsOutermost = !Called.count(Root);
-    if (All.size() == MaxArrivals ||
-        (!IsOutermost && (!Root->IsVisible || Root->IsTemplate)))
+    const bool IsOutermost = !Own.Source->isReachedThrough(Root);
+    if (!IsOutermost && (!Root->IsVisible || Root->IsTemplate))
       continue;
     Exposed.push_back(&All.emplace_back(Own, *Values, *Host, Sources));
     if (IsOutermost)

@@ -24,6 +24,8 @@ static bool alwaysDivides(const Instance &Launch, const ItemAxis &Along) {
     return true;
   const auto &Callers = Launch.Source->FromCallers;
   return !Callers.empty() && llvm::all_of(Callers, [&](const auto &Caller) {
+    if (Launch.Source->isReachedThrough(Caller.first->Stack.front()))
+      return true;
     Instance Called = Launch;
     Called.Grid = Caller.first->Grid;
     Called.Block = Caller.first->Block;
