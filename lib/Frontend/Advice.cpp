@@ -19,6 +19,8 @@ static bool soundsLikeToolkit(StringRef Name) {
 }
 
 std::string adviceForHeader(StringRef Name, bool HasToolkit) {
+  if (Name.contains('\\'))
+    return "write its path with '/', which Windows accepts too";
   if (!HasToolkit && soundsLikeToolkit(Name))
     return NameToolkit;
   if (all_of(Name, [](char C) { return isLower(C) || C == '_'; }))

@@ -12,7 +12,6 @@
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 namespace launchfix {
@@ -182,21 +181,16 @@ void Program::add(Unit Facts) {
 void Program::traceLaunches(LoadedUnit &Loaded) {
   for (const LaunchSite &Site : Loaded.Facts.Sites)
     Loaded.Launches.push_back({&Loaded.Facts, &Site});
-  // A trace enters no function with a gap, since a proof may not rest on it.
-  llvm::DenseMap<const Function *, Objection *> Gaps;
-  for (Function &F : Loaded.Facts.Functions)
-    if (F.Gap && llvm::is_contained(Loaded.Facts.Launchers, F.Key))
-      Gaps[&F] = &F.Gap;
   bool MetGap = false;
   FindCallee Find = [&](const Function &,
                         llvm::StringRef Key) -> const Function & {
     const Function *Callee = Loaded.Functions.at(Key);
-    MetGap |= Gaps.contains(Callee);
+    MetGap |= Callee->Gap && llvm::is_contained(Loaded.Facts.Launchers, Key);
     return *Callee;
   };
-  auto IsBehindGap = [&](const LaunchValues &Values) {
+  auto IsBehindGap = [](const LaunchValues &Values) {
     return llvm::any_of(llvm::drop_begin(Values.Stack),
-                        [&](const Function *F) { return Gaps.contains(F); });
+                        [](const Function *F) { return F->Gap.has_value(); });
   };
   for (const std::string &Key : Loaded.Facts.Launchers) {
     const Function &Root = *Loaded.Functions.at(Key);
@@ -212,11 +206,9 @@ void Program::traceLaunches(LoadedUnit &Loaded) {
     }
     if (!MetGap)
       continue;
-    // What a launch behind one is given may still speak against a fix.
-    std::deque<llvm::SaveAndRestore<Objection>> Closed;
-    for (Objection *Gap : llvm::make_second_range(Gaps))
-      Closed.emplace_back(*Gap, std::nullopt);
-    const Trace &Likely = Loaded.Hosts.emplace_back(traceHost(Root, Find));
+    // What a launch behind a gap is given may still speak against a fix.
+    const Trace &Likely =
+        Loaded.Hosts.emplace_back(traceHostPastGaps(Root, Find));
     MetGap = false;
     for (const LaunchValues &Values : Likely.Launches)
       if (!Values.OpenCl && IsBehindGap(Values))

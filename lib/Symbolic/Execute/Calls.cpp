@@ -14,6 +14,12 @@ Trace traceHost(const Function &Root, const FindCallee &Find) {
   return Executor(Executor::Host, Find).run(Root);
 }
 
+Trace traceHostPastGaps(const Function &Root, const FindCallee &Find) {
+  Executor Run(Executor::Host, Find);
+  Run.PassesGaps = true;
+  return Run.run(Root);
+}
+
 Trace traceKernel(const Function &Kernel, const FindCallee &Find) {
   Trace Device = Executor(Executor::Kernel, Find).run(Kernel);
   foldRetryLoops(Device);
@@ -98,9 +104,9 @@ Sym Executor::call(const Node &N) {
   }
   bool IsRecursive =
       llvm::any_of(Frames, [&](const Frame &F) { return F.Code == &Callee; });
-  bool IsWorthIt =
-      Side != Host || (!Callee.Gap && Frames.size() < MaxHostDepth &&
-                       Steps - StepsBeforeCall < MaxHostCallSteps);
+  bool IsWorthIt = Side != Host || ((!Callee.Gap || PassesGaps) &&
+                                    Frames.size() < MaxHostDepth &&
+                                    Steps - StepsBeforeCall < MaxHostCallSteps);
   if (Callee.HasBody && !IsRecursive && IsWorthIt && Now.IsReached &&
       Arguments.size() == Callee.ParameterCount) {
     // A reference, or `this`, is an address with no size of an element.

@@ -17,6 +17,9 @@ using FindCallee = std::function<const Function &(const Function &Caller,
 /// values unknown.
 Trace traceHost(const Function &Root, const FindCallee &Find);
 
+/// The same, and through callees that have a gap. No proof may rest on it.
+Trace traceHostPastGaps(const Function &Root, const FindCallee &Find);
+
 /// What any one thread of a kernel does. What it cannot follow is an Obstacle.
 Trace traceKernel(const Function &Kernel, const FindCallee &Find);
 

@@ -15,6 +15,8 @@ public:
   Executor(Mode Side, const FindCallee &Find) : Side(Side), Find(Find) {}
   Trace run(const Function &Root);
 
+  /// For Host: whether it enters callees that have a gap.
+  bool PassesGaps = false;
   /// For OneThread.
   int64_t Thread = 0, BlockSize = 0;
 

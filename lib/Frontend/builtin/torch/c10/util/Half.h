@@ -3,6 +3,7 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <limits>
+#include <type_traits>
 
 #define __LAUNCHFIX_MIXED(_T, __op)                                            \
   C10_HOST_DEVICE _T operator __op(const _T &, const _T &),                    \
@@ -12,6 +13,12 @@
   C10_HOST_DEVICE float operator __op(_T, float), operator __op(float, _T),    \
       &operator __op##=(float &, const _T &);                                  \
   C10_HOST_DEVICE double operator __op(_T, double), operator __op(double, _T);
+
+// PyTorch compares as floats. Its flags remove the toolkit's operators, which
+// would be as good a match. As templates, these leave mixed operands alone.
+#define __LAUNCHFIX_COMPARE(_T, __op)                                          \
+  template <class _U, std::enable_if_t<std::is_same<_U, _T>::value, int> = 0>  \
+  C10_HOST_DEVICE bool operator __op(_U, _U);
 
 #define __LAUNCHFIX_TORCH_FLOAT(_T, _Native, __explicit)                       \
   namespace c10 {                                                              \
@@ -27,6 +34,12 @@
   __LAUNCHFIX_MIXED(_T, -)                                                     \
   __LAUNCHFIX_MIXED(_T, *)                                                     \
   __LAUNCHFIX_MIXED(_T, /)                                                     \
+  __LAUNCHFIX_COMPARE(_T, <)                                                   \
+  __LAUNCHFIX_COMPARE(_T, <=)                                                  \
+  __LAUNCHFIX_COMPARE(_T, >)                                                   \
+  __LAUNCHFIX_COMPARE(_T, >=)                                                  \
+  __LAUNCHFIX_COMPARE(_T, ==)                                                  \
+  __LAUNCHFIX_COMPARE(_T, !=)                                                  \
   C10_HOST_DEVICE _T operator-(const _T &);                                    \
   __device__ _T __ldg(const _T *);                                             \
   }                                                                            \
