@@ -378,12 +378,21 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
   return Node::store(std::move(Address), std::move(Value));
 }
 
-static bool hasCall(const Stmt *S) {
-  return S && (isa<CallExpr>(S) || llvm::any_of(S->children(), hasCall));
+/// A library's getter reads only the object that it is handed.
+static bool mayMakeObject(const Stmt *S, Spans &Places) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  if (Call && Call->getCalleeDecl() &&
+      Places.isUserCode(Call->getCalleeDecl()->getLocation()))
+    return true;
+  return S && (isa<MaterializeTemporaryExpr, CXXConstructExpr>(S) ||
+               llvm::any_of(S->children(), [&](const Stmt *Child) {
+                 return mayMakeObject(Child, Places);
+               }));
 }
 
-/// Aside holds the grid's counts, and then a copy of each argument that calls
-/// something, to show whether a fix may repeat it. Any other is a zero there.
+/// Aside holds the grid's counts, and then a copy of each argument that may
+/// make an object, to show whether a fix may repeat it. Any other is a zero
+/// there.
 Node FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   if (const FunctionDecl *Guessed = Outer.Code.Sketches.lookup(E))
     return sketch(E, Guessed);
@@ -403,7 +412,8 @@ Node FunctionLowering::launch(const CUDAKernelCallExpr *E) {
   for (auto [Value, Where] : findGridCounts(Outer, E, Source))
     Aside.Kids.push_back(Value->isGLValue() ? read(Value) : expression(Value));
   auto IsComputed = [&](const Expr *Value) {
-    return Value->getType()->isIntegerType() && hasCall(Value) &&
+    return Value->getType()->isIntegerType() &&
+           mayMakeObject(Value, Outer.Places) &&
            !freedomOf(Value, Context).hasSideEffects();
   };
   if (llvm::any_of(E->arguments(), IsComputed))

@@ -166,7 +166,7 @@ struct LaunchValues {
   /// The kernel, for a launch through a pointer or a handle.
   Sym Target;
   bool IsTargetEvident = false;
-  /// The values of LaunchSite::Counts.
+  /// The values of LaunchSite::Counts, and then any copies of the arguments.
   std::vector<Sym> Counts;
   /// The values of the `switch` statements around it, which Path leaves out.
   std::vector<Sym> Switched;
