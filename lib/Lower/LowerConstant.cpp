@@ -159,7 +159,8 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
     Init = Enumerator->getInitExpr();
     Value = Node::constant(Enumerator->getInitVal().getExtValue(), Ty);
   } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
-    Init = Variable->getAnyInitializer();
+    const VarDecl *Initialized = nullptr;
+    Init = Variable->getAnyInitializer(Initialized);
     bool IsConst = Variable->getType().isConstQualified();
     // The linker may take another definition than a weak one.
     if (!Init || Variable->hasLocalStorage() || Variable->isWeak() ||
@@ -172,8 +173,7 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
          D->hasAttr<CUDADeviceAttr>() || D->hasAttr<CUDAConstantAttr>()))
       return std::nullopt;
     IsSetting |= !IsConst;
-    if (const APValue *Known =
-            Variable->getInitializingDeclaration()->evaluateValue();
+    if (const APValue *Known = Initialized->evaluateValue();
         Known && Known->isInt())
       Value = Node::constant(Known->getInt().extOrTrunc(64).getSExtValue(), Ty);
   }
