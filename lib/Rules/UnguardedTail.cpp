@@ -103,6 +103,9 @@ static MaybeHazard checkCount(Arrival &On, const Effect &E, unsigned D) {
   const auto Linear = Launch.bind(E.Address).current().linearIn(InBlock);
   if (!Count || !Linear || Linear->first == 0)
     return std::nullopt;
+  // A read that starts some way in suggests an array with a margin.
+  if (!E.writes() && Linear->second.constantTerm() > 0)
+    return std::nullopt;
   auto FollowsAxis = [&](Sym Value) {
     return Device.findSource(
         Value, [&](Atom A) { return A == InBlock || A == Block; });
