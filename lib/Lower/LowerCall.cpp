@@ -199,6 +199,9 @@ Node FunctionLowering::call(const CallExpr *E) {
   }
 
   Node Call = directCall(E, Callee);
+  // An override need not keep the promises of this declaration.
+  if (Method && Method->isVirtual())
+    return Call;
   if (Member && Method && Method->isStatic())
     Call = after(Member->getBase(), std::move(Call));
   // As setjmp, to which a longjmp comes back.
