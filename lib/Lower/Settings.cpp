@@ -1,4 +1,5 @@
 #include "Lower/Settings.h"
+#include "Lower/ExplicitInstances.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Lex/Preprocessor.h"
@@ -95,7 +96,9 @@ private:
 /// read.
 class FixedSettingFinder : public ConstDynamicRecursiveASTVisitor {
 public:
-  explicit FixedSettingFinder(UnitLowering &Outer) : Outer(Outer) {
+  explicit FixedSettingFinder(UnitLowering &Outer)
+      : Outer(Outer), Explicit(Outer.Unseen, Outer.Places, Outer.PP) {
+    Fixed = Explicit.Settings;
     ShouldVisitTemplateInstantiations = true;
   }
 
@@ -107,6 +110,7 @@ public:
                                             D->hasAttr<CUDADeviceAttr>() ||
                                             D->hasAttr<CUDAConstantAttr>());
     allowPartsOf(D);
+    checkExplicitUses(D);
     return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
   }
 
@@ -224,6 +228,19 @@ private:
     }
   }
 
+  /// An explicit instantiation is taken to use any constant that it names.
+  void checkExplicitUses(const Decl *D) {
+    const auto *Named = dyn_cast<NamedDecl>(D);
+    if (!Named || !Named->getIdentifier() || D->getParentFunctionOrMethod())
+      return;
+    for (const Span &Where : Explicit.naming(Named->getName())) {
+      SettingSearch Search(Outer);
+      Search.read(D);
+      for (llvm::StringRef Macro : Search.Found)
+        Fixed.insert({Macro.str(), Where});
+    }
+  }
+
   void fix(const Stmt *Use, llvm::function_ref<void(SettingSearch &)> Read) {
     if (Wrappers.contains(Use))
       return;
@@ -234,6 +251,7 @@ private:
   }
 
   UnitLowering &Outer;
+  const ExplicitInstances Explicit;
   bool OnDevice = false;
   llvm::DenseSet<const Stmt *> Ordinary, Decayed;
   /// What Clang puts around a constant that is ordinary.
