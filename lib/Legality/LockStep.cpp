@@ -24,7 +24,7 @@ Objection checkNoPlainRace(const Instance &Launch, const Mapping &Shape) {
   for (const Effect &E : Launch.Device->Effects)
     for (const ItemAxis &Along : Shape.axes()) {
       Atom Item = globalIndex(Along.Dimension);
-      Sym Address = Shape.normal(E.Address).resolved();
+      Sym Address = Shape.normal(E.Address).believed().resolved();
       if (E.Is == Effect::Write && Address.mentions(Item) &&
           llvm::none_of(conjuncts(E.Path),
                         [&](Sym Each) { return SkipsItems(Each, Item); }))
@@ -33,7 +33,7 @@ Objection checkNoPlainRace(const Instance &Launch, const Mapping &Shape) {
     }
   for (const Effect &E : Launch.Device->Effects)
     if (E.Is == Effect::Read &&
-        Neighbours.count(Shape.normal(E.Address).resolved()))
+        Neighbours.count(Shape.normal(E.Address).believed().resolved()))
       return Refusal{"this reads what the next thread writes, which is a data "
                      "race; write the results to another array",
                      E.Where};

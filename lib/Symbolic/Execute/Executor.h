@@ -114,6 +114,9 @@ private:
   bool isUniform(Sym Value) const;
   bool mayOvershoot(Sym Value) const;
   bool isIndex(Sym Value) const;
+  bool holdsData(Sym Value) const;
+  void trustToFit(Sym Index);
+  bool confirmCounter(const Cell &At, const LoopVariable &Variable, LoopId Id);
   Sym exact(Sym Value, Type Ty);
   Sym ringArithmetic(Op Is, Sym A, Sym B, Type Ty);
   Sym convertInteger(Sym Value, Type From, Type To);
@@ -254,6 +257,11 @@ private:
   std::set<Atom> Unsigned;
   /// Unsigned values whose polynomials may be above their types' maximum.
   std::set<Sym> Overshooting;
+  /// The heads of loops that move by a fixed step, as all are taken to until
+  /// their loop has been run, and whether each was trusted to fit a type.
+  std::map<Atom, bool> Counters;
+  /// The cells that were trusted so, and turned out to be no counters.
+  std::set<std::pair<Atom, int64_t>> Accumulators;
   /// What a kernel has held in 32 bits or fewer.
   std::set<Sym> NarrowValues;
   std::map<std::pair<Sym, int64_t>, Sym> Abridged;

@@ -11,6 +11,8 @@
 
 namespace launchfix {
 
+static constexpr uint64_t MaxOffsetMask = 1023;
+
 /// Whether each term is a product of things that are never negative.
 bool Executor::isNatural(Sym Value) const {
   auto IsNatural = [&](Atom A) {
@@ -57,9 +59,56 @@ bool Executor::isIndex(Sym Value) const {
   });
 }
 
+/// Whether a part of Value was read or accumulated, and may be of any size.
+bool Executor::holdsData(Sym Value) const {
+  auto IsSmall = [](Sym Mask) {
+    return uint64_t(Mask.resolved().constant().value_or(-1)) <= MaxOffsetMask;
+  };
+  auto IsData = [&](Atom A) {
+    if (A->isCondition() ||
+        (A->applies("&") && llvm::any_of(A->Operands, IsSmall)))
+      return false;
+    if (A->Is == Kind::Unknown && !Counters.count(A))
+      return true;
+    if (const Origin *From = Result.originOf(A))
+      return holdsData(From->Inputs.front()) ||
+             (From->Inputs.size() > 1 && holdsData(From->Inputs.back() - A));
+    return llvm::any_of(A->Operands, [&](Sym Part) { return holdsData(Part); });
+  };
+  return llvm::any_of(Value.terms(), [&](const Term &T) {
+    return llvm::any_of(T.Factors, IsData);
+  });
+}
+
+void Executor::trustToFit(Sym Index) {
+  Result.findSource(Index, [&](Atom A) {
+    if (auto Counter = Counters.find(A); Counter != Counters.end())
+      Counter->second = true;
+    return false;
+  });
+}
+
+/// False if Variable was trusted as a counter, and turns out to be none.
+bool Executor::confirmCounter(const Cell &At, const LoopVariable &Variable,
+                              LoopId Id) {
+  const auto Counter = Counters.find(Variable.Head);
+  if (Counter == Counters.end())
+    return true;
+  const bool WasTrusted = Counter->second;
+  if (Result.isInvariant(Variable.step(), Id) && !holdsData(Variable.step())) {
+    if (WasTrusted)
+      trustToFit(Variable.step());
+    return true;
+  }
+  Counters.erase(Counter);
+  if (WasTrusted)
+    Accumulators.emplace(At.Object, At.Offset);
+  return !WasTrusted;
+}
+
 /// The number that a value of this type is in the program.
 Sym Executor::exact(Sym Value, Type Ty) {
-  if (!Ty.isUnsigned() || Side == OneThread)
+  if (!Ty.isUnsigned() || (Side == OneThread && !Value.constant()))
     return Value;
   bool Narrows = mayOvershoot(Value);
   return !Narrows && isNatural(Value) ? Value : wrapped(Value, Ty, Narrows);
@@ -117,20 +166,11 @@ Sym Executor::convertInteger(Sym Value, Type From, Type To) {
       Result = wrapped(Value, To, /*Narrows=*/true);
   } else if (To.Size < 4 && !To.holds(From)) {
     Result = apply("low bits", {Value, To.code()});
-  } else if (Narrows && (Side == Host || !isIndex(Value))) {
-    // The helper keeps an index within each type that it fitted before.
+  } else if (Narrows && (Side == Host || !isIndex(Value) || holdsData(Value))) {
     Result = wrapped(exact(Value, From), To, /*Narrows=*/true);
-  } else if (Narrows && To.IsSigned) {
-    // That does not go for data in the sum, which may now be negative.
-    auto IsData = [&](Atom A) {
-      return A->Is == Kind::Unknown && Unsigned.count(A);
-    };
-    Result = Value.rewrite([&](Atom A) -> std::optional<Sym> {
-      return isIndex(A) || A->isCondition() || A->applies("&") ||
-                     !Sym(A).find(IsData)
-                 ? A
-                 : wrapped(A, To, /*Narrows=*/true);
-    });
+  } else if (Narrows) {
+    // The helper keeps an index within each type that it fitted before.
+    trustToFit(Value);
   }
   return written(Result, {"", To, {{Value, From}}});
 }

@@ -107,6 +107,9 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
     escape(Start);
     Atom Head = opaque({Start}, At.Ty, Origin::LoopHead);
     Result.Origins[Head].Resembles = Start;
+    if (Side == Kernel && At.Ty.isInteger() &&
+        !Accumulators.count({At.Object, At.Offset}))
+      Counters[Head] = false;
     auto Info = Infos.find(At.Object);
     Variables.push_back({Head, Start, Head, At.Ty, At.Object->Text,
                          Info != Infos.end() && isWhole(At)
@@ -143,6 +146,7 @@ bool Executor::summarize(const Node &N, std::vector<Cell> &Changing) {
       escape(Variable.Next);
       if (Side != Host)
         Result.Origins[Variable.Head].Inputs.push_back(Variable.Next);
+      IsStable &= confirmCounter(At, Variable, Id);
       write(Now, At, Variable.Head);
     }
     for (auto [Object, Content] : Top.Objects) {
