@@ -1,5 +1,6 @@
 #include "Transform/Resizing.h"
 #include "Cost/Accesses.h"
+#include "Legality/Folding.h"
 #include "Legality/Leaks.h"
 #include "Transform/Steps/Steps.h"
 
@@ -115,6 +116,8 @@ private:
     if (Depths.size() > 1 && (Tried.Shape.axes().size() < Depths.size() ||
                               findLeaks(Tried.Launch, Tried.Shape).Carried))
       return false;
+    if (!Tried.Caveat)
+      Tried.Caveat = findFolding(*Blank.Original.Device, Tried.Shape);
     return keepBetter(std::move(Tried));
   }
 
