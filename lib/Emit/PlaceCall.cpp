@@ -257,8 +257,11 @@ private:
   }
 
   Refusal whyNotRepeated() const {
-    return {Site.sideEffect() +
-                " may have a side effect, and no statement can be added " +
+    const std::string Why =
+        Site.findSideEffect()
+            ? Site.sideEffect() + " may have a side effect"
+            : "a part of the launch is not seen to repeat its value";
+    return {Why + ", and no statement can be added " +
                 (Site.IsInMacro ? "in the macro '" + Site.SharedThrough + "'"
                                 : "here") +
                 "; compute it in a variable first",

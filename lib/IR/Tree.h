@@ -105,7 +105,8 @@ enum class Op : uint8_t {
   Block,   ///< [steps], yielding the last
   Declare, ///< Gives the variable Number an indeterminate value
   Doubt,   ///< Code that is not seen may have changed the variable Number
-  Loop,    ///< [start, condition, body, step]; Number is 1 for do-while
+  Loop,    ///< [start, condition, body, step]; Number is 1 for do-while,
+           ///< and a Text marks a pragma such as `unroll`
   Switch,  ///< [value, body]
   Case,
   Break,

@@ -35,13 +35,18 @@ MEMBERS(Constructions, A, B)
 MEMBERS(OnDemand, A, B, C, D)
 MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
 
-std::string LaunchSite::sideEffect() const {
+const Argument *LaunchSite::findSideEffect() const {
   std::vector<const Argument *> Pieces{&Grid, &Block, &Shared, &Stream};
   llvm::append_range(Pieces, llvm::make_pointer_range(Arguments));
   for (const Argument *Each : Pieces)
     if (Each->HasSideEffects)
-      return "'" + Each->Effect + "'";
-  return "a part of the launch";
+      return Each;
+  return nullptr;
+}
+
+std::string LaunchSite::sideEffect() const {
+  const Argument *First = findSideEffect();
+  return First ? "'" + First->Effect + "'" : "a part of the launch";
 }
 
 std::string serialize(const Unit &Facts) { return toBytes(Facts); }

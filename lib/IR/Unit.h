@@ -195,7 +195,9 @@ struct LaunchSite {
 
   /// Whether enough of it is known for some findings, though not for a fix.
   bool isSketch() const { return !Problem.empty() && !Callee.empty(); }
-  /// For a message: the first call or assignment that may have a side effect.
+  /// The first value that may have a side effect; else null.
+  const Argument *findSideEffect() const;
+  /// For a message: the call or assignment in it.
   std::string sideEffect() const;
 };
 

@@ -6,9 +6,9 @@
 
 namespace launchfix {
 
-static constexpr int64_t MaxUnrolled = 1 << 16;
-
 static bool isLong(const Loop &L) {
+  // Unless a pragma asks, nvcc 13 unrolls under 256 turns of the least body.
+  const int64_t MaxUnrolled = L.Source->Text.empty() ? 1024 : 1 << 16;
   return llvm::any_of(L.Variables, [&](const LoopVariable &V) {
     const std::optional<Inequality> Order = asInequality(L.Condition);
     if (!Order || V.Head != L.Counter)

@@ -10,6 +10,14 @@ using namespace clang;
 
 namespace launchfix {
 
+/// A loop may be lowered inside a scope of its own.
+static void markHinted(Node &N) {
+  if (N.Is == Op::Loop)
+    N.Text = "hinted";
+  else
+    llvm::for_each(N.Kids, markHinted);
+}
+
 static constexpr llvm::StringLiteral Unparsed = "code that was not analysed";
 
 static Node step(Op Is) { return Node::make(Is, {}); }
@@ -94,6 +102,8 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
   case Stmt::AttributedStmtClass: {
     const auto *Marked = llvm::cast<AttributedStmt>(S);
     Node Inner = statement(Marked->getSubStmt());
+    if (llvm::any_of(Marked->getAttrs(), llvm::IsaPred<LoopHintAttr>))
+      markHinted(Inner);
     if (llvm::all_of(Marked->getAttrs(),
                      llvm::IsaPred<LoopHintAttr, OpenCLUnrollHintAttr,
                                    LikelyAttr, UnlikelyAttr, FallThroughAttr>))
