@@ -4,8 +4,12 @@
 #include "Builds/Unreadable.h"
 #include "Frontend/NvccView.h"
 #include "Limits/Budget.h"
+#include "Project/ScriptCommands.h"
+#include "Project/Scripts.h"
+#include "Source/RelativePaths.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace launchfix {
 
@@ -196,6 +200,74 @@ const SourceMap &OtherBuilds::mapOf(const Reach &Code) {
       .first->second;
 }
 
+/// The names that File declares or defines, and that bear on Text.
+static std::vector<llvm::StringRef> namesFrom(const FileMap &File,
+                                              const Slice &Text) {
+  std::vector<llvm::StringRef> Names;
+  for (const TopLevel &Declaration : File.Declarations)
+    llvm::append_range(Names, Declaration.Names);
+  for (const Directive &Line : File.Directives)
+    if (Line.isDefine() && !Line.isDefault())
+      Names.push_back(Line.Operand);
+  llvm::erase_if(Names,
+                 [&](llvm::StringRef Name) { return !Text.dependsOn(Name); });
+  return Names;
+}
+
+/// Only one command is read for a file, and another may force in another
+/// header.
+static Objection findRivalForcedHeader(const Slice &Text, Repository &Project,
+                                       FileMaps &Known, const Span &Place) {
+  const std::set<std::string> Forced = Project.includedBy(CommandLine);
+  llvm::StringSet<> Given;
+  for (const std::string &Path : Forced)
+    if (const FileMap *File = Text.Map.file(Path))
+      Given.insert_range(namesFrom(*File, Text));
+  for (const std::string &Path : Forced) {
+    if (Given.empty() || Text.Map.file(Path) || Project.isIgnored(Path))
+      continue;
+    const FileMap &File =
+        Known.try_emplace(Path, intern(Path), Project.textOf(Path))
+            .first->second;
+    for (llvm::StringRef Name : namesFrom(File, Text))
+      if (Given.contains(Name))
+        return Refusal{"another build may force in '" + shortPath(Path) +
+                           "', which has its own '" + Name.str() + "'",
+                       Place};
+  }
+  return std::nullopt;
+}
+
+/// A sweep may copy each of several variants over a header, and build again.
+static Objection findReplacedHeader(const Slice &Text, Program &Own,
+                                    const Span &Place) {
+  Repository &Project = Own.wholeRepository();
+  for (const std::string &Script : Project.includedBy(AllScripts)) {
+    if (!isAllSteps(Script, Project.textOf(Script)))
+      continue;
+    for (llvm::StringRef Line : linesOf(Project.textOf(Script)))
+      for (llvm::StringRef Command : commandsOf(Line)) {
+        llvm::SmallVector<llvm::StringRef> Words;
+        llvm::SplitString(Command, Words, " \t\r\n\"'@");
+        if (llvm::none_of(Words,
+                          [](llvm::StringRef Word) {
+                            return Word == "cp" || Word == "ln" || Word == "mv";
+                          }) ||
+            kindOf(Words.back()) != FileKind::Header)
+          continue;
+        const FileMap *File = Text.Map.file(realPath(
+            Own.sources().fileSystem(),
+            resolvePath(Words.back(), llvm::sys::path::parent_path(Script))));
+        if (File && !namesFrom(*File, Text).empty())
+          return Refusal{"'" + shortPath(Script) + "' replaces '" +
+                             Words.back().str() +
+                             "', so another build may have other code here",
+                         Place};
+      }
+  }
+  return std::nullopt;
+}
+
 OrRefusal<std::vector<Build>> OtherBuilds::list(const Reach &Code,
                                                 const Span &Place) {
   Slice Text(mapOf(Code));
@@ -218,6 +290,11 @@ OrRefusal<std::vector<Build>> OtherBuilds::list(const Reach &Code,
     return *Unread;
   if (Objection Generated = findGeneratedMacro(Text, Settled, Own.repository()))
     return *Generated;
+  if (Objection Rival =
+          findRivalForcedHeader(Text, Own.wholeRepository(), Files, Place))
+    return *Rival;
+  if (Objection Replaced = findReplacedHeader(Text, Own, Place))
+    return *Replaced;
   if (Objection Open = findOpenConstant(Text, Settled, Place))
     return *Open;
   OrRefusal<std::vector<Build>> Builds =

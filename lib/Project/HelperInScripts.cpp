@@ -5,6 +5,7 @@
 #include "Project/FindSources.h"
 #include "Project/ScriptCommands.h"
 #include "Project/ScriptSteps.h"
+#include "Source/Directives.h"
 #include "Source/Paths.h"
 #include "Source/RelativePaths.h"
 #include "llvm/ADT/StringExtras.h"
@@ -30,6 +31,18 @@ static bool isBuildScript(StringRef File, SourceFiles &Sources) {
          (!Text.contains('\0') && namesCompiler(Text));
 }
 
+static bool lists(StringRef Line) {
+  static const Regex Call(R"((listdir|scandir|iterdir|walk|read_dir)\(|)"
+                          R"((^|[(` ])(find|ls|ls-files) )");
+  return Call.match(Line);
+}
+
+/// As a shell reads it, with braces.
+static std::optional<GlobPattern> patternOf(StringRef Name) {
+  constexpr size_t MaxAlternatives = 64;
+  return expectedToOptional(GlobPattern::create(Name, MaxAlternatives));
+}
+
 namespace {
 
 /// One script, and whether it may hand a compiler all of Header's folder.
@@ -41,14 +54,13 @@ public:
         Folder(path::parent_path(Header)), Text(Sources.text(Script)),
         FS(Sources.fileSystem()), Lines(linesOf(Text)),
         IsAllSteps(isAllSteps(Script, Text)),
-        Compiles(namesCompiler(Text) || includesCompiler(Sources)) {}
+        Compiles(namesCompiler(Text) || includesCompiler(Sources) ||
+                 Text.contains("\t$(CC) ") || Text.contains("\t$(CXX) ")) {}
 
   /// A pattern or a folder that gathers File, and would gather Header too.
   StringRef findWideWord() const {
     static const Regex Gathers(R"(nvcc|hipcc|wildcard|glob\(|[(` ]find )",
                                Regex::IgnoreCase),
-        Lists(
-            R"((listdir|scandir|iterdir|walk|read_dir)\(|(^|[(` ])(find|ls) )"),
         Tidies("format|lint|tidy|filter|endswith|suffix|grep",
                Regex::IgnoreCase),
         Sifts(R"(\(filter|grep |endswith)"),
@@ -62,9 +74,10 @@ public:
                 [&](StringRef Sign) { return Text.contains(Sign); });
     for (StringRef Line : Lines) {
       const bool HasPattern = Line.contains('*');
-      if (!(HasPattern ? MayCompile || Gathers.match(Line)
-                       : MayCompile && Lists.match(Line)) ||
-          (!IsAllSteps && !feedsCompiler(Line)))
+      if (!makesPrograms(Line) &&
+          (!(HasPattern ? MayCompile || Gathers.match(Line)
+                        : MayCompile && lists(Line)) ||
+           (!IsAllSteps && !feedsCompiler(Line))))
         continue;
       for (StringRef Command : commandsOf(Line)) {
         if (Handles.match(Command) ||
@@ -82,16 +95,36 @@ public:
 
   /// A pattern of headers that a compiler is given, and that takes none so far.
   StringRef findHeaderWord() const {
-    for (auto [At, Line] : enumerate(Lines)) {
-      const StringRef Next = At + 1 < Lines.size() ? Lines[At + 1] : "";
-      if (Line.contains("wildcard") && Next.contains(" $^") &&
-          runsCompiler(Next) && !Next.contains("filter"))
-        for (StringRef Word : wordsOf(Line.split('|').first))
-          if (path::parent_path(resolvePath(Word, Own)) == Folder &&
-              Word.contains('*') &&
+    StringRef Rule;
+    for (StringRef Line : Lines) {
+      if (!Line.starts_with("\t") && !Line.trim().empty())
+        Rule = Line.split('|').first;
+      if (!Line.contains(" $^") || !runsCompiler(Line) ||
+          Line.contains("filter"))
+        continue;
+      for (StringRef Part : withVariables(Rule))
+        for (StringRef Word : wordsOf(Part))
+          if (Part.contains("wildcard") && Word.contains('*') &&
+              path::parent_path(resolvePath(Word, Own)) == Folder &&
               takesOnlySources(path::filename(Word), /*WithFile=*/false))
             return Word;
     }
+    return findOpenFilter();
+  }
+
+  /// A test of listed names for `.cu` that does not ask for it to end them.
+  StringRef findOpenFilter() const {
+    static const Regex Open(
+        R"re(["']\.cu["'] +in|grep +["']?\\?\.cu(["' )]|$)|regex +[^ ]*\.cu\.\*)re");
+    for (StringRef Line : Lines)
+      if (SmallVector<StringRef> Found;
+          Compiles && IsAllSteps && Line.contains(".cu") && lists(Line) &&
+          !Line.contains("cuh") && Open.match(Line, &Found) &&
+          (Folder == Own ||
+           any_of(wordsOf(Line),
+                  [&](StringRef Word) { return names(Word.rtrim('/')); })) &&
+          takesOnlySources("*.cu*"))
+        return Found[0];
     return {};
   }
 
@@ -104,9 +137,11 @@ public:
         if (!Command.contains('*') || !Removes.match(Command.ltrim()) ||
             Line.contains("cd "))
           continue;
+        if (const StringRef Word = findSparing(Command); !Word.empty())
+          return Word;
         for (StringRef Word : wordsOf(Command))
           if (const std::optional<GlobPattern> Pattern =
-                  expectedToOptional(GlobPattern::create(path::filename(Word)));
+                  patternOf(path::filename(Word));
               Pattern && Pattern->match(path::filename(Header)) &&
               !Pattern->match(path::filename(File)) &&
               (Command.contains("find .")
@@ -118,6 +153,55 @@ public:
   }
 
 private:
+  /// The pattern for which a `find` that takes all other names spares File, if
+  /// it does not spare Header.
+  StringRef findSparing(StringRef Command) const {
+    const SmallVector<StringRef> Words = wordsOf(Command);
+    if (!Command.contains("find . ") || !isWithin(Folder, Own))
+      return {};
+    StringRef Found;
+    for (size_t At = 1; At + 1 < Words.size(); ++At) {
+      if (Words[At] != "-name")
+        continue;
+      const std::optional<GlobPattern> Pattern = patternOf(Words[At + 1]);
+      if (!is_contained({"!", "\\!", "-not"}, Words[At - 1]) || !Pattern ||
+          Pattern->match(path::filename(Header)))
+        return {};
+      if (Pattern->match(path::filename(File)))
+        Found = Words[At + 1];
+    }
+    return Found;
+  }
+
+  /// Text of a Makefile, and the values of the variables that it leads to.
+  SmallVector<StringRef> withVariables(StringRef Start) const {
+    SmallVector<StringRef> Parts{Start};
+    for (size_t Next = 0; Next < Parts.size(); ++Next)
+      for (StringRef Line : Lines) {
+        const auto [Target, Value] = Line.split('=');
+        const std::string Name = Target.trim(" \t:?+").str();
+        if (!Value.empty() && !Parts[Next].contains("filter") &&
+            (Parts[Next].contains("$(" + Name + ")") ||
+             Parts[Next].contains("${" + Name + "}")) &&
+            !is_contained(Parts, Value))
+          Parts.push_back(Value);
+      }
+    return Parts;
+  }
+
+  /// Whether Line is a glob of CMake's, each file of which becomes a program.
+  bool makesPrograms(StringRef Line) const {
+    static const Regex Fills(R"(GLOB(_RECURSE)? +([[:alnum:]_]+) .*\*)");
+    SmallVector<StringRef> Found;
+    return Line.contains("GLOB") && Fills.match(Line, &Found) &&
+           !Text.contains("FILTER") && !Text.contains("MATCHES") &&
+           Text.contains("add_executable(${") &&
+           any_of(Lines, [&](StringRef Other) {
+             return Other.contains_insensitive("foreach") &&
+                    is_contained(identifiersIn(Other), Found[2]);
+           });
+  }
+
   /// Whether Line runs the compiler, or fills a variable that is given to it.
   bool feedsCompiler(StringRef Line) const {
     static const Regex Fills("(GLOB|GLOB_RECURSE|for) +([[:alnum:]_]+) ");
@@ -146,6 +230,12 @@ private:
     SplitString(Command, Words, " \t\r\n\"',:=[]`");
     for (StringRef &Word : Words)
       Word = withoutCall(Word);
+    // Commas and brackets are also parts of patterns.
+    SmallVector<StringRef> Whole;
+    SplitString(Command, Whole, " \t\r\n\"'=`");
+    for (StringRef Word : Whole)
+      if (Word.split('*').second.find_first_of("{[") != Word.npos)
+        Words.push_back(withoutCall(Word));
     return Words;
   }
 
@@ -200,8 +290,7 @@ private:
 
   /// If a pattern takes in more than sources already, the script copes.
   bool takesOnlySources(StringRef Name, bool WithFile = true) const {
-    const std::optional<GlobPattern> Pattern =
-        expectedToOptional(GlobPattern::create(Name));
+    const std::optional<GlobPattern> Pattern = patternOf(Name);
     auto Takes = [&](StringRef Path) {
       return Pattern->match(path::filename(Path));
     };

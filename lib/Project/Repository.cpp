@@ -81,6 +81,15 @@ void Repository::index() {
       Pending.push_back(File);
   }
   if (Reach == Everything) {
+    // A file is listed by its real path, and a link gives it another name.
+    for (const std::string &Link : listLinks(Sources.fileSystem(), Root)) {
+      const std::string File = realPath(Sources.fileSystem(), Link);
+      if (std::vector<std::string> &Named = ByName[path::filename(Link)];
+          !llvm::is_contained(Named, File))
+        Named.push_back(File);
+      if (isCode(Link))
+        Pending.push_back(File);
+    }
     std::vector<std::string> Scripts;
     std::set<std::string> Forced;
     for (const std::string &File : All)
@@ -155,35 +164,37 @@ static std::vector<llvm::StringRef> namedInMacros(llvm::StringRef Text) {
            llvm::StringRef("_-+./").contains(C);
   };
   std::vector<llvm::StringRef> Names;
-  for (size_t At = 0; (At = Text.find('#', At)) != llvm::StringRef::npos;) {
-    llvm::StringRef Line = Text.substr(++At).ltrim(" \t");
-    if (!Line.consume_front("define") &&
-        (!Line.consume_front("include") ||
-         Line.ltrim().take_front().find_first_of("\"<") == 0))
-      continue;
-    size_t End = Line.find('\n');
-    while (End != llvm::StringRef::npos &&
-           Line.take_front(End).rtrim(" \t\r").ends_with("\\"))
-      End = Line.find('\n', End + 1);
-    Line = Line.take_front(End);
-    At = Line.end() - Text.begin();
-    if (!Line.contains('.'))
-      continue;
-    const char *Seen = Line.begin();
-    for (const Token &T : tokenize(Line))
-      if (T.Is == Token::String || (T == "." && T.Text.begin() >= Seen)) {
-        llvm::StringRef Name = T.Text.trim('"');
-        if (T == ".") {
-          size_t Begin = T.Offset;
-          while (Begin > 0 && IsInPath(Line[Begin - 1]))
-            --Begin;
-          Name = Line.substr(Begin).take_while(IsInPath);
-          Seen = Name.end();
+  for (llvm::StringRef Sign : {"#", "%:"})
+    for (size_t At = 0; (At = Text.find(Sign, At)) != llvm::StringRef::npos;) {
+      At += Sign.size();
+      llvm::StringRef Line = Text.substr(At).ltrim(" \t");
+      if (!Line.consume_front("define") &&
+          (!Line.consume_front("include") ||
+           Line.ltrim().take_front().find_first_of("\"<") == 0))
+        continue;
+      size_t End = Line.find('\n');
+      while (End != llvm::StringRef::npos &&
+             Line.take_front(End).rtrim(" \t\r").ends_with("\\"))
+        End = Line.find('\n', End + 1);
+      Line = Line.take_front(End);
+      At = Line.end() - Text.begin();
+      if (!Line.contains('.'))
+        continue;
+      const char *Seen = Line.begin();
+      for (const Token &T : tokenize(Line))
+        if (T.Is == Token::String || (T == "." && T.Text.begin() >= Seen)) {
+          llvm::StringRef Name = T.Text.trim('"');
+          if (T == ".") {
+            size_t Begin = T.Offset;
+            while (Begin > 0 && IsInPath(Line[Begin - 1]))
+              --Begin;
+            Name = Line.substr(Begin).take_while(IsInPath);
+            Seen = Name.end();
+          }
+          if (isCode(Name))
+            Names.push_back(Name);
         }
-        if (isCode(Name))
-          Names.push_back(Name);
-      }
-  }
+    }
   return Names;
 }
 

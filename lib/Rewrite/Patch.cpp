@@ -171,6 +171,26 @@ Error checkLists(StringRef Copy, StringRef File, StringRef Root, Patch &Needs,
   return Error::success();
 }
 
+/// A fix was proved with the headers beside File, and a link to it in
+/// LinkFolder gets those beside the link.
+Error checkNeighbours(StringRef File, StringRef LinkFolder, StringRef Helper,
+                      SourceFiles &Sources) {
+  for (const DirectiveLine &Line : Sources.directives(File)) {
+    if (Line.Name != "include" || !Line.Rest.starts_with("\"") ||
+        path::filename(Line.Operand) == Helper)
+      continue;
+    const std::string Own = resolvePath(Line.Operand, path::parent_path(File)),
+                      Other = resolvePath(Line.Operand, LinkFolder);
+    if (Sources.fileSystem().exists(Other) &&
+        Sources.fileSystem().exists(Own) &&
+        Sources.text(Own) != Sources.text(Other))
+      return createStringError("a link to this file includes '" +
+                               shortPath(Other) + "' in place of '" +
+                               shortPath(Own) + "', and was not analysed");
+  }
+  return Error::success();
+}
+
 Expected<Patch> provideHelper(StringRef Name, const Span &Uses,
                               const ProjectLayout &Project,
                               HelperFinder &Finder, BuildScripts &Scripts,
@@ -227,8 +247,18 @@ Expected<Patch> provideHelper(StringRef Name, const Span &Uses,
           "a link to this file in '" + shortPath(LinkFolder) +
           "' would look for the helper outside the repository; put it beside "
           "the file with --header");
-    if (!is_contained(Copies, Copy))
-      AddIfNear(Copy, LinkFolder);
+    if (Error Differs = checkNeighbours(Uses.File, LinkFolder, Name, Sources))
+      return Differs;
+    if (is_contained(Copies, Copy))
+      continue;
+    if (Present == Includes.end() && isWithin(LinkFolder, Root)) {
+      const std::string Link = joinPath(LinkFolder, path::filename(Uses.File));
+      if (Error Unlisted = checkLists(Copy, Link, Root, Needs, Sources))
+        return Unlisted;
+      if (Error Broken = Scripts.check(Copy, Link, Root))
+        return Broken;
+    }
+    AddIfNear(Copy, LinkFolder);
   }
 
   for (const std::string &Copy : Copies) {

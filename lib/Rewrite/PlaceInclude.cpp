@@ -15,12 +15,22 @@ static constexpr StringLiteral SignOfOpenCl = "CL_SUCCESS";
 /// NVRTC has no helper to include, and compiles no launch.
 static constexpr StringLiteral SignOfNvrtc = "__CUDACC_RTC__";
 
+/// The directive, without its `#`, that selects the #else of Line.
+static std::string oppositeOf(const DirectiveLine &Line) {
+  if (Line.Name == "if")
+    return ("if !(" + Line.Rest + ")").str();
+  return ((Line.Name == "ifdef" ? "ifndef " : "ifdef ") + Line.Rest).str();
+}
+
 /// The directive, without its `#`, that can leave out an #include at Place in
 /// the builds that leave out Uses; else empty. Those may be of other languages,
 /// such as Fortran, or be compiled where the helper is not.
 static std::string conditionOf(const Span &Uses, unsigned Place,
                                ArrayRef<DirectiveLine> Lines) {
   bool MayHaveChanged = false;
+  SmallVector<StringRef> Redefined;
+  // For each open conditional, what selects its #else; empty if nothing does.
+  SmallVector<std::string> Opposites;
   for (const DirectiveLine &Line : Lines) {
     if (Line.End <= Place)
       continue;
@@ -30,19 +40,35 @@ static std::string conditionOf(const Span &Uses, unsigned Place,
       return is_contained({"__CUDACC__", "__NVCC__", "__CUDA__", "__HIPCC__",
                            "__HIP__", "__cplusplus", "__OPENCL_VERSION__"},
                           Macro) ||
-             (!MayHaveChanged && !Macro.starts_with("__"));
+             (!MayHaveChanged && !Macro.starts_with("__") &&
+              // In an #if, one macro may expand to another.
+              (Line.Name == "if" ? Redefined.empty()
+                                 : !is_contained(Redefined, Macro)));
     };
-    if (Line.opensGroup() && !Line.IsInBraces && reaches(Line, Uses) &&
+    const bool CanBeCopied =
+        Line.opensGroup() && !Line.IsInBraces &&
         Line.Rest.find_first_of("\\/") == StringRef::npos &&
         !identifiersIn(Line.Rest).empty() &&
-        all_of(identifiersIn(Line.Rest), IsSettled))
+        all_of(identifiersIn(Line.Rest), IsSettled);
+    if (CanBeCopied && reaches(Line, Uses))
       return (Line.Name + " " + Line.Rest).str();
+    if (Line.Name == "else" && reaches(Line, Uses) && !Opposites.empty())
+      return Opposites.back();
 
     // An inner condition may be an error outside this one.
     if ((Line.opensGroup() || Line.isElse()) && reaches(Line, Uses))
       break;
-    MayHaveChanged |=
-        !Line.opensGroup() && !Line.isElse() && Line.Name != "endif";
+    if (Line.opensGroup()) {
+      Opposites.push_back(CanBeCopied ? oppositeOf(Line) : "");
+    } else if (Line.Name == "define" || Line.Name == "undef") {
+      Redefined.push_back(Line.Operand);
+    } else if (!Line.isElse() && Line.Name != "endif") {
+      MayHaveChanged = true;
+    } else if (!Opposites.empty()) {
+      Opposites.pop_back();
+      if (Line.isElse())
+        Opposites.emplace_back();
+    }
   }
   return "";
 }

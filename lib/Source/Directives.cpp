@@ -132,12 +132,13 @@ static StringRef skipBlanks(StringRef Line) {
 
 std::vector<StringRef> possibleIncludes(StringRef Text) {
   std::vector<StringRef> Operands;
-  for (size_t At = 0; (At = Text.find('#', At)) != StringRef::npos;)
-    if (StringRef Line = skipBlanks(Text.substr(++At));
-        Line.consume_front("include_next") || Line.consume_front("include") ||
-        Line.consume_front("import"))
-      Operands.push_back(
-          operandOf(skipBlanks(Line).take_front(PATH_MAX).split('\n').first));
+  for (StringRef Sign : {"#", "%:"})
+    for (size_t At = 0; (At = Text.find(Sign, At)) != StringRef::npos; ++At)
+      if (StringRef Line = skipBlanks(Text.substr(At + Sign.size()));
+          Line.consume_front("include_next") || Line.consume_front("include") ||
+          Line.consume_front("import"))
+        Operands.push_back(
+            operandOf(skipBlanks(Line).take_front(PATH_MAX).split('\n').first));
   return Operands;
 }
 
