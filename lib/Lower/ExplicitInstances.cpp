@@ -69,6 +69,20 @@ static llvm::ArrayRef<Token> candidateAt(llvm::ArrayRef<Token> Tokens,
   return {};
 }
 
+/// Adds the tokens of the files that are included inside Range.
+static void addIncluded(const Span &Range, const Gaps &Unseen, Spans &Places,
+                        std::vector<Token> &Tokens, unsigned Depth = 0) {
+  // Two files may include each other.
+  constexpr unsigned MaxDepth = 8;
+  for (const auto &[File, From] : Unseen.files())
+    if (From.isValid() && Depth < MaxDepth &&
+        Range.contains(Places.expanded(From))) {
+      const Span Whole = Places.whole(File);
+      llvm::append_range(Tokens, tokenize(Places.text(Whole)));
+      addIncluded(Whole, Unseen, Places, Tokens, Depth + 1);
+    }
+}
+
 ExplicitInstances::ExplicitInstances(const Gaps &Unseen, Spans &Places,
                                      clang::Preprocessor &PP) {
   std::vector<std::string> Macros = Unseen.macros();
@@ -81,12 +95,15 @@ ExplicitInstances::ExplicitInstances(const Gaps &Unseen, Spans &Places,
     llvm::erase_if(Tokens, std::mem_fn(&Token::InDirective));
     for (size_t At = 0; At < Tokens.size(); ++At) {
       const llvm::ArrayRef<Token> Text = candidateAt(Tokens, At, Unseen);
-      const Expansion All(Text, Unseen);
-      if (!All.Instantiates)
+      if (!Expansion(Text, Unseen).Instantiates)
         continue;
+      const Span Where{Whole.File, Text.front().Offset, Text.back().end()};
+      std::vector<Token> Parts = Text.vec();
+      if (Places.text(Where).contains("include"))
+        addIncluded(Where, Unseen, Places, Parts);
+      const Expansion All(Parts, Unseen);
       for (const llvm::StringRef Word : All.Words)
-        (All.Pastes ? Starts : Words)[Word].push_back(
-            {Whole.File, Text.front().Offset, Text.back().end()});
+        (All.Pastes ? Starts : Words)[Word].push_back(Where);
     }
   }
   // A macro of the toolchain's is in no list.
