@@ -9,7 +9,7 @@ struct Layout_ {
 inline Wide_ gridLimit_(int Dim_) { return Dim_ == 0 ? 0x7fffffff : 65535; }
 inline Wide_ blockLimit_(int Dim_) { return Dim_ == 2 ? 64 : 1024; }
 /// Kernels that index with __mul24 see only this many blocks.
-enum : unsigned { Mul24Blocks_ = 1 << 23 };
+enum : unsigned { Mul24Blocks_ = (1 << 23) - 1 };
 
 /// Whether the threads that blocks of this length add to Work can be indexed.
 inline bool hasRoom_(const Axis_ &Work_, Wide_ Length_) {
@@ -34,11 +34,13 @@ inline bool leastBlock_(const Request_ &Launch_, Wide_ MostThreads_,
     if (Length_ > blockLimit_(Dim_))
       return false;
   }
-  // A fix may rest on a row's being whole warps.
+  // A fix may rest on a row's being whole warps, or a divisor of one.
   const Wide_ Row_ = Result_.Block_[0];
-  const Wide_ Whole_ = ((Row_ - 1) | (WarpThreads_ - 1)) + 1;
-  if (Row_ > WarpThreads_ && Row_ == Result_.volume_() &&
-      Whole_ <= MostThreads_ && hasRoom_(Launch_.Axes_[0], Whole_))
+  Wide_ Whole_ = ((Row_ - 1) | (WarpThreads_ - 1)) + 1;
+  while (Whole_ <= WarpThreads_ && Whole_ >= 2 * Row_)
+    Whole_ /= 2;
+  if (Row_ > 1 && Row_ == Result_.volume_() && Whole_ <= MostThreads_ &&
+      hasRoom_(Launch_.Axes_[0], Whole_))
     Result_.Block_[0] = Whole_;
   return Result_.volume_() <= MostThreads_;
 }

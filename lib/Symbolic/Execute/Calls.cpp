@@ -9,6 +9,8 @@ static constexpr size_t MaxHostDepth = 5;
 static constexpr size_t MaxDeviceDepth = 1000;
 /// How much of one call from the root is followed, in nodes.
 static constexpr size_t MaxHostCallSteps = 4000;
+/// A benchmark may call a function of many launches once for each of them.
+static constexpr size_t MaxLaunchesPastGaps = 32;
 
 Trace traceHost(const Function &Root, const FindCallee &Find) {
   return Executor(Executor::Host, Find).run(Root);
@@ -104,8 +106,9 @@ Sym Executor::call(const Node &N) {
   }
   bool IsRecursive =
       llvm::any_of(Frames, [&](const Frame &F) { return F.Code == &Callee; });
-  bool IsWorthIt = Side != Host || ((!Callee.Gap || PassesGaps) &&
-                                    Frames.size() < MaxHostDepth &&
+  const bool MayEnter = !Callee.Gap || (PassesGaps && Result.Launches.size() <
+                                                          MaxLaunchesPastGaps);
+  bool IsWorthIt = Side != Host || (MayEnter && Frames.size() < MaxHostDepth &&
                                     Steps - StepsBeforeCall < MaxHostCallSteps);
   if (Callee.HasBody && !IsRecursive && IsWorthIt && Now.IsReached &&
       Arguments.size() == Callee.ParameterCount) {

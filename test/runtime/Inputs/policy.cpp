@@ -92,8 +92,9 @@ void aScatteredBlockBelowAWarpGrowsOnlyWhereThatPays() {
   EXPECT(has(items(1000).scattered().instead_of(1000, 1), 16));
   EXPECT(has(items(Many).scattered().instead_of(Many, 1), 256));
   EXPECT(has(items(Wave).copying().instead_of(Wave, 1), 4));
-  EXPECT(has(items(Many).copying().instead_of(Many, 10), 10));
+  EXPECT(has(items(Many / 2).copying().instead_of(Many, 10), 10));
   EXPECT(has(items(Many).copying(), 256));
+  EXPECT(has(items(36000000).copying().instead_of(18000000, 2), 8));
 }
 
 /// A fix may rest on this.

@@ -167,12 +167,12 @@ struct Launch {
     }
     // For an unknown kernel, a launch that fails beats one that __mul24
     // garbles.
-    const bool FewBlocksWillDo = Strided || canBeCovered(1 << 23, Most);
+    const bool FewBlocksWillDo = Strided || canBeCovered((1 << 23) - 1, Most);
     if (!KeepsBlock && (KernelIsKnown || FewBlocksWillDo))
       EXPECT(Is.volume_() <=
              unsigned(KernelIsKnown ? Most : std::max(Most, 32)));
     if (FewBlocksWillDo)
-      EXPECT(Is.Grid_[0] <= 1 << 23);
+      EXPECT(Is.Grid_[0] < 1 << 23);
   }
 };
 
