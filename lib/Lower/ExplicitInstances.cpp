@@ -24,8 +24,10 @@ namespace {
 struct Expansion {
   Expansion(llvm::ArrayRef<Token> Tokens, const Gaps &Unseen) {
     add(Tokens, {});
-    for (size_t Next = 0; Next < Words.size(); ++Next)
-      for (const MacroText &Macro : Unseen.definitionsOf(Words[Next]))
+    // Words grows as it is read.
+    size_t Next = 0;
+    while (Next < Words.size())
+      for (const MacroText &Macro : Unseen.definitionsOf(Words[Next++]))
         add(Macro.Body, Macro.Parameters);
   }
 
