@@ -56,7 +56,7 @@ private:
   /// A thread that starts past the end of its stride loop does nothing anyway,
   /// so `if (index >= n) return;` before the loop is no use of the index. A
   /// start that may be negative has to be compared as the loop compares it.
-  Sym assumeLoopsRun(Sym Value) const {
+  Sym assumeLoopsRun(Sym Value) {
     // Such a thread may still have had a part in the block's work.
     if (Shape.keepsBlock() && Device.findCooperation())
       return Value;
@@ -67,8 +67,11 @@ private:
                 Along.Items->at(globalIndex(Along.Dimension)).resolved() &&
             (*A)[1] == Along.Items->End.resolved() &&
             (!(A->Number & LeftMayWrap) ||
-             (A->Number & (AsUnsigned | As64Bits)) == Along.Items->Comparison))
+             (A->Number & (AsUnsigned | As64Bits)) ==
+                 Along.Items->Comparison)) {
+          Found.TestsFirstItem[Along.Dimension] = true;
           return 1;
+        }
       return std::nullopt;
     });
   }

@@ -16,6 +16,8 @@ struct Leaks {
   /// Where the result of an atomic on global memory is used (condition 8).
   Span AtomicResult;
   std::array<bool, 3> UsesIndex{};
+  /// Whether a thread tests that its stride loop has a first item.
+  std::array<bool, 3> TestsFirstItem{};
 
   Objection anyGeometry() const;
 };

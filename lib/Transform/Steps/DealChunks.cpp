@@ -1,6 +1,7 @@
 // for (i = begin; i < end; i++)  ->  for (i = index; i < n; i += threads)
 
 #include "Legality/Chunks.h"
+#include "Legality/Leaks.h"
 #include "Transform/Steps/Followers.h"
 #include "Transform/Steps/Steps.h"
 #include "llvm/ADT/SetOperations.h"
@@ -60,28 +61,51 @@ takeDeclaration(KernelEdit &Change, const ChunkLoop &Chunk, LoopText &Text) {
   return Change.Sources->text({Where.File, Where.Begin, Item.Where.End}).str();
 }
 
-/// Puts the counter in place of each `begin + counter`, if it has no other use.
+static std::optional<unsigned> variableIn(const Node &N) {
+  const Node &Read = ignoreConversions(N);
+  return Read.Is == Op::Load && Read[0].Is == Op::Local
+             ? std::optional<unsigned>(Read[0].Number)
+             : std::nullopt;
+}
+
+/// The `row` of `row + begin + counter`, where `begin` holds Offset; else null.
+static const Node *restOf(const Trace &Device, const Node &Sum, Sym Offset) {
+  if (Sum[0].Is != Op::Add)
+    return nullptr;
+  for (unsigned Side : {0, 1})
+    if (const std::optional<unsigned> Begin = variableIn(Sum[0][Side]))
+      if (auto Value = Device.FirstValues.find(*Begin);
+          Value != Device.FirstValues.end() && Value->second == Offset &&
+          Sum[0][1 - Side].IsWritten)
+        return &Sum[0][1 - Side];
+  return nullptr;
+}
+
+/// Takes `begin` out of each `begin + counter`, if the counter has no other
+/// use.
 static bool dropOffsets(KernelEdit &Change, const LoopText &Text,
-                        unsigned Counter) {
+                        unsigned Counter, Sym Offset) {
   const Expression Own = variableOf(Change.Edited, Counter);
-  std::set<Span> Sums;
+  std::map<Span, Node> Sums;
   llvm::StringSet<> Spellings;
   forEachNode(Text.tree()[2], [&](const Node &N) {
     if (N.Is == Op::Add && N.IsWritten && N.Ty.code() == Own.Text.Ty.code() &&
         llvm::any_of(N.Kids, [&](const Node &Operand) {
-          const Node &Read = ignoreConversions(Operand);
-          return Read.Is == Op::Load && Read[0].Is == Op::Local &&
-                 Read[0].Number == Counter;
+          return variableIn(Operand) == Counter;
         })) {
-      Sums.insert(N.Where);
+      Sums.emplace(N.Where, N);
       Spellings.insert(Change.Sources->text(N.Where));
     }
   });
   if (Spellings.size() != 1 ||
       Sums.size() != mentionsOf(Text.tree()[2], Counter).size())
     return false;
-  for (const Span &Each : Sums)
-    Change.replace(Each, Own.Tree, Own.Text.Text);
+  for (const auto &[Where, Sum] : Sums)
+    if (const Node *Rest = restOf(Change.Traced->second, Sum, Offset))
+      Change.replace(Sum[0].Where, *Rest,
+                     Change.Sources->text(Rest->Where).str());
+    else
+      Change.replace(Where, Own.Tree, Own.Text.Text);
   return true;
 }
 
@@ -135,7 +159,7 @@ static bool deal(KernelEdit &Change, const ChunkLoop &Chunk) {
       (Counter != Chunk.Item && !Uses.empty()))
     return false;
   if (Counter == Chunk.Item && Chunk.Offset != 0 &&
-      !dropOffsets(Change, *Text, Counter))
+      !dropOffsets(Change, *Text, Counter, Chunk.Offset))
     return false;
   const Sym Item = Chunk.Counter->Head + Chunk.Offset;
   for (const Node &Statement : statementsOf(Change, *L.Source))
@@ -287,6 +311,15 @@ static bool guardsMore(const Trace &Device, llvm::ArrayRef<ChunkLoop> Chunks) {
   });
 }
 
+/// Each item moves to another thread, so nothing may ask which one it is on.
+/// The proof alone would let that pass, by keeping x as a batch.
+static bool ignoresThreads(const Instance &Dealt) {
+  const Mapping Shape = findMapping(Dealt);
+  const Leaks Found = findLeaks(Dealt, Shape);
+  return Shape.along(0)->strides() && !Found.Geometry[0] &&
+         !Found.TestsFirstItem[0];
+}
+
 bool dealChunks(KernelEdit &Change) {
   const Instance Traced = Change.apply();
   const std::vector<ChunkLoop> Chunks = findChunks(Traced);
@@ -304,7 +337,7 @@ bool dealChunks(KernelEdit &Change) {
   if (Inner)
     outdent(Change, Inner);
   Change.DealsAnew = true;
-  return true;
+  return ignoresThreads(Change.apply());
 }
 
 } // namespace launchfix
