@@ -3,6 +3,7 @@
 
 #include "Legality/SameWork.h"
 #include "Legality/Chunks.h"
+#include "Legality/Convergence.h"
 #include "Legality/SameTypes.h"
 
 namespace launchfix {
@@ -54,16 +55,12 @@ public:
     size_t Settled = 0;
     std::set<std::vector<Sym>> Tested;
     for (const Effect &E : Device.Effects) {
-      // An edit may take away the branches that find a chunk, and add one that
-      // counts an inner loop's turns. What they lead to shows in the paths.
-      if ((E.Is == Effect::Branch && (!Dealt.empty() || isCountOfTurns(E))) ||
-          (E.Is == Effect::Repeat && Dealt.count(E.Loop)))
+      if (mayComeOrGo(E))
         continue;
-      // What an assertion tests is compared as a branch.
-      if (E.Is == Effect::Check || E.Operation == "assertion")
-        continue;
+      // Whether all threads fail an assertion alike may change with an edit.
+      const Effect::Kind Is = isAssertion(E) ? Effect::Check : E.Is;
       std::vector<Sym> Parts{
-          int(E.Is),        E.Ty.code(),    int(E.IsVolatile),
+          int(Is),          E.Ty.code(),    int(E.IsVolatile),
           value(E.Address), number(E.Loop), launchfix::apply("if", path(E))};
       for (Sym Operand : E.Operands)
         Parts.push_back(value(Operand));
@@ -72,8 +69,11 @@ public:
       if (Atom Not = atomOf(Parts.back(), Kind::Not);
           Not && E.Is == Effect::Branch)
         Parts.back() = (*Not)[0];
+      // The old shape may settle a test that an edit adds or takes away. One
+      // that the arguments settle must go the same way in both kernels.
       if (E.isControl() &&
-          (Parts.back().constant() || !Tested.insert(Parts).second))
+          ((Parts.back().constant() && !isUniform(E.Operands[0])) ||
+           !Tested.insert(Parts).second))
         continue;
       // Reads with nothing between them may come in any order.
       Sym Step = launchfix::apply(
@@ -113,11 +113,32 @@ public:
   }
 
 private:
-  static bool isCountOfTurns(const Effect &Branch) {
-    return Branch.Loop != NoLoop && atomOf(Branch.Operands[0], Kind::Less) &&
-           !Branch.Operands[0].find([](Atom A) {
-             return A->Is == Kind::Geometry || A->Is == Kind::Unknown;
-           });
+  bool isCountOfTurns(const Effect &Branch) const {
+    return number(Branch.Loop) != NoLoop &&
+           atomOf(Branch.Operands[0], Kind::Less) &&
+           isUniform(Branch.Operands[0]);
+  }
+
+  static bool isAssertion(const Effect &E) {
+    return E.Operation == "assertion";
+  }
+
+  /// Whether the paths of later effects tell all that Branch decides. A dealt
+  /// loop has no exit but at the end of its items.
+  bool showsInPaths(const Effect &Branch) const {
+    for (LoopId Id = Branch.Loop; Id != NoLoop; Id = Device.Loops[Id].Parent)
+      if (Device.Loops[Id].Exit && !Dealt.count(Id))
+        return false;
+    return !isHidden(Device, Branch);
+  }
+
+  /// An edit may take away the branches that find a chunk, and add one that
+  /// counts an inner loop's turns.
+  bool mayComeOrGo(const Effect &E) const {
+    if (E.Is == Effect::Branch)
+      return (!Dealt.empty() || isCountOfTurns(E)) && showsInPaths(E);
+    return E.Is == Effect::Repeat ? Dealt.count(E.Loop) != 0
+                                  : E.Is == Effect::Check && !isAssertion(E);
   }
 
   bool hasOneWarp() const {
