@@ -4,6 +4,7 @@
 #include "Builds/Unreadable.h"
 #include "Frontend/NvccView.h"
 #include "Limits/Budget.h"
+#include "Program/UnparsedWords.h"
 #include "Project/ScriptCommands.h"
 #include "Project/Scripts.h"
 #include "Source/RelativePaths.h"
@@ -79,9 +80,8 @@ static Objection findUnparsed(Program &Code, const Span &Place,
         return Kernel->Tie;
     if (Objection Rival = Code.findRivalDefinition(*L))
       return Rival;
-    if (!L->Site->SharedThrough.empty())
-      if (Objection Lost = Code.findLostUse(*L->In, L->Site->SharedThrough))
-        return Lost;
+    if (Objection Lost = findLostUse(*L->In, {L->Site->SharedThrough}, Place))
+      return Lost;
   }
   return std::nullopt;
 }

@@ -101,6 +101,11 @@ static Objection whyNeeded(const OnDemand &Lost, const std::string &Own,
 void Trial::checkUnits() {
   checkDiagnostics();
   for (auto [Before, After] : llvm::zip(Affected, Counterparts)) {
+    if (Before->Preprocessed.Counted != After->Preprocessed.Counted)
+      for (size_t Index : blame({}, *Before))
+        Failed.try_emplace(
+            Index, Refusal{"it would drop or repeat a use of __COUNTER__, "
+                           "which changes the later ones"});
     auto KeyOf = [](const OnDemand &Each) {
       return std::tuple(Each.Is, llvm::StringRef(Each.Name), Each.Where.File);
     };

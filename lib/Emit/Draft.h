@@ -5,7 +5,7 @@
 #define LAUNCHFIX_EMIT_DRAFT_H
 
 #include "Emit/Fix.h"
-#include "Source/Tokens.h"
+#include "Source/Brackets.h"
 #include <optional>
 
 namespace launchfix {
@@ -42,11 +42,6 @@ private:
   std::string New;
   std::vector<Piece> Pieces;
 };
-
-constexpr size_t NoBracket = -1;
-/// For each token, the innermost `(`, `[`, `{` or `<<<` around it. A closing
-/// bracket counts as inside.
-std::vector<size_t> enclosingBrackets(llvm::ArrayRef<Token> Tokens);
 
 } // namespace launchfix
 

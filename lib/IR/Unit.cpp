@@ -28,12 +28,13 @@ MEMBERS(KernelAddress, A, B)
 MEMBERS(OuterMacro, A, B, C)
 MEMBERS(Inclusion, A, B)
 MEMBERS(FixedSetting, A, B)
-MEMBERS(Preprocessing, A, B, C, D, E)
+MEMBERS(Preprocessing, A, B, C, D, E, F)
 MEMBERS(Constructions::GivenArgument, A, B, C, D)
 MEMBERS(Constructions::StoredArgument, A, B, C)
 MEMBERS(Constructions, A, B)
 MEMBERS(OnDemand, A, B, C, D)
-MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O)
+MEMBERS(LostUse, A, B, C)
+MEMBERS(Unit, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P)
 
 const Argument *LaunchSite::findSideEffect() const {
   std::vector<const Argument *> Pieces{&Grid, &Block, &Shared, &Stream};

@@ -277,6 +277,8 @@ struct Preprocessing {
   /// Text that a build could read otherwise, in a way that no parse shows.
   std::vector<Refusal> Unsure;
   std::vector<FixedSetting> Fixed;
+  /// How often __COUNTER__ was expanded.
+  unsigned Counted = 0;
 };
 
 /// The two halves of what a global object starts with. Each names an argument
@@ -312,6 +314,14 @@ struct OnDemand {
   Span Where, Declared;
 };
 
+/// A macro, a template or a wrapper that code with an error may use.
+struct LostUse {
+  std::string Name;
+  /// Its text; nowhere for a macro.
+  Span Text;
+  Refusal Error;
+};
+
 struct Unit {
   std::string MainFile;
   /// The user's files that it reads.
@@ -335,6 +345,7 @@ struct Unit {
   /// Empty in a CUDA file that does not use OpenCL.
   Flows Handles;
   Constructions Constructed;
+  std::vector<LostUse> Lost;
 };
 
 std::string serialize(const Unit &Facts);

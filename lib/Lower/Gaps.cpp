@@ -4,10 +4,12 @@
 #include "Lower/ToolchainMacros.h"
 #include "Source/FileSystem.h"
 #include "Source/ReadText.h"
+#include "Source/Statements.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <climits>
@@ -248,6 +250,7 @@ void Gaps::findRespelledSettings() {
 }
 
 void Gaps::finish(const ParseLog &Log) {
+  Record.Counted = PP.getCounterValue();
   scanAlternatives(Log);
   collectWordsInMacros();
   findRespelledSettings();
@@ -261,6 +264,7 @@ void Gaps::finish(const ParseLog &Log) {
     if (Span Where = Places.expanded(Error.Where))
       Errors.try_emplace(Where, Message);
   }
+  findLostStatements();
   for (const ParseProblem &Missing : Log.MissingHeaders)
     Errors.try_emplace(Places.expanded(Missing.Where),
                        Missing.Message + "; " + Missing.Advice);
@@ -341,28 +345,22 @@ Objection Gaps::errorWithin(const Span &Range) const {
   return firstWithin(Errors, Range);
 }
 
-Span Gaps::statementAround(const Span &Place) const {
-  llvm::StringRef Text = Places.text({Place.File, 0, UINT_MAX});
-  size_t Begin = Text.find_last_of(";{}", Place.Begin) + 1;
-  size_t End = std::min(Text.find(';', Place.Begin), Text.size());
-  return {Place.File, unsigned(Begin), unsigned(End)};
-}
-
-std::vector<Doubt> Gaps::doubtsWithin(const Span &Range) const {
-  std::vector<Doubt> Doubts;
-  for (auto It = Errors.lower_bound(Range.atBegin());
-       It != Errors.end() && Range.contains(It->first); ++It) {
-    Doubt &Added = Doubts.emplace_back(Doubt{It->first.End});
-    std::vector<Token> Pending = tokensOf(statementAround(It->first));
-    while (!Pending.empty()) {
-      llvm::StringRef Word = Pending.back().Text;
-      Pending.pop_back();
-      auto Macro = Definitions.find(Word);
-      if (Added.Names.insert(Word).second && Macro != Definitions.end())
-        llvm::append_range(Pending, tokensOf(Macro->second));
-    }
+void Gaps::findLostStatements() {
+  std::map<llvm::StringRef, Statements> ByFile;
+  for (const auto &[Where, Message] : Errors) {
+    const llvm::StringRef Text = Places.text({Where.File, 0, UINT_MAX});
+    const llvm::ArrayRef<Token> Tokens =
+        ByFile.try_emplace(Where.File, Text).first->second.around(Where.Begin);
+    if (Tokens.empty())
+      continue;
+    const llvm::StringRef Word =
+        Text.substr(Where.Begin).take_while([](char C) {
+          return llvm::isAlnum(C) || C == '_';
+        });
+    Lost.push_back({{Where.File, Tokens.front().Offset, Tokens.back().end()},
+                    {Message, Where},
+                    Word.size() > 1 && Word == Word.upper()});
   }
-  return Doubts;
 }
 
 std::vector<Span> Gaps::skippedIn(llvm::StringRef File) const {

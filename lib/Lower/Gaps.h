@@ -13,10 +13,13 @@
 
 namespace launchfix {
 
-/// A statement that does not parse, and all the names that it could spell.
-struct Doubt {
-  unsigned Offset;
-  llvm::StringSet<> Names;
+/// A statement or a declaration that does not parse.
+struct LostStatement {
+  Span Where;
+  Refusal Error;
+  /// Whether the error is at a word in capitals. That may be a macro of a
+  /// missing header, which can name anything in sight.
+  bool MayNameAnything = false;
 };
 
 class Gaps {
@@ -38,7 +41,7 @@ public:
   Objection errorWithin(const Span &Range) const;
   /// A macro that turns a launch or a statement in Range into a string, if any.
   llvm::StringRef stringifierOf(const Span &Range) const;
-  std::vector<Doubt> doubtsWithin(const Span &Range) const;
+  llvm::ArrayRef<LostStatement> lostStatements() const { return Lost; }
 
   /// Whether a build could define this macro otherwise.
   bool isSetting(llvm::StringRef Macro) const;
@@ -84,7 +87,7 @@ private:
   };
 
   std::vector<Token> tokensOf(const Span &Range) const;
-  Span statementAround(const Span &Place) const;
+  void findLostStatements();
   void scanAlternatives(const ParseLog &Log);
   void scanWithIncludes(llvm::ArrayRef<Token> Tokens, llvm::StringRef File,
                         llvm::StringSet<> &Scanned);
@@ -114,6 +117,7 @@ private:
   Alternatives Others;
   Preprocessing Record;
   std::map<Span, std::string> Errors, Branches, All;
+  std::vector<LostStatement> Lost;
   /// Each `<<<` and `;` that `#` is applied to, with the macro that does so.
   std::map<Span, llvm::StringRef> InStrings;
 };

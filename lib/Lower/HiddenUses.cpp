@@ -26,8 +26,11 @@ HiddenUses::HiddenUses(const Gaps &Unseen, Spans &Places)
     llvm::StringRef Text = Texts.emplace_back(Places.text(Places.whole(File)));
     for (const DirectiveLine &Line : outline(Text).Directives)
       if (Line.Name == "include" && Line.Rest.find_first_of("\"<") != 0)
-        Computed.push_back({Path, Line.End - 1, Line.End - 1});
+        Open.push_back({Path, Line.End - 1, Line.End - 1});
   }
+  for (const LostStatement &Lost : Unseen.lostStatements())
+    if (Lost.MayNameAnything)
+      Open.push_back(Lost.Error.Where);
 
   // The string may reach the _Pragma through a macro.
   if (llvm::any_of(Texts, [](auto Text) { return Text.contains("_Pragma"); }))
@@ -59,6 +62,11 @@ void HiddenUses::addPieces() {
                llvm::binary_search(Macros, Tokens[At - 1].Text))
         ArgumentsEnd = closingBracket(Tokens, At);
   }
+}
+
+bool HiddenUses::mayUseAnything(const Span &Scope) const {
+  return llvm::any_of(Open,
+                      [&](const Span &Each) { return Scope.contains(Each); });
 }
 
 bool HiddenUses::mayNameSymbol(llvm::StringRef Name) const {

@@ -17,8 +17,9 @@ public:
   bool mayInclude(llvm::StringRef Name) const;
   /// Whether a string could, as that of an `alias` attribute or of `asm` does.
   bool mayNameSymbol(llvm::StringRef Name) const;
-  /// Each `#include MACRO`, which may name any file in another build.
-  llvm::ArrayRef<Span> computedIncludes() const { return Computed; }
+  /// Whether Scope has text that could use any name: an `#include MACRO`, which
+  /// may read any file in another build, or a macro of a missing header.
+  bool mayUseAnything(const Span &Scope) const;
 
 private:
   void addPieces();
@@ -26,7 +27,7 @@ private:
   const Gaps &Unseen;
   llvm::StringSet<> Words, Pieces, Symbols;
   std::vector<llvm::StringRef> Texts;
-  std::vector<Span> Computed;
+  std::vector<Span> Open;
 };
 
 } // namespace launchfix

@@ -102,7 +102,10 @@ Function FunctionLowering::run(std::string Key) {
     return std::move(Result);
   }
 
-  Doubts = Outer.Unseen.doubtsWithin(Result.Where);
+  for (const LostStatement &Lost : Outer.Unseen.lostStatements())
+    if (const Span &Error = Lost.Error.Where; Result.Where.contains(Error))
+      Doubts.push_back(
+          {Error.End, Lost.MayNameAnything && Error.Begin == Lost.Where.Begin});
   const std::vector<Construct> Constructs =
       isDeviceCode() ? std::vector<Construct>() : findConstructs(Outer, Source);
   // At a pragma, another thread may have written to anything that it can reach.

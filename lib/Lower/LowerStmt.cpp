@@ -206,7 +206,8 @@ void FunctionLowering::raiseDoubts(std::vector<Node> &Steps,
        Doubts.pop_back()) {
     Steps.push_back(unknown(Unparsed));
     for (auto [Index, Declared] : llvm::enumerate(Result.Variables))
-      if (Doubts.back().Names.contains(Declared.Name))
+      if (Doubts.back().ReachesLocals && !Declared.isTemporary() &&
+          !Declared.IsConst && !Declared.Ty.isPointer())
         Steps.push_back(Node::make(Op::Doubt, {}, {}, Index));
   }
 }

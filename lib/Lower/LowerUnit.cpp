@@ -2,6 +2,8 @@
 #include "Frontend/Extractor.h"
 #include "Lower/Constructions.h"
 #include "Lower/GuessKernels.h"
+#include "Lower/GuessedMeanings.h"
+#include "Lower/LostCode.h"
 #include "Lower/Lowering.h"
 #include "Lower/OnDemand.h"
 #include "Lower/Settings.h"
@@ -204,6 +206,8 @@ Unit UnitLowering::run() {
   addLostEnqueues();
   if (Dialect.CUDA) {
     addLostLaunches();
+    llvm::append_range(Result.Preprocessed.Unsure,
+                       findGuessedMeanings(Context, Places, Unseen));
     Result.OuterNames = findOuterNames(*this);
     Result.Declarations = findPlainDeclarations(*this);
     Result.Demanded = findOnDemand(
@@ -225,9 +229,12 @@ public:
   std::string extract(ASTContext &Context, Sema &Compiler,
                       const ParseLog &Log) override {
     Unseen->finish(Log);
-    Unit Facts = UnitLowering(Context, *PP, *Places, *Unseen, Log,
-                              surveyWithSketches(Compiler, *Places))
-                     .run();
+    Survey Code = surveyWithSketches(Compiler, *Places);
+    std::vector<LostUse> Lost = surveyLostCode(Context, *Places, *Unseen, Code);
+    Unit Facts =
+        UnitLowering(Context, *PP, *Places, *Unseen, Log, std::move(Code))
+            .run();
+    Facts.Lost = std::move(Lost);
     for (const ParseProblem &Error :
          llvm::concat<const ParseProblem>(Log.Errors, Log.MissingHeaders))
       Facts.Errors.push_back({Error.Message, Places->expanded(Error.Where)});

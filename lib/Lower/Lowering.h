@@ -226,6 +226,12 @@ private:
   const clang::Expr *Reading = nullptr;
   /// The expression whose value is not used.
   const clang::Expr *Discarded = nullptr;
+  /// A place where code that is not seen may run.
+  struct Doubt {
+    unsigned Offset;
+    /// Whether the code there may also write to numbers that do not escape.
+    bool ReachesLocals = false;
+  };
   /// The last is the next in the text.
   std::vector<Doubt> Doubts;
   llvm::DenseSet<const clang::Expr *> Unordered;

@@ -284,10 +284,8 @@ private:
          Hidden.mayNameSymbol(D->getName())) ||
         (isa<FunctionDecl>(D) && mayBeFoundByArgument(cast<FunctionDecl>(D))))
       return true;
-    Span Own = Outer.Places.expanded(D->getLocation());
-    return llvm::any_of(Hidden.computedIncludes(), [&](const Span &Include) {
-      return Scope.contains(Include) && Include.Begin > Own.Begin;
-    });
+    return Hidden.mayUseAnything(
+        {Scope.File, Outer.Places.expanded(D->getLocation()).Begin, Scope.End});
   }
 
   void add(PlainDeclaration Statement, const NamedDecl *D, const Span &Own) {

@@ -84,6 +84,7 @@ std::vector<PlainDeclaration> findPlainMacros(UnitLowering &Outer,
     }
     llvm::StringRef Name = Tokens[At + 2].Text;
     if (Tokens[At + 1] == "define" && !Hidden.mayInclude(Name) &&
+        !Hidden.mayUseAnything({Main.File, Line.End, Main.End}) &&
         !(PrecedesLibrary && mayConfigureLibrary(Name)) &&
         llvm::none_of(Later, [&](llvm::StringRef Header) {
           return Outer.Places.text({Header, 0, UINT_MAX}).contains(Name);

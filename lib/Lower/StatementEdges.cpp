@@ -38,9 +38,15 @@ static bool alwaysEndsWith(llvm::ArrayRef<Token> Before,
 bool isBetweenStatements(llvm::ArrayRef<Token> Before, const Span &Previous,
                          const Gaps &Unseen) {
   return alwaysEndsWith(Before, [&](const Token &T) {
+    // A macro of a missing header may be the head of a loop.
+    auto GoesOn = [&](const LostStatement &Lost) {
+      return Lost.Where.contains(Previous) && Previous.End < Lost.Where.End;
+    };
     return endsStatement(T) ||
-           (T.end() == Previous.End && (!Unseen.hasUncertainMacro(Previous) ||
-                                        Unseen.alwaysEndsStatement(Previous)));
+           (T.end() == Previous.End &&
+            llvm::none_of(Unseen.lostStatements(), GoesOn) &&
+            (!Unseen.hasUncertainMacro(Previous) ||
+             Unseen.alwaysEndsStatement(Previous)));
   });
 }
 

@@ -8,6 +8,7 @@
 #include "Program/Mentions.h"
 #include "Program/Program.h"
 #include "Runtime/Helper.h"
+#include "Source/Statements.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -173,9 +174,17 @@ private:
     std::vector<Span> Lost;
     for (const SourceDigest &File : In.Files)
       llvm::append_range(Lost, File.Skipped);
-    for (const Refusal &Error : In.Errors)
-      if (Error.Where)
-        Lost.push_back(Code.Sources.lineOf(Error.Where));
+    std::map<llvm::StringRef, Statements> ByFile;
+    for (const Refusal &Error : In.Errors) {
+      const llvm::StringRef File = Error.Where.File;
+      if (!Error.Where)
+        continue;
+      const llvm::ArrayRef<Token> Tokens =
+          ByFile.try_emplace(File, Code.Sources.text(File))
+              .first->second.around(Error.Where.Begin);
+      if (!Tokens.empty())
+        Lost.push_back({File, Tokens.front().Offset, Tokens.back().end()});
+    }
     return Lost;
   }
 

@@ -90,16 +90,6 @@ Objection Program::checkOtherFiles(const Span &Place) {
   return std::nullopt;
 }
 
-Objection Program::findLostUse(const Unit &In, const std::string &Name) {
-  for (const Refusal &Error : In.Errors)
-    if (Error.Where &&
-        mentions(Sources.text(Sources.lineOf(Error.Where)), Name))
-      return Refusal{"this use of '" + Name +
-                         "' does not parse: " + Error.Message,
-                     Error.Where};
-  return std::nullopt;
-}
-
 /// Most files that include a header never use a given macro of it, and parsing
 /// them all would take minutes.
 bool Program::mayInstantiate(const std::string &Root, const Span &Place) {
@@ -150,15 +140,16 @@ Objection Program::findUnseenInstance(const Span &Place) {
   for (const Launch *L : launchAt(Place))
     WithInstance.insert(L->In->MainFile);
   llvm::append_range(Mains, WithInstance);
-  for (const std::string &Main : Mains)
-    for (const std::string &Name :
-         withWrappers(AllFiles, unitNamed(Main), Through)) {
-      Objection Lost = findLostUse(unitNamed(Main), Name);
-      if (!Lost && !WithInstance.count(Main))
-        Lost = findSkippedUse(AllFiles, unitNamed(Main), Name, Place.File);
-      if (Lost)
-        return Lost;
-    }
+  for (const std::string &Main : Mains) {
+    const Unit &In = unitNamed(Main);
+    const std::set<std::string> Names = withWrappers(AllFiles, In, Through);
+    if (Objection Lost = findLostUse(In, Names, Place))
+      return Lost;
+    if (!WithInstance.count(Main))
+      for (const std::string &Name : Names)
+        if (Objection Use = findSkippedUse(AllFiles, In, Name, Place.File))
+          return Use;
+  }
   return std::nullopt;
 }
 

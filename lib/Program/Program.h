@@ -116,8 +116,6 @@ public:
   /// Whether a build of Root, which includes the launch at Place, could have an
   /// instance of it.
   bool mayInstantiate(const std::string &Root, const Span &Place);
-  /// A use of the macro or template Name that an error took out of a unit.
-  Objection findLostUse(const Unit &In, const std::string &Name);
 
   Repository &repository() { return Files; }
   /// With the files that git ignores.

@@ -77,6 +77,16 @@ Objection findSkippedUse(Repository &Files, const Unit &In,
   return std::nullopt;
 }
 
+Objection findLostUse(const Unit &In, const std::set<std::string> &Names,
+                      const Span &Place) {
+  for (const LostUse &Use : In.Lost)
+    if (Names.count(Use.Name) || Use.Text.contains(Place))
+      return Refusal{"this use of '" + Use.Name +
+                         "' does not parse: " + Use.Error.Message,
+                     Use.Error.Where};
+  return std::nullopt;
+}
+
 Objection findHelperNamesake(Repository &Files, const Unit &In) {
   auto MayDeclare = [](llvm::StringRef, llvm::ArrayRef<Token> Tokens,
                        size_t At) {

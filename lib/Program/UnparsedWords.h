@@ -1,5 +1,5 @@
-// The words of a unit that only another build reads: those in skipped branches,
-// and in the files that such branches include.
+// The words of a unit that its parse does not show: those in skipped branches,
+// in the files that such branches include, and in code with errors.
 
 #ifndef LAUNCHFIX_PROGRAM_UNPARSEDWORDS_H
 #define LAUNCHFIX_PROGRAM_UNPARSEDWORDS_H
@@ -16,6 +16,10 @@ std::set<std::string> withWrappers(Repository &Files, const Unit &In,
 /// A use of the macro or template Name, which the file Home defines.
 Objection findSkippedUse(Repository &Files, const Unit &In,
                          llvm::StringRef Name, llvm::StringRef Home);
+
+/// A use that an error hides, of one of Names or of a template around Place.
+Objection findLostUse(const Unit &In, const std::set<std::string> &Names,
+                      const Span &Place);
 
 /// A declaration that would clash with the helper's namespace.
 Objection findHelperNamesake(Repository &Files, const Unit &In);
