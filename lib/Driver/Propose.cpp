@@ -107,7 +107,7 @@ OrRefusal<FixBuilder::Proposal> FixBuilder::propose(const Judgement &Launch,
               "xyz"[Along.Dimension],
           One.Kernel->Where};
   if (Form == Strategy::GridStride || Launch.has(Rule::GridLimit))
-    useStrideLoops(Found, Sources);
+    useStrideLoops(Found, Launch.has(Rule::GridLimit), Sources);
   if (Form == Strategy::Exchange)
     useAxesExchanged(Found, Sources);
   if (Given && !(Found.Edit && Found.Edit->hasTextOf(*Given)))

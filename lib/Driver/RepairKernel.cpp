@@ -1,6 +1,7 @@
 // The repairs that edit the kernel: a loop over blocks, a guard, wider indexes.
 
 #include "Driver/Repairer.h"
+#include "Legality/Rounding.h"
 #include "Rules/Amounts.h"
 #include "Source/Tokens.h"
 
@@ -63,6 +64,8 @@ Objection Repairer::capGrid(unsigned D) {
   Result.Kernel.emplace().LoopsAlong = D;
   if (const char *Risk = riskOfEditing(One, Uses->Launches))
     changes(Risk);
+  if (!Result.Caveat)
+    Result.Caveat = checkRoundingInNewLoops(*One.Device, D);
 
   const std::string Limit = std::to_string(MaxGrid[D]);
   // A negative number in a dim3 looks large, and has to go on failing.

@@ -115,6 +115,8 @@ struct Origin {
   llvm::StringRef Message;
   /// The operation that made it.
   const Node *Source = nullptr;
+  /// How many of Trace::Effects come before it.
+  size_t EffectsBefore = 0;
 };
 
 /// One operation of a kernel on integers that all threads share. A polynomial

@@ -1,14 +1,21 @@
 #include "Transform/Resizing.h"
 #include "Cost/Accesses.h"
-#include "Legality/Folding.h"
 #include "Legality/Leaks.h"
+#include "Legality/Rounding.h"
 #include "Transform/Steps/Steps.h"
 
 namespace launchfix {
 
+static Resizing ofEdit(Proof Result, KernelEdit Edit) {
+  if (Result.isSafe())
+    Result.Caveat =
+        checkRoundingOfNewSteps(*Edit.Original.Device, Result.Shape);
+  return {std::move(Result), std::move(Edit)};
+}
+
 Resizing resize(KernelEdit Edit, Coverage Allowed) {
   Proof Result = proveAnyShape(Edit.apply(), Allowed);
-  return {std::move(Result), std::move(Edit)};
+  return ofEdit(std::move(Result), std::move(Edit));
 }
 
 /// Its body must be its own text, in which the built-ins can be named.
@@ -26,7 +33,7 @@ static Resizing resizeDealt(KernelEdit Edit, Coverage Allowed) {
   const Instance Launch = Edit.apply();
   Instance Serial = Launch;
   Serial.Grid[0] = Serial.Block[0] = 1;
-  Resizing Result{proveAnyShape(Serial, Allowed), std::move(Edit)};
+  Resizing Result = ofEdit(proveAnyShape(Serial, Allowed), std::move(Edit));
   Result.Launch.Grid[0] = Launch.Grid[0];
   Result.Launch.Block[0] = Launch.Block[0];
   Result.FallsBackOnOneThread =
@@ -116,8 +123,6 @@ private:
     if (Depths.size() > 1 && (Tried.Shape.axes().size() < Depths.size() ||
                               findLeaks(Tried.Launch, Tried.Shape).Carried))
       return false;
-    if (!Tried.Caveat)
-      Tried.Caveat = findFolding(*Blank.Original.Device, Tried.Shape);
     return keepBetter(std::move(Tried));
   }
 
@@ -194,6 +199,8 @@ std::optional<Resizing> findGridResizing(const Instance &Launch,
   if (!Launch.cooperates() && isEditable(*Launch.Kernel) &&
       useSecondAxis(Edit)) {
     std::optional<Proof> Spread = proveAnyGrid(Edit.apply());
+    if (Spread && Spread->isSafe())
+      Spread->Caveat = checkRoundingOfNewSteps(*Launch.Device, Spread->Shape);
     const ItemAxis *Inner = Spread ? Spread->Shape.along(1) : nullptr;
     // A grid that may change already is worth no test at run time.
     if (Inner && Inner->strides() && !Inner->IsCovered &&
@@ -246,17 +253,25 @@ void useAxesExchanged(Resizing &Found, SourceFiles &Sources) {
     Found = std::move(Exchanged);
 }
 
-void useStrideLoops(Resizing &Found, SourceFiles &Sources) {
+void useStrideLoops(Resizing &Found, bool IsNeeded, SourceFiles &Sources) {
   // The old shape, as a fallback, would no longer limit the items. A loop
   // could take the threads of a warp out of step.
   if (Found.Flaw || !Found.Shape.hasGuard() || Found.KeepsWarps ||
       Found.Shape.strides() || Found.Shape.flattened() > 1 ||
       !isEditable(*Found.Launch.Kernel) || !Found.Predicates.empty())
     return;
+  llvm::SmallVector<unsigned> Dimensions;
+  for (const ItemAxis &Along : Found.Shape.axes())
+    if (Along.isResized())
+      Dimensions.push_back(Along.Dimension);
+  const Objection Rounding =
+      checkRoundingInNewLoops(*Found.Launch.Device, Dimensions);
   KernelEdit Edit = Found.Edit.value_or(KernelEdit(Found.Launch, Sources));
   Mapping Shape = Found.Shape;
-  if (!wrapInLoops(Edit, Shape))
+  if ((Rounding && !IsNeeded) || !wrapInLoops(Edit, Shape))
     return;
+  if (!Found.Caveat)
+    Found.Caveat = Rounding;
   Found.Launch = Edit.apply();
   Found.Shape = Shape;
   Found.Edit = std::move(Edit);

@@ -37,8 +37,8 @@ Resizing findRegrouping(const Instance &Launch, SourceFiles &Sources);
 void useAxesExchanged(Resizing &Found, SourceFiles &Sources);
 
 /// Turns the kernel of a resizing into grid-stride loops, where that is
-/// possible.
-void useStrideLoops(Resizing &Found, SourceFiles &Sources);
+/// possible. Unless they are needed, they must leave its rounding alone too.
+void useStrideLoops(Resizing &Found, bool IsNeeded, SourceFiles &Sources);
 
 } // namespace launchfix
 

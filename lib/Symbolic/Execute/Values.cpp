@@ -24,8 +24,9 @@ Atom Executor::opaque(std::vector<Sym> Inputs, Type Ty, Origin::Kind Is) {
         }))
       Unset.insert(Fresh);
   }
-  Result.Origins[Fresh] = {Is,     std::move(Inputs), {}, CurrentLoop, Here, {},
-                           Running};
+  Result.Origins[Fresh] = {
+      Is,      std::move(Inputs),    {}, CurrentLoop, Here, {},
+      Running, Result.Effects.size()};
   if (Ty.isUnsigned())
     Unsigned.insert(Fresh);
   return Fresh;

@@ -1,0 +1,299 @@
+#include "Legality/Rounding.h"
+#include "Symbolic/Dependents.h"
+#include "Symbolic/Facts.h"
+#include "Symbolic/ReadOnly.h"
+#include "Symbolic/Sums.h"
+#include <deque>
+
+namespace launchfix {
+namespace {
+
+/// Whether the compiler cannot know A, whatever it does to the loops.
+bool isInput(const Trace &Run, Atom A) {
+  const Origin *From = Run.originOf(A);
+  if (From && From->Is == Origin::Loaded)
+    return From->Inputs.empty() || !isReadOnly(Run, From->Inputs.front());
+  return A->Is == Kind::Parameter || A->Is == Kind::Geometry ||
+         (From && From->Is == Origin::Exchanged);
+}
+
+/// The most turns that L takes, if the compiler can tell.
+std::optional<int64_t> lengthOf(const Loop &L) {
+  auto InFirstThread = [](Atom A) -> std::optional<Sym> {
+    if (A->Is == Kind::Geometry && !Geometry::fromCode(A->Number).isSize())
+      return 0;
+    return std::nullopt;
+  };
+  const std::optional<Inequality> Order = asInequality(L.Condition);
+  for (const LoopVariable &V : L.Variables) {
+    if (!Order || V.Head != L.Counter)
+      continue;
+    const Sym Gap =
+        (Order->Larger - Order->Smaller).substitute({{V.Head, V.Start}});
+    const std::optional<int64_t>
+        Step = V.step().current().constant(),
+        Most = Gap.current().rewrite(InFirstThread).constant();
+    if (Most && Step && *Step != 0)
+      return std::abs(*Most / *Step);
+  }
+  return std::nullopt;
+}
+
+bool mayUnroll(const Loop &L, const Dependents &Inputs) {
+  // Unless a pragma asks, nvcc 13 unrolls under 256 turns of the least body.
+  const int64_t MaxUnrolled = L.Source->Text.empty() ? 1024 : 1 << 16;
+  const std::optional<int64_t> Length = lengthOf(L);
+  return Length ? *Length <= MaxUnrolled : !Inputs.contains(L.Condition);
+}
+
+/// The loop that A is a variable of; else null.
+const Loop *loopOf(const Trace &Run, Atom A) {
+  const Origin *From = Run.originOf(A);
+  return From && From->Is == Origin::LoopHead &&
+                 size_t(From->Loop) < Run.Loops.size()
+             ? &Run.Loops[From->Loop]
+             : nullptr;
+}
+
+/// Whether A is an input, or a real number that a loop passes on.
+bool isData(const Trace &Run, Atom A) {
+  if (const Loop *L = loopOf(Run, A))
+    return llvm::any_of(L->Variables, [&](const LoopVariable &V) {
+      return V.Head == A && V.Ty.isReal();
+    });
+  return Run.originOf(A) && isInput(Run, A);
+}
+
+/// A loop that the edit adds, or gives another step.
+struct ChangedLoop {
+  ChangedLoop(const Trace &Run, LoopId Id, std::function<bool(Atom)> IsCounter)
+      : Id(Id), Varying(Run, std::move(IsCounter)),
+        OfData(Run, [this, &Run](Atom A) {
+          return isData(Run, A) && Varying.contains(A);
+        }) {}
+  ChangedLoop(const ChangedLoop &) = delete;
+
+  /// NoLoop for a new one.
+  LoopId Id;
+  /// What differs from turn to turn.
+  Dependents Varying;
+  /// What of that does not follow from the counter alone.
+  Dependents OfData;
+};
+
+class RoundingCheck {
+public:
+  explicit RoundingCheck(const Trace &Run) : Run(Run) {}
+
+  void addLoop(LoopId Id) {
+    const Loop &L = Run.Loops[Id];
+    Changed.emplace_back(Run, Id,
+                         [this, &L](Atom A) { return loopOf(Run, A) == &L; });
+    GainsLoop |= mayUnroll(L, Inputs);
+  }
+
+  void addLoopAlong(unsigned D) {
+    Changed.emplace_back(Run, NoLoop, [D](Atom A) {
+      return A == geometry(Builtin::BlockIdx, D) ||
+             A == geometry(Builtin::ThreadIdx, D);
+    });
+    GainsLoop = true;
+  }
+
+  Objection run() {
+    if (Changed.empty())
+      return std::nullopt;
+    survey();
+    Objection First;
+    for (const auto &[Value, From] : Run.Origins)
+      if ((!First || From.Where < First->Where) && isInChangedLoop(From.Loop) &&
+          (mayBeFolded(Value) || mayFuseOtherwise(Value)))
+        First = {"a floating-point value may round differently in its last "
+                 "bit once the kernel's loops change",
+                 From.Where};
+    return First;
+  }
+
+private:
+  void survey() {
+    // An inner loop near the limit of unrolling may fall on its other side.
+    constexpr int64_t SurelyUnrolled = 16;
+    for (auto [Id, L] : llvm::enumerate(Run.Loops))
+      if (!isChanged(Id) && isInChangedLoop(Id) && mayUnroll(L, Inputs) &&
+          lengthOf(L) > SurelyUnrolled)
+        addLoop(Id);
+    for (const Effect &E : Run.Effects)
+      LooseBranches.push_back(LooseBranches.back() + isLoose(E));
+    for (const auto &[Value, From] : Run.Origins)
+      if (realStepOf(&From) == RealStep::Routine && Variable.contains(Value))
+        Routines.insert(Value->Age);
+    Sums = findAddends(Run);
+    for (std::vector<Addend> &Addends : llvm::make_second_range(Sums)) {
+      llvm::erase_if(Addends, [&](const Addend &Each) {
+        return !Variable.contains(Each.Value);
+      });
+      for (const Addend &Each : Addends)
+        ++SumsFed[Each.Value];
+    }
+  }
+
+  /// Whether Test holds of each changed loop around Place.
+  bool inAllAround(LoopId Place,
+                   llvm::function_ref<bool(const ChangedLoop &)> Test) const {
+    return llvm::all_of(Changed, [&](const ChangedLoop &L) {
+      return (L.Id != NoLoop && !Run.isWithin(Place, L.Id)) || Test(L);
+    });
+  }
+  bool isInChangedLoop(LoopId Place) const {
+    return !inAllAround(Place, [](const ChangedLoop &) { return false; });
+  }
+  bool isChanged(LoopId Id) const {
+    return llvm::any_of(Changed, [&](const auto &L) { return L.Id == Id; });
+  }
+  bool varies(Sym Value) const {
+    return llvm::any_of(
+        Changed, [&](const auto &L) { return L.Varying.contains(Value); });
+  }
+  /// Whether Value follows from the counters, with none of an item's data.
+  bool isCounted(Sym Value) const {
+    return varies(Value) && llvm::none_of(Changed, [&](const auto &L) {
+             return L.OfData.contains(Value);
+           });
+  }
+  /// Whether Value can neither leave Place nor be known ahead.
+  bool isAnchored(Sym Value, LoopId Place) const {
+    return inAllAround(
+        Place, [&](const ChangedLoop &L) { return L.OfData.contains(Value); });
+  }
+  /// Whether E is a branch that peeling, unrolling or unswitching could remove
+  /// from one of the two kernels alone.
+  bool isLoose(const Effect &E) const {
+    if (!E.isControl())
+      return false;
+    if (GainsLoop)
+      return !isAnchored(E.Operands[0], E.Loop);
+    return isCounted(E.Operands[0]) &&
+           (E.Is == Effect::Branch || !isChanged(E.Loop));
+  }
+
+  /// In an unrolled loop, the compiler works out exactly what follows from the
+  /// counter alone, where the GPU fuses and approximates.
+  bool mayBeFolded(Atom Value) const {
+    const RealStep Step = realStepOf(Run.originOf(Value));
+    if (!GainsLoop || (Step != RealStep::Routine && !Sums.count(Value)) ||
+        !varies(Value))
+      return false;
+    return Run.findSource(Value, [&](Atom A) {
+      const Origin *From = Run.originOf(A);
+      return From && From->Is == Origin::Computed && From->Source &&
+             From->Source->Ty.isReal() &&
+             (Step == RealStep::Routine ||
+              realStepOf(From) == RealStep::Product) &&
+             varies(A) && !NeverKnown.contains(A);
+    });
+  }
+
+  bool mayFuseOtherwise(Atom Sum) const {
+    auto It = Sums.find(Sum);
+    if (It == Sums.end())
+      return false;
+    const Origin &From = *Run.originOf(Sum);
+    // What comes from parameters alone is hoisted in one piece.
+    const bool MovesWhole = !varies(Sum) && !Loaded.contains(Sum);
+    return llvm::any_of(It->second, [&](const Addend &Each) {
+      return Each.IsChosen || isParted(Each.Value, Sum) ||
+             (!MovesWhole && (It->second.size() == 1
+                                  ? mayComeApart(Each, From)
+                                  : mayLoseToOther(It->second, Each, From)));
+    });
+  }
+
+  /// Whether a branch that may come or go lies between a product and its sum.
+  bool isParted(Atom Product, Atom Sum) const {
+    auto BranchesBefore = [&](Atom A) {
+      return LooseBranches[std::min(Run.originOf(A)->EffectsBefore,
+                                    Run.Effects.size())];
+    };
+    const auto Next = Routines.upper_bound(Product->Age);
+    return BranchesBefore(Product) != BranchesBefore(Sum) ||
+           (Next != Routines.end() && *Next < Sum->Age &&
+            realStepOf(Run.originOf(Product)) == RealStep::Product);
+  }
+
+  /// Of a sum's only product.
+  bool mayComeApart(const Addend &Only, const Origin &Sum) const {
+    const bool MayBeHoisted = !inAllAround(Sum.Loop, [&](const ChangedLoop &L) {
+      return L.Varying.contains(Only.Value);
+    });
+    // A sum with 0 vanishes, and the product's other sums then lose theirs.
+    const bool MayVanish = SumsFed.lookup(Only.Value) > 1 &&
+                           hasCountedInput(Sum) &&
+                           (GainsLoop || LooseBranches.back() > 0);
+    return (GainsLoop && MayBeHoisted) || MayVanish;
+  }
+
+  /// Of one of several products. Which is fused depends on where each is
+  /// computed, and a factor of 0 or 1 in a peeled turn leaves none to fuse.
+  bool mayLoseToOther(llvm::ArrayRef<Addend> All, const Addend &One,
+                      const Origin &Sum) const {
+    if (SumsFed.lookup(One.Value) > 1)
+      return true;
+    // Loops that were there hoist what they did, and a plain sum is fused
+    // before anything is scheduled.
+    if (!GainsLoop && LooseBranches.back() == 0 &&
+        llvm::none_of(All, std::mem_fn(&Addend::InvolvesMinus)))
+      return false;
+    return !isAnchored(One.Value, Sum.Loop) ||
+           hasCountedInput(*Run.originOf(One.Value));
+  }
+
+  bool hasCountedInput(const Origin &From) const {
+    return llvm::any_of(From.Inputs, [&](Sym Each) { return isCounted(Each); });
+  }
+
+  const Trace &Run;
+  const Dependents Inputs{Run, [this](Atom A) { return isInput(Run, A); }};
+  const Dependents Loaded{Run, [this](Atom A) { return isData(Run, A); }};
+  const Dependents Variable{
+      Run, [this](Atom A) { return isInput(Run, A) || loopOf(Run, A); }};
+  /// What is no constant even once short loops are unrolled.
+  const Dependents NeverKnown{Run, [this](Atom A) {
+                                const Loop *L = loopOf(Run, A);
+                                return L ? !mayUnroll(*L, Inputs)
+                                         : isInput(Run, A);
+                              }};
+  std::deque<ChangedLoop> Changed;
+  /// Whether a loop is new, or may have been unrolled away until now.
+  bool GainsLoop = false;
+
+  /// For each effect, the number of loose branches before it.
+  std::vector<unsigned> LooseBranches{0};
+  /// The ages of the values that routines give.
+  std::set<unsigned> Routines;
+  std::map<Atom, std::vector<Addend>> Sums;
+  llvm::DenseMap<Atom, unsigned> SumsFed;
+};
+
+} // namespace
+
+Objection checkRoundingOfNewSteps(const Trace &Old, const Mapping &Shape) {
+  RoundingCheck Check(Old);
+  for (auto [Id, L] : llvm::enumerate(Old.Loops)) {
+    auto HasFixedStep = [Counter = L.Counter](const LoopVariable &V) {
+      return (!Counter || V.Head == Counter) && V.step().current().constant();
+    };
+    if (Shape.Loops.count(Id) && llvm::any_of(L.Variables, HasFixedStep))
+      Check.addLoop(Id);
+  }
+  return Check.run();
+}
+
+Objection checkRoundingInNewLoops(const Trace &Old,
+                                  llvm::ArrayRef<unsigned> Dimensions) {
+  RoundingCheck Check(Old);
+  for (unsigned D : Dimensions)
+    Check.addLoopAlong(D);
+  return Check.run();
+}
+
+} // namespace launchfix

@@ -1,0 +1,39 @@
+// The floating-point sums of a kernel, with the products that a compiler could
+// fuse with them.
+
+#ifndef LAUNCHFIX_SYMBOLIC_SUMS_H
+#define LAUNCHFIX_SYMBOLIC_SUMS_H
+
+#include "Symbolic/Trace.h"
+
+namespace launchfix {
+
+/// The floating-point operation that made a value.
+enum class RealStep {
+  Other,
+  Negation,
+  Sum,
+  Difference,
+  Product,
+  /// A division or a function. It may branch, and may end in a product.
+  Routine,
+};
+
+RealStep realStepOf(const Origin *From);
+
+/// A product or a routine's result that is an operand of a sum.
+struct Addend {
+  Atom Value;
+  /// Whether a branch may put another value in its place.
+  bool IsChosen = false;
+  /// Whether it is negated, or the sum is a difference.
+  bool InvolvesMinus = false;
+};
+
+/// Each sum or difference that has any. They are followed through locals,
+/// branches, loops and memory that the same thread wrote.
+std::map<Atom, std::vector<Addend>> findAddends(const Trace &Run);
+
+} // namespace launchfix
+
+#endif
