@@ -22,6 +22,15 @@ Sym Executor::failAssertion() {
   return 0;
 }
 
+/// Whether N only puts numbers side by side, as make_float2 does.
+static bool makesVector(const Node &N) {
+  return Role(N.Number) == Role::Pure && N.Text.starts_with("make_") &&
+         N.Ty.Is == Type::Record && llvm::all_of(N.Kids, [&](const Node &Kid) {
+           return (Kid.Ty.isReal() || Kid.Ty.isInteger()) &&
+                  Kid.Ty.Size * N.Kids.size() == N.Ty.Size;
+         });
+}
+
 Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
   auto Exchange = [&](Effect::Kind Is, std::vector<Sym> Operands) -> Effect & {
     // What another thread passes may be a pointer, into the same array.
@@ -39,6 +48,12 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
     if (isIndex(Arguments[0]))
       noteUndefined(Arguments[0]);
     return Arguments[0];
+  }
+  if (makesVector(N)) {
+    Sym Vector = opaque({}, N.Ty);
+    for (auto [Index, Kid, Value] : llvm::enumerate(N.Kids, Arguments))
+      Vector = with(Vector, Index * Kid.Ty.Size, Kid.Ty.Size, Value);
+    return Vector;
   }
   switch (Role(N.Number)) {
   case Role::Load:
