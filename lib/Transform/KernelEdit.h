@@ -84,6 +84,7 @@ public:
   bool DealsAnew = false;
   bool ExchangesAxes = false;
   bool PacksWarps = false;
+  bool SplitsIndex = false;
   std::vector<Edit> Replacements;
   std::vector<AddedParameter> Parameters;
   /// By dimension, the variables added at the top of the body.

@@ -2,14 +2,23 @@
 #include "Cost/Accesses.h"
 #include "Legality/Leaks.h"
 #include "Legality/Rounding.h"
+#include "Legality/ShownRange.h"
 #include "Transform/Steps/Steps.h"
 
 namespace launchfix {
 
+static Objection checkRounding(const KernelEdit &Edit, const Mapping &Shape) {
+  const Instance &Old = Edit.Original;
+  if (Objection InLoops = checkRoundingOfNewSteps(*Old.Device, Shape))
+    return InLoops;
+  if (Edit.PacksWarps || Edit.SplitsIndex)
+    return checkRoundingInShownBlock(Old);
+  return Edit.Reindexed.empty() ? std::nullopt : checkRoundingOfWiderIndex(Old);
+}
+
 static Resizing ofEdit(Proof Result, KernelEdit Edit) {
   if (Result.isSafe())
-    Result.Caveat =
-        checkRoundingOfNewSteps(*Edit.Original.Device, Result.Shape);
+    Result.Caveat = checkRounding(Edit, Result.Shape);
   return {std::move(Result), std::move(Edit)};
 }
 
@@ -218,7 +227,7 @@ Resizing findRegrouping(const Instance &Launch, SourceFiles &Sources) {
       !packWarps(Edit))
     return Plain;
   Proof Packed = proveSameWarps(Edit.apply());
-  return {std::move(Packed), std::move(Edit)};
+  return ofEdit(std::move(Packed), std::move(Edit));
 }
 
 /// Whether the launch may be one warp, whose lanes print or draw in order.

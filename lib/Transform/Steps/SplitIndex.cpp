@@ -95,6 +95,7 @@ bool splitIndex(KernelEdit &Change) {
     return false;
 
   Change.Equalities.emplace_back(Row->Value, geometry(Builtin::BlockDim, 0));
+  Change.SplitsIndex = true;
   const unsigned Local = Change.declareIndex(0);
   const std::string Index = Change.Edited.Variables[Local].Name;
   auto PartFor = [](Builtin Of) {
