@@ -31,6 +31,15 @@ static bool makesVector(const Node &N) {
          });
 }
 
+/// Whether N copies a pair of narrow floats. Their classes do that themselves.
+static bool copiesPair(const Node &N) {
+  return llvm::is_contained({"__half2", "__nv_bfloat162", "operator="},
+                            N.Text) &&
+         N.Kids.size() == 2 && llvm::all_of(N.Kids, [](const Node &Kid) {
+           return Kid.Is == Op::Pass && Kid.Number == 4;
+         });
+}
+
 Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
   auto Exchange = [&](Effect::Kind Is, std::vector<Sym> Operands) -> Effect & {
     // What another thread passes may be a pointer, into the same array.
@@ -118,7 +127,8 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
     return select(less(Inputs[0], Inputs[1]), Inputs[1], Inputs[0]);
   for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments))
     if (Passed.Is == Op::Pass && Passed.Text == "out")
-      store(Value, opaque(Inputs, {}), targetOf(Passed));
+      store(Value, copiesPair(N) ? Inputs[1] : opaque(Inputs, {}),
+            targetOf(Passed));
   // An operator such as += on __half returns its left operand.
   if (N.Ty.isPointer() && N.Text.starts_with("operator"))
     return Arguments[0];
