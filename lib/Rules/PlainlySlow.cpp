@@ -28,7 +28,9 @@ static bool isGivenHostMemory(const Instance &Launch) {
     const Atom Array = Argument.base();
     const Origin *From = Array ? Launch.Source->Host->originOf(Array) : nullptr;
     return From && From->Source &&
-           From->Source->Text == "cudaHostGetDevicePointer";
+           llvm::is_contained(
+               {"cudaHostGetDevicePointer", "cudaHostAlloc", "cudaMallocHost"},
+               From->Source->Text);
   });
 }
 
