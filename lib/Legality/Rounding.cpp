@@ -194,10 +194,12 @@ private:
   }
 
   bool mayFuseOtherwise(Atom Sum) const {
+    const Origin &From = *Run.originOf(Sum);
+    if (realStepOf(&From) == RealStep::Complex)
+      return varies(Sum) && !hasWholeItem(From);
     auto It = Sums.find(Sum);
     if (It == Sums.end())
       return false;
-    const Origin &From = *Run.originOf(Sum);
     // What comes from parameters alone is hoisted in one piece.
     const bool MovesWhole = !varies(Sum) && !Loaded.contains(Sum);
     return llvm::any_of(It->second, [&](const Addend &Each) {
@@ -245,6 +247,17 @@ private:
       return false;
     return !isAnchored(One.Value, Sum.Loop) ||
            hasCountedInput(*Run.originOf(One.Value));
+  }
+
+  /// Whether each product in a complex one has a factor from the item's data.
+  bool hasWholeItem(const Origin &Product) const {
+    auto IsItem = [&](Sym Factor) {
+      const Origin *From = Run.originOf(Factor.atom());
+      return From && isAnchored(Factor, Product.Loop) &&
+             (From->Is == Origin::Loaded ||
+              realStepOf(From) != RealStep::Other);
+    };
+    return llvm::any_of(Product.Inputs, IsItem) && !hasCountedInput(Product);
   }
 
   bool hasCountedInput(const Origin &From) const {

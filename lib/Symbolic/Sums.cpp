@@ -10,18 +10,27 @@ static RealStep stepOfLibrary(const Origin &From) {
   llvm::StringRef Name = Call.Text;
   Name.consume_front("__");
   Name.consume_front("builtin_");
-  // Conversions, single instructions, and whatever has a rounding mode.
-  static const llvm::Regex NeverFused(
-      "^(make_|h?fma|[fh]?abs|operator[^-+*/])|_r[nzud]$|_as_|"
-      "2(half|bfloat|float|double)|^(nv_bfloat|half)");
+  static const llvm::Regex IsFinal("^h?fma|_r[nzud]$"),
+      IsCopy("^(make_|[fh]?abs|operator[^-+*/]|nv_bfloat|half|complex|"
+             "cuC(real|imag|onj))|_as_|2(half|bfloat|float|double)"),
+      IsComplex("^cuC(mul|div|fma|abs)");
+  const bool IsWide = !Call.Kids.empty() && Call[0].Is == Op::Pass &&
+                      Call[0].Number >= int64_t(2 * sizeof(float));
+  if (IsComplex.match(Name) || (IsWide && (Name.starts_with("operator*") ||
+                                           Name.starts_with("operator/"))))
+    return RealStep::Complex;
   if (Role(Call.Number) != Role::Pure || Call.Ty.isInteger() ||
-      NeverFused.match(Name))
+      IsFinal.match(Name))
+    return RealStep::Final;
+  if (IsCopy.match(Name))
     return RealStep::Other;
   if (Name == "operator-" && From.Inputs.size() == 1)
     return RealStep::Negation;
   return llvm::StringSwitch<RealStep>(Name)
-      .Cases({"operator+", "operator+=", "hadd", "hadd2"}, RealStep::Sum)
-      .Cases({"operator-", "operator-=", "hsub", "hsub2"}, RealStep::Difference)
+      .Cases({"operator+", "operator+=", "hadd", "hadd2", "cuCadd", "cuCaddf"},
+             RealStep::Sum)
+      .Cases({"operator-", "operator-=", "hsub", "hsub2", "cuCsub", "cuCsubf"},
+             RealStep::Difference)
       .Cases({"operator*", "operator*=", "hmul", "hmul2"}, RealStep::Product)
       .Cases({"hneg", "hneg2"}, RealStep::Negation)
       .Default(RealStep::Routine);
@@ -32,6 +41,8 @@ RealStep realStepOf(const Origin *From) {
     return RealStep::Other;
   if (From->Source->Is == Op::Library)
     return stepOfLibrary(*From);
+  if (From->Source->Ty.isInteger() || From->Source->Ty.Is == Type::Bool)
+    return RealStep::Final;
   if (!From->Source->Ty.isReal() || From->Inputs.size() != 2)
     return RealStep::Other;
   switch (From->Source->Is) {
@@ -55,7 +66,7 @@ public:
   explicit AddendFinder(const Trace &Run) : Run(Run) {
     for (auto [Index, E] : llvm::enumerate(Run.Effects))
       if (E.Is == Effect::Write)
-        Writes[E.Address.resolved()].push_back(Index);
+        Writes[withoutOffset(E)].push_back(Index);
   }
 
   std::vector<Addend> of(const Origin &Sum) {
@@ -75,35 +86,55 @@ private:
     const RealStep Step = realStepOf(From);
     if (Step == RealStep::Product || Step == RealStep::Routine)
       return Found.push_back(Here);
+    if (Step != RealStep::Other && Step != RealStep::Negation)
+      return;
 
-    std::vector<Sym> Sources;
+    std::vector<Sym> Sources(Here.Value->Operands.begin(),
+                             Here.Value->Operands.end());
     if (Here.Value->Is == Kind::Select) {
-      Sources = {(*Here.Value)[1], (*Here.Value)[2]};
+      Sources.erase(Sources.begin());
       Here.IsChosen = true;
-    } else if (Step == RealStep::Negation) {
-      Sources = {From->Inputs.back()};
-      Here.InvolvesMinus = true;
-    } else if (From &&
-               (From->Is == Origin::Merged || From->Is == Origin::LoopHead)) {
-      Sources = From->Inputs;
-      Here.IsChosen = true;
-    } else if (From && From->Is == Origin::Loaded && !From->Inputs.empty() &&
-               From->EffectsBefore < Run.Effects.size()) {
-      for (size_t Index : Writes[From->Inputs.front().resolved()])
-        if (Index < From->EffectsBefore) {
-          const Effect &Write = Run.Effects[Index];
-          if (Write.Path == Run.Effects[From->EffectsBefore].Path)
-            Sources.clear();
-          llvm::append_range(Sources, Write.Operands);
-        }
+    } else if (From && From->Is == Origin::Loaded) {
+      Sources = writtenBefore(*From);
       Here.IsChosen |= Sources.size() > 1;
+    } else if (From && From->Is != Origin::Exchanged) {
+      Sources = From->Inputs;
+      Here.IsChosen |= From->Is != Origin::Computed;
     }
+    Here.InvolvesMinus |= Step == RealStep::Negation;
     for (Sym Source : Sources)
       visit({Source.atom(), Here.IsChosen, Here.InvolvesMinus});
   }
 
+  /// The values that a load may find from the thread's own writes.
+  std::vector<Sym> writtenBefore(const Origin &Load) {
+    std::vector<Sym> Values;
+    if (Load.EffectsBefore >= Run.Effects.size())
+      return Values;
+    const Effect &Read = Run.Effects[Load.EffectsBefore];
+    for (size_t Index : Writes[withoutOffset(Read)]) {
+      const Effect &Write = Run.Effects[Index];
+      const int64_t Offset =
+          (Read.Address - Write.Address).resolved().constantTerm();
+      if (Index >= Load.EffectsBefore || Offset >= int64_t(Write.Ty.Size) ||
+          -Offset >= int64_t(Read.Ty.Size))
+        continue;
+      if (Write.Path == Read.Path && Write.Ty.Size >= Read.Ty.Size)
+        Values.clear();
+      Values.push_back(Write.Ty.Size > Read.Ty.Size
+                           ? part(Write.Operands[0], Offset, Read.Ty.Size)
+                           : Write.Operands[0]);
+    }
+    return Values;
+  }
+
+  static Sym withoutOffset(const Effect &E) {
+    const Sym Address = E.Address.resolved();
+    return Address - Address.constantTerm();
+  }
+
   const Trace &Run;
-  /// By address, their indexes in Trace::Effects.
+  /// By address less its constant, their indexes in Trace::Effects.
   std::map<Sym, std::vector<size_t>> Writes;
   llvm::SmallPtrSet<Atom, 8> Seen;
   std::vector<Addend> Found;

@@ -10,13 +10,18 @@ namespace launchfix {
 
 /// The floating-point operation that made a value.
 enum class RealStep {
+  /// One that a compiler may see through, such as a copy or a conversion.
   Other,
+  /// One whose result is never fused, such as `fmaf` or `__fmul_rn`.
+  Final,
   Negation,
   Sum,
   Difference,
   Product,
   /// A division or a function. It may branch, and may end in a product.
   Routine,
+  /// A product or a quotient of complex numbers, with sums of its own.
+  Complex,
 };
 
 RealStep realStepOf(const Origin *From);
