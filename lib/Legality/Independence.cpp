@@ -293,8 +293,11 @@ private:
     if (!InCaller && !MayOverlap && !areApart(Seen, First, Second) &&
         !requireManyBlocks() && !Test.add(A, B) &&
         enforces(Condition::IndependentWork))
-      MayOverlap = {nameOf(A) + " may overlap " + nameOf(B) +
-                        "; if it never does, declare them __restrict__",
+      MayOverlap = {parameterOf(Launch, A) || parameterOf(Launch, B)
+                        ? nameOf(A) + " may overlap " + nameOf(B) +
+                              "; if it never does, declare them __restrict__"
+                        : "two pointers may overlap here; if they never do, "
+                          "pass them to the kernel as __restrict__ parameters",
                     A.Source->Where};
     return std::nullopt;
   }

@@ -125,6 +125,8 @@ private:
 
   bool attemptSpread(llvm::ArrayRef<unsigned> Depths) {
     KernelEdit Edit = Blank;
+    if (KernelEdit Bare = Blank; dropThreadTests(Bare))
+      Edit = std::move(Bare);
     if (!spreadLoops(Edit, Depths))
       return false;
     Resizing Tried = resize(std::move(Edit), Allowed);

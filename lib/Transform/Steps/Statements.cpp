@@ -56,6 +56,11 @@ std::optional<Sym> plainTest(const KernelEdit &Change, const Node &Guard) {
   return std::nullopt;
 }
 
+bool onlyReturns(const Node &N) {
+  return N.Is == Op::Return ||
+         (N.Is == Op::Block && N.Kids.size() == 1 && onlyReturns(N[0]));
+}
+
 bool isDeclaration(const Node &Statement) {
   return Statement.Is == Op::Block &&
          llvm::all_of(Statement.Kids, [](const Node &Each) {

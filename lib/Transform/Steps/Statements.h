@@ -16,6 +16,7 @@ std::set<Span> mentionsOf(const Node &Root, unsigned Variable);
 /// Those that it assigns to are added to Assigned.
 bool onlyComputes(const Function &Kernel, const Node &Root,
                   std::set<unsigned> &Assigned);
+bool onlyReturns(const Node &N);
 /// Whether Statement does nothing but declare variables.
 bool isDeclaration(const Node &Statement);
 /// Whether N is a block in braces.

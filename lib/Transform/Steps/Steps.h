@@ -36,6 +36,9 @@ bool useSecondAxis(KernelEdit &Change);
 /// Puts y for x and x for y. Unlike the other steps, it changes the launch too.
 bool exchangeAxes(KernelEdit &Change);
 
+/// Takes out the tests for the first thread, under a launch that has no other.
+bool dropThreadTests(KernelEdit &Change);
+
 /// Spreads the serial loops at each of Depths over threads, the last along x.
 bool spreadLoops(KernelEdit &Change, llvm::ArrayRef<unsigned> Depths);
 

@@ -120,11 +120,6 @@ static bool isImplied(Sym Condition, const Mapping &Shape) {
   });
 }
 
-static bool onlyReturns(const Node &N) {
-  return N.Is == Op::Return ||
-         (N.Is == Op::Block && N.Kids.size() == 1 && onlyReturns(N[0]));
-}
-
 static std::string indented(llvm::StringRef Text, const std::string &By) {
   std::string Result;
   for (llvm::StringRef Line : llvm::split(Text, '\n')) {

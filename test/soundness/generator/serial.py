@@ -84,6 +84,27 @@ def independent(draft):
     return on_one_thread(counted_loop(draft, lines))
 
 
+def behind_a_test(draft):
+    loop = counted_loop(draft, work.independent(draft, extra=stride.IN_A_FOR_LOOP))
+    me = "int me = blockIdx.x * blockDim.x + threadIdx.x;"
+    forms = {
+        "first thread": braced("if (threadIdx.x == 0 && blockIdx.x == 0)", loop),
+        "first index": [me, *braced("if (me < 1)", loop)],
+        "others leave": [me, "if (me != 0) return;", *loop],
+    }
+    return on_one_thread(draft.choose("test for one thread", forms))
+
+
+def behind_a_false_test(draft):
+    loop = counted_loop(draft, ["a[i] += 1;"])
+    forms = {
+        "the only thread leaves": ["if (threadIdx.x == 0) return;", *loop],
+        "a thread that is not there": braced("if (threadIdx.x == 1)", loop),
+        "a test of the size too": braced("if (threadIdx.x == 0 && n > 100)", loop),
+    }
+    return on_one_thread(draft.hazard(2, forms))
+
+
 def rows_and_columns(draft, table=None):
     draft.use_int()
     draft.axes = 2
@@ -148,10 +169,11 @@ def more_than_a_loop(draft):
     return on_one_thread(before + counted_loop(draft, lines) + after)
 
 
-FIXABLE = {independent: 10, rows_and_columns: 2}
+FIXABLE = {independent: 10, behind_a_test: 2, rows_and_columns: 2}
 NEAR_MISSES = {
     dependent: 6,
     dependent_rows: 1,
+    behind_a_false_test: 1,
     overlapping: 4,
     ordered: 6,
     more_than_a_loop: 3,
