@@ -5,8 +5,8 @@
 #include "Frontend/NvccView.h"
 #include "Limits/Budget.h"
 #include "Program/UnparsedWords.h"
-#include "Project/ScriptCommands.h"
 #include "Project/Scripts.h"
+#include "Project/WrittenFiles.h"
 #include "Source/RelativePaths.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
@@ -238,32 +238,31 @@ static Objection findRivalForcedHeader(const Slice &Text, Repository &Project,
   return std::nullopt;
 }
 
-/// A sweep may copy each of several variants over a header, and build again.
+/// A sweep may write each of several variants over a header, and build again.
 static Objection findReplacedHeader(const Slice &Text, Program &Own,
                                     const Span &Place) {
   Repository &Project = Own.wholeRepository();
+  // A link has another name than its target.
+  std::set<llvm::StringRef> Names;
+  for (auto [Line, Target] : Text.Map.Included)
+    Names.insert(llvm::sys::path::filename(Line->Operand));
+  for (const auto &[Path, File] : Text.Map.Files)
+    if (Path != Place.File)
+      Names.insert(llvm::sys::path::filename(Path));
   for (const std::string &Script : Project.includedBy(AllScripts)) {
-    if (!isAllSteps(Script, Project.textOf(Script)))
+    const llvm::StringRef Steps = Project.textOf(Script);
+    if (llvm::none_of(
+            Names, [&](llvm::StringRef Name) { return Steps.contains(Name); }))
       continue;
-    for (llvm::StringRef Line : linesOf(Project.textOf(Script)))
-      for (llvm::StringRef Command : commandsOf(Line)) {
-        llvm::SmallVector<llvm::StringRef> Words;
-        llvm::SplitString(Command, Words, " \t\r\n\"'@");
-        if (llvm::none_of(Words,
-                          [](llvm::StringRef Word) {
-                            return Word == "cp" || Word == "ln" || Word == "mv";
-                          }) ||
-            kindOf(Words.back()) != FileKind::Header)
-          continue;
-        const FileMap *File = Text.Map.file(realPath(
-            Own.sources().fileSystem(),
-            resolvePath(Words.back(), llvm::sys::path::parent_path(Script))));
-        if (File && !namesFrom(*File, Text).empty())
-          return Refusal{"'" + shortPath(Script) + "' replaces '" +
-                             Words.back().str() +
-                             "', so another build may have other code here",
-                         Place};
-      }
+    for (const std::string &Path : filesWrittenBy(Script, Steps, Own.root())) {
+      const FileMap *File =
+          Text.Map.file(realPath(Own.sources().fileSystem(), Path));
+      if (File && File->Path != Place.File && !namesFrom(*File, Text).empty())
+        return Refusal{"'" + shortPath(Script) + "' replaces '" +
+                           shortPath(Path) +
+                           "', so another build may have other code here",
+                       Place};
+    }
   }
   return std::nullopt;
 }

@@ -162,6 +162,8 @@ std::vector<ScriptStep> stepsOf(StringRef Script, StringRef Text,
           isCommand(Step.Text) &&
           (!IsMakefile || Statement.starts_with("\t") ||
            Statement.contains(';') || Statement.contains("$(shell "));
+      if (IsMakefile && Statement.starts_with("\t"))
+        expand("${@}", Values, Step.Makes);
       for (const std::string &Word : wordsOf(Step.Text)) {
         expand(Word, Values, Step.Words);
         // Python's variables have no sign.

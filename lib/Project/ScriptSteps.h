@@ -18,6 +18,8 @@ struct ScriptStep {
   std::vector<std::string> Words;
   /// False if it only lists words, as an assignment or the head of a rule does.
   bool IsCommand = true;
+  /// The targets of the rule in whose recipe it is.
+  std::vector<std::string> Makes;
 };
 
 /// CMake's own build folder.
