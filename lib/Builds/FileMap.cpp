@@ -110,6 +110,10 @@ FileMap::FileMap(llvm::StringRef Path, llvm::StringRef Text)
     Unclosed->Default = nullptr;
   splitDeclarations(*this);
   indexWords();
+  // Before C++17 this is a backslash, and joins the next line to a comment.
+  if (size_t At = std::min(Text.find("?\?/\n"), Text.find("?\?/\r"));
+      At != Text.npos)
+    OddSpelling = {this->Path, unsigned(At), unsigned(At + 3)};
 }
 
 static bool isDigraph(const Token &First, const Token &Second) {

@@ -33,20 +33,44 @@ void Reach::addKernel(Program &Code, const Function &Kernel) {
   }
 }
 
+/// Whether Call is given the address of a variable that a proof trusts, as for
+/// a reference to const.
+static bool lendsVariable(const Node &Call, const Function &Caller) {
+  return llvm::any_of(Call.Kids, [&](const Node &Argument) {
+    const Node *Place = &Argument;
+    while (Place->Is != Op::Load && !Place->Kids.empty())
+      Place = &Place->Kids.front();
+    if (Place->Is != Op::Local)
+      return false;
+    const Variable &Lent = Caller.Variables[Place->Number];
+    return !Lent.isTemporary() && !Lent.Escapes && !Lent.IsConst;
+  });
+}
+
+/// Whether F is a lambda that trusts a variable of the function around it.
+static bool trustsCapture(const Function &F) {
+  return llvm::any_of(F.Variables, [&](const Variable &Each) {
+    return !Each.isTemporary() && !Each.IsConst && Each.Where &&
+           !F.Where.contains(Each.Where);
+  });
+}
+
 void Reach::addHostCallees(Program &Code, const Function &Caller,
-                           const Span &Within, bool InLaunch) {
+                           const Span &Within, bool EntersGaps) {
   forEachNode(Caller.Body, [&](const Node &N) {
     if (N.Is != Op::Call ||
         (Caller.Where.contains(N.Where) && !Within.contains(N.Where.atBegin())))
       return;
     // The host's trace enters no function with a gap, but a fix may repeat or
-    // drop a call that is in the launch.
+    // drop a call that is in the launch, and a gap may write through a
+    // reference.
     const Function &Callee = Code.declared(Code.unitOf(Caller), N.Text);
-    if (!Callee.HasBody || (Callee.Gap && !InLaunch) ||
-        !Followed.emplace(&Callee, InLaunch).second)
+    const bool Enters = EntersGaps || lendsVariable(N, Caller);
+    if (!Callee.HasBody || (Callee.Gap && !Enters) ||
+        !Followed.emplace(&Callee, Enters).second)
       return;
     Functions.insert(Callee.Where);
-    addHostCallees(Code, Callee, Callee.Where, InLaunch);
+    addHostCallees(Code, Callee, Callee.Where, Enters);
   });
 }
 
@@ -60,7 +84,7 @@ void Reach::addLaunch(Program &Code, const Launch &L) {
   if (!Holder)
     return;
   Pieces.insert(Launch->Where);
-  addHostCallees(Code, *Holder, Launch->Where, /*InLaunch=*/true);
+  addHostCallees(Code, *Holder, Launch->Where, /*EntersGaps=*/true);
   forEachNode(*Launch, [&, Holder = Holder](const Node &N) {
     if (N.Is == Op::Local)
       Statements.insert(Holder->Variables[N.Number].Where);
@@ -72,11 +96,15 @@ void Reach::addHost(Program &Code, const Launch &L) {
   if (L.Values && L.Values->IsInCallee) {
     const Function *Caller = L.Values->Stack.front();
     Functions.insert(Caller->Where);
-    addHostCallees(Code, *Caller, Caller->Where, /*InLaunch=*/false);
+    if (trustsCapture(*Caller))
+      Lambdas.insert(Caller->Where);
+    addHostCallees(Code, *Caller, Caller->Where, /*EntersGaps=*/false);
   }
   auto [Holder, Launch] = find(L);
   if (!Holder)
     return;
+  if (trustsCapture(*Holder))
+    Lambdas.insert(Holder->Where);
   Span Before = Holder->Where;
   if (Before.contains(Launch->Where))
     Before.End = Launch->Where.End;
@@ -89,12 +117,14 @@ void Reach::addHost(Program &Code, const Launch &L) {
       Before.End = std::max(Before.End, N.Where.End);
   });
   Functions.insert(Before);
-  addHostCallees(Code, *Holder, Before, /*InLaunch=*/false);
+  addHostCallees(Code, *Holder, Before, /*EntersGaps=*/false);
 }
 
 void Reach::addTo(Slice &Text) const {
   for (const Span &Where : Functions)
     Text.addUpTo(Where);
+  for (const Span &Where : Lambdas)
+    Text.addFunctionAround(Where);
   for (const Span &Where : Pieces) {
     Text.addCode(Where);
     Text.addInstancesAt(Where);

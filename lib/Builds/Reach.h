@@ -23,7 +23,8 @@ public:
 
   void addTo(Slice &Text) const;
   size_t size() const {
-    return Functions.size() + Pieces.size() + Statements.size() + Units.size();
+    return Functions.size() + Pieces.size() + Statements.size() +
+           Lambdas.size() + Units.size();
   }
 
   /// The units that hold any of it, first that of the first launch.
@@ -32,9 +33,11 @@ public:
 private:
   void addKernel(Program &Code, const Function &Kernel);
   void addHostCallees(Program &Code, const Function &Caller, const Span &Within,
-                      bool InLaunch);
+                      bool EntersGaps);
 
   std::set<Span> Functions, Pieces, Statements;
+  /// Each may run after any code of the function around it.
+  std::set<Span> Lambdas;
   /// The macros and templates through which the launch has instances.
   std::set<std::string> Shared;
   std::set<std::pair<const Function *, bool>> Followed;

@@ -56,6 +56,20 @@ void Slice::addUpTo(const Span &Code) {
   addCode({Code.File, File->Tokens[Begin].Offset, Code.End});
 }
 
+void Slice::addFunctionAround(const Span &Code) {
+  const FileMap *File = Map.file(Code.File);
+  if (!File)
+    return;
+  Span Rest = Code;
+  for (size_t At = File->tokenAt(Code.End);
+       At < File->Tokens.size() &&
+       (File->IsInBody[At] || File->Tokens[At].InDirective);
+       ++At)
+    if (File->IsInBody[At])
+      Rest.End = File->Tokens[At].end();
+  addUpTo(Rest);
+}
+
 void Slice::addLocalsBefore(const Span &Place) {
   const FileMap *File = Map.file(Place.File);
   size_t End = File ? File->tokenAt(Place.Begin) : 0;

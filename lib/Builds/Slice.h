@@ -19,6 +19,8 @@ public:
   void addCode(const Span &Code);
   /// The same, and all that comes before it in the function.
   void addUpTo(const Span &Code);
+  /// All of the outermost function that holds Code.
+  void addFunctionAround(const Span &Code);
   /// Lets each word of the text lead to what the function declares before
   /// Place.
   void addLocalsBefore(const Span &Place);

@@ -29,14 +29,29 @@ static llvm::StringRef openMacroOf(const Directive &Include,
   return "";
 }
 
+/// Clang follows a `#pragma weak` only for a name that is not mangled.
+static bool weakensSymbolOf(const Slice &Code, const Directive &Line) {
+  if (Line.Name != "pragma" || Line.Operand != "weak" ||
+      Line.Operands.size() < 2 || !Line.Operands[1].Text.starts_with("_Z"))
+    return false;
+  return llvm::any_of(Code.words(), [&](llvm::StringRef Word) {
+    return Line.Operands[1].Text.contains(std::to_string(Word.size()) +
+                                          Word.str());
+  });
+}
+
 Objection findUnreadable(const Slice &Code, const llvm::StringSet<> &Settled) {
   const SourceMap &Map = Code.Map;
   for (const auto &[Path, File] : Map.Files) {
     if (File->OddSpelling)
-      return Refusal{"other builds cannot be found in a file with a digraph, "
+      return Refusal{"other builds cannot be found in a file with a digraph or "
+                     "a trigraph, "
                      "or with a word that is split across lines",
                      File->OddSpelling};
-    for (const Directive &Line : File->Directives)
+    for (const Directive &Line : File->Directives) {
+      if (weakensSymbolOf(Code, Line))
+        return Refusal{"the linker may take another definition of this symbol",
+                       Line.Where};
       if (Line.isComputedInclude())
         if (llvm::StringRef Macro = openMacroOf(Line, Map, Settled);
             !Macro.empty())
@@ -45,6 +60,7 @@ Objection findUnreadable(const Slice &Code, const llvm::StringSet<> &Settled) {
                           Macro)
                              .str(),
                          Line.Where};
+    }
   }
   for (const PragmaWord &Each : Map.PragmaWords)
     if (Each.Name != "pack" &&
