@@ -3,6 +3,7 @@
 
 #include "Lower/EarlyArguments.h"
 #include "Lower/LaunchText.h"
+#include "Lower/LostDeclarations.h"
 #include "Lower/Lowering.h"
 #include "Lower/MacroStatement.h"
 #include "Lower/Pragmas.h"
@@ -71,7 +72,8 @@ bool isWrapper(const FunctionDecl *Holder, const CUDAKernelCallExpr *Launch) {
 namespace {
 
 std::vector<std::string> visibleConstants(UnitLowering &Outer,
-                                          const CUDAKernelCallExpr *Launch) {
+                                          const CUDAKernelCallExpr *Launch,
+                                          const FunctionDecl *Holder) {
   const SourceManager &Sources = Outer.Context.getSourceManager();
   SourceLocation Here = Sources.getExpansionLoc(Launch->getBeginLoc());
   std::vector<std::string> Names;
@@ -85,10 +87,12 @@ std::vector<std::string> visibleConstants(UnitLowering &Outer,
             ? !History && Sources.isBeforeInTranslationUnit(Declared, Here)
             : History && !History->getPrevious() &&
                   Outer.PP.getMacroDefinitionAtLoc(Identifier, Here);
-    bool MayBeHidden = Declared.isValid() &&
-                       Outer.Code.InnerNames.contains(Name.split("::").first);
-    if (IsVisible)
-      Names.push_back((MayBeHidden ? "::" : "") + Spelling.str());
+    if (!IsVisible)
+      continue;
+    const bool NeedsScope =
+        Declared.isValid() &&
+        mayBeHidden(Outer, Name.split("::").first, Launch, Holder);
+    Names.push_back((NeedsScope ? "::" : "") + Spelling.str());
   }
   llvm::sort(Names);
   return Names;
@@ -274,9 +278,8 @@ LaunchSite describeLaunch(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
     Site.Callee = Outer.require(Kernel);
   if ((Kernel || Site.WrapperUses) && Callee &&
       Callee.End <= Site.Chevrons.Begin)
-    Site.Handle =
-        nameKernel(Outer.Code, Launch, Holder, Outer.Places.text(Callee));
-  Site.VisibleConstants = visibleConstants(Outer, Launch);
+    Site.Handle = nameKernel(Outer, Launch, Holder, Outer.Places.text(Callee));
+  Site.VisibleConstants = visibleConstants(Outer, Launch, Holder);
   if (const auto *Name =
           dyn_cast<DeclRefExpr>(Launch->getCallee()->IgnoreParenImpCasts()))
     for (const TemplateArgumentLoc &Each : Name->template_arguments())

@@ -345,6 +345,10 @@ Objection Gaps::errorWithin(const Span &Range) const {
   return firstWithin(Errors, Range);
 }
 
+static bool isInCapitals(llvm::StringRef Word) {
+  return Word.size() > 1 && Word == Word.upper();
+}
+
 void Gaps::findLostStatements() {
   std::map<llvm::StringRef, Statements> ByFile;
   for (const auto &[Where, Message] : Errors) {
@@ -353,13 +357,20 @@ void Gaps::findLostStatements() {
         ByFile.try_emplace(Where.File, Text).first->second.around(Where.Begin);
     if (Tokens.empty())
       continue;
+    const Span Whole{Where.File, Tokens.front().Offset, Tokens.back().end()};
+    // In `OPTION(int, n)`, Clang complains of the type and not of the macro.
+    const Token &First = Tokens.front();
+    if (Tokens.size() > 1 && Tokens[1] == "(" && isInCapitals(First.Text) &&
+        !PP.getIdentifierInfo(First.Text)->hadMacroDefinition()) {
+      Lost.push_back(
+          {Whole, {Message, {Where.File, First.Offset, First.end()}}, true});
+      continue;
+    }
     const llvm::StringRef Word =
         Text.substr(Where.Begin).take_while([](char C) {
           return llvm::isAlnum(C) || C == '_';
         });
-    Lost.push_back({{Where.File, Tokens.front().Offset, Tokens.back().end()},
-                    {Message, Where},
-                    Word.size() > 1 && Word == Word.upper()});
+    Lost.push_back({Whole, {Message, Where}, isInCapitals(Word)});
   }
 }
 

@@ -20,6 +20,11 @@ struct LostStatement {
   /// Whether the error is at a word in capitals. That may be a macro of a
   /// missing header, which can name anything in sight.
   bool MayNameAnything = false;
+
+  /// Whether such a macro begins it, and so may assign to any local.
+  bool reachesLocals() const {
+    return MayNameAnything && Error.Where.Begin == Where.Begin;
+  }
 };
 
 class Gaps {

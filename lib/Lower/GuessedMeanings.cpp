@@ -18,6 +18,11 @@ public:
       const std::vector<Token> Tokens = tokenize(Places.text(Lost.Where));
       if (!Tokens.empty() && Tokens.front() == "template")
         addSpecialized(Tokens, Lost.Error);
+      // As in `using cv::divUp;`.
+      for (auto [Before, T] : llvm::zip(Tokens, llvm::drop_begin(Tokens)))
+        if (Tokens.front() == "using" && Tokens[1] != "namespace" &&
+            Before == "::" && !llvm::is_contained(Tokens, "="))
+          Imported.try_emplace(T.Text, Lost.Error);
     }
   }
 
@@ -79,10 +84,15 @@ private:
         Method && Method->isInstance())
       note(E, ofClass(Method->getParent()));
     // A fix picks a kernel by the types of its parameters.
-    if (isa<FunctionDecl>(D) && !D->hasAttr<CUDAGlobalAttr>())
-      if (auto Rival = BrokenFunctions.find(D->getNameAsString());
-          Rival != BrokenFunctions.end())
-        note(E, Rival->second);
+    if (D->hasAttr<CUDAGlobalAttr>())
+      return;
+    const std::string Name = D->getNameAsString();
+    if (auto Rival = BrokenFunctions.find(Name);
+        Rival != BrokenFunctions.end() && isa<FunctionDecl>(D))
+      note(E, Rival->second);
+    if (auto Rival = Imported.find(Name);
+        Rival != Imported.end() && isa<DeclRefExpr>(E))
+      note(E, Rival->second);
   }
 
   Objection errorIn(SourceRange Tokens) const {
@@ -126,7 +136,7 @@ private:
 
   Spans &Places;
   const Gaps &Unseen;
-  llvm::StringMap<Refusal> BrokenFunctions;
+  llvm::StringMap<Refusal> BrokenFunctions, Imported;
   llvm::DenseMap<const CXXRecordDecl *, Objection> Classes;
   std::map<Span, std::string> Found;
 };

@@ -156,6 +156,7 @@ std::vector<LostUse> surveyLostCode(ASTContext &Context, Spans &Places,
     if (isWrapper(Holder, Launch))
       Read.Kept.addGeneric(Holder);
   Read.findEscapes();
+  Code.spreadWrites();
   for (const LostStatement &Lost : Unseen.lostStatements()) {
     Code.SeesUnknownNames |= opensNames(Places.text(Lost.Where));
     Read.findUses(Lost);

@@ -2,6 +2,7 @@
 // that a rewrite says `N` where the user did, and so that no proof rests on a
 // value that another build may change.
 
+#include "Lower/LostDeclarations.h"
 #include "Lower/Lowering.h"
 #include "Lower/Settings.h"
 #include "clang/AST/Attr.h"
@@ -194,6 +195,13 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
   }
   IsSetting |= !HasFormula && dependsOnSetting(Outer, D);
   std::string Name = D->getQualifiedNameAsString();
+  // It may be a variable, and is not the constant that a kernel sees.
+  if (!isDeviceCode() && !Borrowing && mayMeanLostName(Outer, E, Source)) {
+    Node Unsure =
+        named(Op::Setting, "a namesake of " + Name, std::move(*Value));
+    Unsure.Number = 1;
+    return Unsure;
+  }
   bool IsNameable = D->getDeclContext()->getRedeclContext()->isFileContext() &&
                     !D->isInAnonymousNamespace();
   if (IsNameable)
@@ -239,6 +247,13 @@ static SourceRange wholeExpansion(SourceRange Range,
   return {Begin, End};
 }
 
+/// Clang takes warpSize for a constant, but under nvcc the host has none.
+static bool readsWarpSize(const Stmt *S) {
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(S);
+  return Name ? Name->getDecl()->getNameAsString() == "warpSize"
+              : S && llvm::any_of(S->children(), readsWarpSize);
+}
+
 Node FunctionLowering::nameAfterMacro(Node Value, const Expr *E) {
   if (!E->getBeginLoc().isMacroID() || !E->isPRValue() ||
       (!Value.Ty.isInteger() && Value.Ty.Is != Type::Bool &&
@@ -261,7 +276,8 @@ Node FunctionLowering::nameAfterMacro(Node Value, const Expr *E) {
       bool IsPrimary = isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr,
                            ParenExpr, DeclRefExpr>(E->IgnoreImplicit());
       std::string Spelling = IsPrimary ? Name.str() : ("(" + Name + ")").str();
-      Outer.Constants.try_emplace(Spelling);
+      if (!readsWarpSize(E))
+        Outer.Constants.try_emplace(Spelling);
       Value = named(IsSetting ? Op::Setting : Op::Named, Spelling,
                     std::move(Value));
     } else if (IsSetting && !isDeviceCode()) {

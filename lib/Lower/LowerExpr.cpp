@@ -1,6 +1,7 @@
 // Expressions other than constants, operators, calls and the making of objects.
 
 #include "Lower/ArrayBounds.h"
+#include "Lower/LostDeclarations.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
@@ -18,7 +19,8 @@ Node FunctionLowering::expression(const Expr *E) {
   if (!Context.getLangOpts().CPlusPlus)
     Value = placed(asInC(std::move(Value), E), E);
   Value = placed(nameAfterMacro(std::move(Value), E), E);
-  if (Unordered.contains(E))
+  if (Unordered.contains(E) ||
+      (!isDeviceCode() && !Borrowing && mayYieldLostValue(Outer, E, Source)))
     Value = placed(withUnsureWrites(std::move(Value), E->isPRValue()), E);
   if (Steps.empty())
     return Value;

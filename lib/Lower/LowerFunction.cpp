@@ -104,8 +104,7 @@ Function FunctionLowering::run(std::string Key) {
 
   for (const LostStatement &Lost : Outer.Unseen.lostStatements())
     if (const Span &Error = Lost.Error.Where; Result.Where.contains(Error))
-      Doubts.push_back(
-          {Error.End, Lost.MayNameAnything && Error.Begin == Lost.Where.Begin});
+      Doubts.push_back({Error.End, Lost.reachesLocals()});
   const std::vector<Construct> Constructs =
       isDeviceCode() ? std::vector<Construct>() : findConstructs(Outer, Source);
   // At a pragma, another thread may have written to anything that it can reach.
@@ -281,9 +280,29 @@ bool FunctionLowering::isCopiedReference(const VarDecl *D) const {
   return false;
 }
 
+/// Whether a pragma, or a macro that is not known, may change D in the function
+/// that declares it.
+static bool mayChangeUnseen(UnitLowering &Outer, const VarDecl *D) {
+  const auto *Owner =
+      dyn_cast_or_null<FunctionDecl>(D->getParentFunctionOrMethod());
+  if (!Owner || D->getType().isConstQualified())
+    return false;
+  const Span Text = Outer.Places.expanded(Owner->getSourceRange());
+  return (!D->getType()->isPointerType() &&
+          llvm::any_of(Outer.Unseen.lostStatements(),
+                       [&](const LostStatement &Lost) {
+                         return Lost.reachesLocals() &&
+                                Text.contains(Lost.Where);
+                       })) ||
+         llvm::any_of(findConstructs(Outer, Owner), [&](const Construct &Each) {
+           return Each.Names.contains(D->getName());
+         });
+}
+
 Node FunctionLowering::captured(const VarDecl *D) {
   bool IsFixed = D->isUsableInConstantExpressions(Context) ||
-                 (Outer.Code.Launchers.contains(Source) && !Outer.isWritten(D));
+                 (Outer.Code.Launchers.contains(Source) &&
+                  !Outer.isWritten(D) && !mayChangeUnseen(Outer, D));
   if (IsFixed && !isCopiedReference(D)) {
     // It holds what it was given, whenever the lambda runs.
     Node Address = Node::local(addVariable(D));

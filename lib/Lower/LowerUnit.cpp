@@ -3,6 +3,7 @@
 #include "Lower/Constructions.h"
 #include "Lower/GuessKernels.h"
 #include "Lower/GuessedMeanings.h"
+#include "Lower/HiddenUses.h"
 #include "Lower/LostCode.h"
 #include "Lower/Lowering.h"
 #include "Lower/OnDemand.h"
@@ -217,6 +218,19 @@ Unit UnitLowering::run() {
   return std::move(Result);
 }
 
+/// A wrapper may be called under another name for its symbol.
+static void countAliases(Spans &Places, const Gaps &Unseen, Survey &Code) {
+  std::optional<HiddenUses> Hidden;
+  for (auto [Launch, Holder] : Code.Launches) {
+    if (Holder->isDependentContext() || !isWrapper(Holder, Launch))
+      continue;
+    if (!Hidden)
+      Hidden.emplace(Unseen, Places);
+    Code.Uses[Holder->getCanonicalDecl()] +=
+        Hidden->mayNameSymbol(Holder->getName());
+  }
+}
+
 namespace {
 class UnitExtractor : public Extractor {
 public:
@@ -230,6 +244,7 @@ public:
                       const ParseLog &Log) override {
     Unseen->finish(Log);
     Survey Code = surveyWithSketches(Compiler, *Places);
+    countAliases(*Places, *Unseen, Code);
     std::vector<LostUse> Lost = surveyLostCode(Context, *Places, *Unseen, Code);
     Unit Facts =
         UnitLowering(Context, *PP, *Places, *Unseen, Log, std::move(Code))

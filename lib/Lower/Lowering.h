@@ -318,7 +318,7 @@ std::vector<std::string> findOuterNames(UnitLowering &Outer);
 // NameKernel.cpp
 /// An expression, valid in Holder, for just the function that is launched.
 /// Written is the text before `<<<`.
-std::string nameKernel(const Survey &Code,
+std::string nameKernel(UnitLowering &Outer,
                        const clang::CUDAKernelCallExpr *Launch,
                        const clang::FunctionDecl *Holder,
                        llvm::StringRef Written);

@@ -2,6 +2,7 @@
 // arguments to pick it by, so it needs a name that means one function.
 
 #include "Lower/IdentifyFunction.h"
+#include "Lower/LostDeclarations.h"
 #include "Lower/Lowering.h"
 #include "Source/Tokens.h"
 #include "clang/AST/DeclTemplate.h"
@@ -19,10 +20,10 @@ namespace {
 /// one text serves each instantiation.
 class TypeWriter {
 public:
-  TypeWriter(const Survey &Code, const FunctionDecl *Holder,
+  TypeWriter(UnitLowering &Outer, const FunctionDecl *Holder,
              const CUDAKernelCallExpr *Launch)
-      : Code(Code), Context(Holder->getASTContext()),
-        Policy(Context.getPrintingPolicy()) {
+      : Outer(Outer), Holder(Holder), Launch(Launch),
+        Context(Holder->getASTContext()), Policy(Context.getPrintingPolicy()) {
     Policy.SuppressUnwrittenScope = true;
     for (const Expr *Argument : Launch->arguments())
       if (const auto *Name =
@@ -97,7 +98,7 @@ private:
     const auto Known = Context.Idents.find(Name);
     return Known != Context.Idents.end() &&
                    Known->second->hasMacroDefinition() &&
-                   !Code.InnerNames.contains(Name)
+                   !Outer.Code.InnerNames.contains(Name)
                ? Name
                : "";
   }
@@ -109,7 +110,7 @@ private:
     bool MayBeHidden = false;
     for (auto [Index, Word] : llvm::enumerate(Words))
       MayBeHidden |= (Index == 0 || Words[Index - 1] != "::") &&
-                     Code.InnerNames.contains(Word.Text);
+                     mayBeHidden(Outer, Word.Text, Launch, Holder);
     return TypeName::getFullyQualifiedName(T, Context, Policy,
                                            /*WithGlobalNsPrefix=*/MayBeHidden);
   }
@@ -147,7 +148,9 @@ private:
                                 Parameter->getName());
   }
 
-  const Survey &Code;
+  UnitLowering &Outer;
+  const FunctionDecl *Holder;
+  const CUDAKernelCallExpr *Launch;
   const ASTContext &Context;
   PrintingPolicy Policy;
   std::vector<std::pair<QualType, std::string>> Parameters;
@@ -221,8 +224,9 @@ std::optional<size_t> tellingParameters(const Survey &Code,
 
 } // namespace
 
-std::string nameKernel(const Survey &Code, const CUDAKernelCallExpr *Launch,
+std::string nameKernel(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
                        const FunctionDecl *Holder, llvm::StringRef Written) {
+  const Survey &Code = Outer.Code;
   const FunctionDecl *Kernel = Launch->getDirectCallee();
   // A parameter of a function or of a template is one function already.
   if (!Kernel ||
@@ -237,7 +241,7 @@ std::string nameKernel(const Survey &Code, const CUDAKernelCallExpr *Launch,
     if (const auto *Home = dyn_cast<NamespaceDecl>(Kernel->getDeclContext()))
       Text = "::" + Home->getQualifiedNameAsString() + "::" + Text;
 
-  TypeWriter Types(Code, Holder, Launch);
+  TypeWriter Types(Outer, Holder, Launch);
   std::vector<std::string> Pieces;
   if (!isOverloaded(Code, Kernel, Name)) {
     const FunctionTemplateDecl *Template = Kernel->getPrimaryTemplate();

@@ -98,15 +98,6 @@ public:
     }
   }
 
-  void findEscapes() {
-    for (bool Grew = true; std::exchange(Grew, false);)
-      for (auto [Object, Alias] : Aliases)
-        if (Found.Written.contains(Alias)) {
-          Grew |= Found.Written.insert(Object).second;
-          Found.Escaping.insert(Object);
-        }
-  }
-
 private:
   template <class Template> void instances(const Template *D) {
     declaration(D->getTemplatedDecl());
@@ -377,7 +368,7 @@ private:
     if (How.Is >= Use::Escape)
       Found.Escaping.insert(Object);
     if (How.Alias)
-      Aliases.emplace_back(Object, How.Alias);
+      Found.Aliases.emplace_back(Object, How.Alias);
   }
 
   void reference(const DeclRefExpr *E, Use How) {
@@ -431,8 +422,6 @@ private:
   const SourceManager &Sources;
   Spans &Places;
   const FunctionDecl *Current = nullptr;
-  /// An object, and another name for it.
-  std::vector<std::pair<const ValueDecl *, const ValueDecl *>> Aliases;
   llvm::DenseSet<const Decl *> Seen;
   std::vector<std::pair<const FunctionDecl *, const FunctionDecl *>> Calls;
 };
@@ -441,6 +430,15 @@ private:
 
 bool Survey::comesToLaunch(const FunctionDecl *D) const {
   return Launchers.contains(D) || Callers.contains(D);
+}
+
+void Survey::spreadWrites() {
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (auto [Object, Alias] : Aliases)
+      if (Written.contains(Alias)) {
+        Grew |= Written.insert(Object).second;
+        Escaping.insert(Object);
+      }
 }
 
 Survey survey(ASTContext &Context, Spans &Places) {
@@ -453,7 +451,7 @@ Survey survey(ASTContext &Context, Spans &Places) {
       Walk.declaration(D);
     }
   Walk.findCallers();
-  Walk.findEscapes();
+  Found.spreadWrites();
   return Found;
 }
 

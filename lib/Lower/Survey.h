@@ -39,6 +39,9 @@ struct Survey {
   /// Variables that may change once they are initialized, and those of them
   /// that may do so through a pointer, a reference or a closure.
   llvm::DenseSet<const clang::ValueDecl *> Written, Escaping;
+  /// An object, and another name for it.
+  std::vector<std::pair<const clang::ValueDecl *, const clang::ValueDecl *>>
+      Aliases;
   /// Variables that the body of a macro refers to by name.
   llvm::DenseSet<const clang::ValueDecl *> NamedInMacros;
   /// The names that something other than a global declares.
@@ -55,6 +58,8 @@ struct Survey {
   std::vector<Span> TopLevel;
 
   bool comesToLaunch(const clang::FunctionDecl *D) const;
+  /// Lets each object escape that is written under another name.
+  void spreadWrites();
 };
 
 Survey survey(clang::ASTContext &Context, Spans &Places);
