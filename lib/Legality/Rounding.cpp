@@ -2,6 +2,7 @@
 #include "Symbolic/Dependents.h"
 #include "Symbolic/Facts.h"
 #include "Symbolic/ReadOnly.h"
+#include "Symbolic/SharedProducts.h"
 #include "Symbolic/Sums.h"
 #include <deque>
 
@@ -127,7 +128,8 @@ private:
     for (const auto &[Value, From] : Run.Origins)
       if (realStepOf(&From) == RealStep::Routine && Variable.contains(Value))
         Routines.insert(Value->Age);
-    Sums = findAddends(Run);
+    Shared = findSharedProducts(Run);
+    Sums = findAddends(Run, [&](Sym Value) { return mayBeNeutral(Value); });
     for (std::vector<Addend> &Addends : llvm::make_second_range(Sums)) {
       llvm::erase_if(Addends, [&](const Addend &Each) {
         return !Variable.contains(Each.Value);
@@ -159,6 +161,17 @@ private:
     return varies(Value) && llvm::none_of(Changed, [&](const auto &L) {
              return L.OfData.contains(Value);
            });
+  }
+  /// Whether the compiler may see that Value is 0 or 1 in some turn.
+  bool mayBeNeutral(Sym Value) const {
+    if (const Atom Choice = atomOf(Value, Kind::Select))
+      if (isCounted((*Choice)[0]) || (GainsLoop && !varies((*Choice)[0])))
+        return true;
+    const Origin *From = Run.originOf(Value.atom());
+    return isCounted(Value) && (realStepOf(From) == RealStep::Other ||
+                                llvm::none_of(From->Inputs, [](Sym Each) {
+                                  return atomOf(Each, Kind::Parameter);
+                                }));
   }
   /// Whether Value can neither leave Place nor be known ahead.
   bool isAnchored(Sym Value, LoopId Place) const {
@@ -204,6 +217,7 @@ private:
     const bool MovesWhole = !varies(Sum) && !Loaded.contains(Sum);
     return llvm::any_of(It->second, [&](const Addend &Each) {
       return Each.IsChosen || isParted(Each.Value, Sum) ||
+             isSharedByTurns(Each.Value, It->second.size() > 1) ||
              (!MovesWhole && (It->second.size() == 1
                                   ? mayComeApart(Each, From)
                                   : mayLoseToOther(It->second, Each, From)));
@@ -220,6 +234,15 @@ private:
     return BranchesBefore(Product) != BranchesBefore(Sum) ||
            (Next != Routines.end() && *Next < Sum->Age &&
             realStepOf(Run.originOf(Product)) == RealStep::Product);
+  }
+
+  /// A loop with a constant step may be unrolled in part, whatever its length.
+  bool isSharedByTurns(Atom Product, bool HasRival) const {
+    return (Shared.WithOthers.count(Product) ||
+            (HasRival && Shared.WithThemselves.count(Product))) &&
+           llvm::any_of(Changed, [&](const ChangedLoop &L) {
+             return L.Id != NoLoop && L.Varying.contains(Product);
+           });
   }
 
   /// Of a sum's only product.
@@ -285,6 +308,7 @@ private:
   std::set<unsigned> Routines;
   std::map<Atom, std::vector<Addend>> Sums;
   llvm::DenseMap<Atom, unsigned> SumsFed;
+  SharedProducts Shared;
 };
 
 } // namespace

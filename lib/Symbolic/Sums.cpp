@@ -12,13 +12,15 @@ static RealStep stepOfLibrary(const Origin &From) {
   Name.consume_front("builtin_");
   static const llvm::Regex IsFinal("^h?fma|_r[nzud]$"),
       IsCopy("^(make_|[fh]?abs|operator[^-+*/]|nv_bfloat|half|complex|"
-             "cuC(real|imag|onj))|_as_|2(half|bfloat|float|double)"),
+             "cuC(real|imag|onj))|2(half|bfloat|float|double)"),
       IsComplex("^cuC(mul|div|fma|abs)");
   const bool IsWide = !Call.Kids.empty() && Call[0].Is == Op::Pass &&
                       Call[0].Number >= int64_t(2 * sizeof(float));
   if (IsComplex.match(Name) || (IsWide && (Name.starts_with("operator*") ||
                                            Name.starts_with("operator/"))))
     return RealStep::Complex;
+  if (Name.contains("_as_") || (Name == "operator+" && From.Inputs.size() == 1))
+    return RealStep::Other;
   if (Role(Call.Number) != Role::Pure || Call.Ty.isInteger() ||
       IsFinal.match(Name))
     return RealStep::Final;
@@ -27,12 +29,15 @@ static RealStep stepOfLibrary(const Origin &From) {
   if (Name == "operator-" && From.Inputs.size() == 1)
     return RealStep::Negation;
   return llvm::StringSwitch<RealStep>(Name)
-      .Cases({"operator+", "operator+=", "hadd", "hadd2", "cuCadd", "cuCaddf"},
-             RealStep::Sum)
-      .Cases({"operator-", "operator-=", "hsub", "hsub2", "cuCsub", "cuCsubf"},
-             RealStep::Difference)
-      .Cases({"operator*", "operator*=", "hmul", "hmul2"}, RealStep::Product)
-      .Cases({"hneg", "hneg2"}, RealStep::Negation)
+      .StartsWith("operator+", RealStep::Sum)
+      .StartsWith("hadd", RealStep::Sum)
+      .StartsWith("cuCadd", RealStep::Sum)
+      .StartsWith("operator-", RealStep::Difference)
+      .StartsWith("hsub", RealStep::Difference)
+      .StartsWith("cuCsub", RealStep::Difference)
+      .StartsWith("operator*", RealStep::Product)
+      .StartsWith("hmul", RealStep::Product)
+      .StartsWith("hneg", RealStep::Negation)
       .Default(RealStep::Routine);
 }
 
@@ -41,7 +46,9 @@ RealStep realStepOf(const Origin *From) {
     return RealStep::Other;
   if (From->Source->Is == Op::Library)
     return stepOfLibrary(*From);
-  if (From->Source->Ty.isInteger() || From->Source->Ty.Is == Type::Bool)
+  // Any other integer may hold the bits of a product.
+  if ((From->Source->Is == Op::Convert && From->Source->Ty.isInteger()) ||
+      From->Source->Ty.Is == Type::Bool)
     return RealStep::Final;
   if (!From->Source->Ty.isReal() || From->Inputs.size() != 2)
     return RealStep::Other;
@@ -63,7 +70,8 @@ namespace {
 
 class AddendFinder {
 public:
-  explicit AddendFinder(const Trace &Run) : Run(Run) {
+  AddendFinder(const Trace &Run, llvm::function_ref<bool(Sym)> MayBeNeutral)
+      : Run(Run), MayBeNeutral(MayBeNeutral) {
     for (auto [Index, E] : llvm::enumerate(Run.Effects))
       if (E.Is == Effect::Write)
         Writes[withoutOffset(E)].push_back(Index);
@@ -85,9 +93,9 @@ private:
     const Origin *From = Run.originOf(Here.Value);
     const RealStep Step = realStepOf(From);
     if (Step == RealStep::Product || Step == RealStep::Routine)
-      return Found.push_back(Here);
+      Found.push_back(Here);
     if (Step != RealStep::Other && Step != RealStep::Negation)
-      return;
+      return visitPast(*From, Here);
 
     std::vector<Sym> Sources(Here.Value->Operands.begin(),
                              Here.Value->Operands.end());
@@ -104,6 +112,16 @@ private:
     Here.InvolvesMinus |= Step == RealStep::Negation;
     for (Sym Source : Sources)
       visit({Source.atom(), Here.IsChosen, Here.InvolvesMinus});
+  }
+
+  /// Visits what is left in the place of a step that may vanish.
+  void visitPast(const Origin &Step, const Addend &Here) {
+    if (Step.Inputs.size() != 2 || Step.Source->Ty.isInteger() ||
+        Step.Source->Ty.Is == Type::Bool)
+      return;
+    for (unsigned Side : {0, 1})
+      if (MayBeNeutral(Step.Inputs[Side]))
+        visit({Step.Inputs[1 - Side].atom(), true, Here.InvolvesMinus});
   }
 
   /// The values that a load may find from the thread's own writes.
@@ -134,6 +152,7 @@ private:
   }
 
   const Trace &Run;
+  llvm::function_ref<bool(Sym)> MayBeNeutral;
   /// By address less its constant, their indexes in Trace::Effects.
   std::map<Sym, std::vector<size_t>> Writes;
   llvm::SmallPtrSet<Atom, 8> Seen;
@@ -142,8 +161,9 @@ private:
 
 } // namespace
 
-std::map<Atom, std::vector<Addend>> findAddends(const Trace &Run) {
-  AddendFinder Finder(Run);
+std::map<Atom, std::vector<Addend>>
+findAddends(const Trace &Run, llvm::function_ref<bool(Sym)> MayBeNeutral) {
+  AddendFinder Finder(Run, MayBeNeutral);
   std::map<Atom, std::vector<Addend>> Sums;
   for (const auto &[Value, From] : Run.Origins)
     if (llvm::is_contained({RealStep::Sum, RealStep::Difference},

@@ -36,8 +36,10 @@ struct Addend {
 };
 
 /// Each sum or difference that has any. They are followed through locals,
-/// branches, loops and memory that the same thread wrote.
-std::map<Atom, std::vector<Addend>> findAddends(const Trace &Run);
+/// branches, loops and memory that the same thread wrote, and through a step
+/// that vanishes if its other operand is 0 or 1, where that MayBeNeutral.
+std::map<Atom, std::vector<Addend>>
+findAddends(const Trace &Run, llvm::function_ref<bool(Sym)> MayBeNeutral);
 
 } // namespace launchfix
 
