@@ -3,6 +3,7 @@
 #include "Legality/Leaks.h"
 #include "Legality/Rounding.h"
 #include "Legality/ShownRange.h"
+#include "Source/Tokens.h"
 #include "Transform/Steps/Steps.h"
 
 namespace launchfix {
@@ -16,7 +17,32 @@ static Objection checkRounding(const KernelEdit &Edit, const Mapping &Shape) {
   return Edit.Reindexed.empty() ? std::nullopt : checkRoundingOfWiderIndex(Old);
 }
 
+/// The directives in Text that may bear on the code after the kernel.
+static size_t countLastingDirectives(llvm::StringRef Text) {
+  const std::vector<Token> Tokens = tokenize(Text);
+  size_t Count = 0;
+  for (auto [Index, T] : llvm::enumerate(Tokens)) {
+    const bool IsUnroll =
+        Index + 2 < Tokens.size() && Tokens[Index + 2] == "unroll";
+    Count += T == "_Pragma" ||
+             (T.ClangKind == clang::tok::hash && T.StartsLine && !IsUnroll);
+  }
+  return Count;
+}
+
+static Objection checkDirectivesStay(const KernelEdit &Change) {
+  for (const Edit &Each : Change.text())
+    if (countLastingDirectives(Change.Sources->text(Each.Range)) >
+        countLastingDirectives(Each.Text))
+      return Refusal{"the fix would remove a directive from this code; move it "
+                     "out of the statement",
+                     Each.Range};
+  return std::nullopt;
+}
+
 static Resizing ofEdit(Proof Result, KernelEdit Edit) {
+  if (!Result.Flaw)
+    Result.Flaw = checkDirectivesStay(Edit);
   if (Result.isSafe())
     Result.Caveat = checkRounding(Edit, Result.Shape);
   return {std::move(Result), std::move(Edit)};
@@ -208,7 +234,7 @@ std::optional<Resizing> findGridResizing(const Instance &Launch,
   std::optional<Proof> Plain = proveAnyGrid(Launch);
   KernelEdit Edit(Launch, Sources);
   if (!Launch.cooperates() && isEditable(*Launch.Kernel) &&
-      useSecondAxis(Edit)) {
+      useSecondAxis(Edit) && !checkDirectivesStay(Edit)) {
     std::optional<Proof> Spread = proveAnyGrid(Edit.apply());
     if (Spread && Spread->isSafe())
       Spread->Caveat = checkRoundingOfNewSteps(*Launch.Device, Spread->Shape);
@@ -279,7 +305,8 @@ void useStrideLoops(Resizing &Found, bool IsNeeded, SourceFiles &Sources) {
       checkRoundingInNewLoops(*Found.Launch.Device, Dimensions);
   KernelEdit Edit = Found.Edit.value_or(KernelEdit(Found.Launch, Sources));
   Mapping Shape = Found.Shape;
-  if ((Rounding && !IsNeeded) || !wrapInLoops(Edit, Shape))
+  if ((Rounding && !IsNeeded) || !wrapInLoops(Edit, Shape) ||
+      checkDirectivesStay(Edit))
     return;
   if (!Found.Caveat)
     Found.Caveat = Rounding;
