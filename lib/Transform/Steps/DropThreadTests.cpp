@@ -22,9 +22,8 @@ static bool unwrap(KernelEdit &Change, const Node &Guard) {
   SourceFiles &Sources = *Change.Sources;
   const Span Whole = Guard.Where, Body = Guard[1].Where;
   const llvm::StringRef Text = Sources.text(Whole);
-  // Comments, directives and long literals keep their lines as they are.
-  if (!Guard[1].IsWritten || Text.contains('#') || Text.contains("R\"") ||
-      Text.contains('\\') ||
+  // Comments and long literals keep their lines as they are.
+  if (!Guard[1].IsWritten || Text.contains("R\"") || Text.contains('\\') ||
       Sources.text({Whole.File, Guard[0].Where.End, Body.Begin}).contains('/'))
     return false;
   const unsigned Braces = isCompound(Change, Guard[1]);
@@ -32,6 +31,7 @@ static bool unwrap(KernelEdit &Change, const Node &Guard) {
       Sources.text({Body.File, Body.Begin + Braces, Body.End - Braces});
   const unsigned Begin = Body.End - Braces - Inside.ltrim().size(),
                  End = Begin + Inside.trim().size();
+  const std::vector<Token> Tokens = tokenize(Inside.trim(), Begin);
   Change.Replacements.push_back({{Whole.File, Whole.Begin, Begin}, ""});
   if (Braces)
     Change.Replacements.push_back({{Whole.File, End, Body.End}, ""});
@@ -41,7 +41,10 @@ static bool unwrap(KernelEdit &Change, const Node &Guard) {
         Sources.text(Sources.lineOf({Whole.File, Offset, Offset}));
     return Line.size() - Line.ltrim(" \t").size();
   };
-  const unsigned Outer = DepthAt(Whole.Begin), Inner = DepthAt(Begin);
+  // A directive may stand at the margin.
+  const auto Code = llvm::find_if_not(Tokens, std::mem_fn(&Token::InDirective));
+  const unsigned Outer = DepthAt(Whole.Begin),
+                 Inner = Code == Tokens.end() ? Outer : DepthAt(Code->Offset);
   for (unsigned At = Begin; Outer < Inner && At < End; ++At)
     if (Sources.text(Whole.File)[At] == '\n' && DepthAt(At + 1) >= Inner)
       Change.Replacements.push_back(
