@@ -25,8 +25,10 @@ FORMS = [
     ("for (int i = threadIdx.x; i < 4096; i += 256) {@}", "1, 256", 4096),
     (f"for (int i = {X}; i < n; i += 512) {{@}}", "4, 128", 4096),
     (
-        f"int t = {X}; int s = (n + 255) / 256; "
-        "for (int i = t * s; i < min(n, (t + 1) * s); i++) {@}",
+        (
+            f"int t = {X}; int s = (n + 255) / 256; "
+            "for (int i = t * s; i < min(n, (t + 1) * s); i++) {@}"
+        ),
         "2, 128",
         4096,
     ),
@@ -36,8 +38,10 @@ FORMS = [
         4096,
     ),
     (
-        "int r = blockIdx.x; "
-        "for (int c = threadIdx.x; c < n; c += blockDim.x) {int i = r * n + c;@}",
+        (
+            "int r = blockIdx.x; "
+            "for (int c = threadIdx.x; c < n; c += blockDim.x) {int i = r * n + c;@}"
+        ),
         "4, 64",
         1024,
     ),
