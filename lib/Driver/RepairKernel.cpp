@@ -65,7 +65,7 @@ Objection Repairer::capGrid(unsigned D) {
   if (const char *Risk = riskOfEditing(One, Uses->Launches))
     changes(Risk);
   if (!Result.Caveat)
-    Result.Caveat = checkRoundingInNewLoops(*One.Device, D);
+    Result.Caveat = checkRoundingInNewLoops(One, D);
 
   const std::string Limit = std::to_string(MaxGrid[D]);
   // A negative number in a dim3 looks large, and has to go on failing.

@@ -84,7 +84,8 @@ struct ChangedLoop {
 
 class RoundingCheck {
 public:
-  explicit RoundingCheck(const Trace &Run) : Run(Run) {}
+  explicit RoundingCheck(const Instance &Old)
+      : Kernel(*Old.Kernel), Run(*Old.Device) {}
 
   void addLoop(LoopId Id) {
     const Loop &L = Run.Loops[Id];
@@ -128,7 +129,7 @@ private:
     for (const auto &[Value, From] : Run.Origins)
       if (realStepOf(&From) == RealStep::Routine && Variable.contains(Value))
         Routines.insert(Value->Age);
-    Shared = findSharedProducts(Run);
+    Shared = findSharedProducts(Kernel, Run);
     Sums = findAddends(Run, [&](Sym Value) { return mayBeNeutral(Value); });
     for (std::vector<Addend> &Addends : llvm::make_second_range(Sums)) {
       llvm::erase_if(Addends, [&](const Addend &Each) {
@@ -287,6 +288,7 @@ private:
     return llvm::any_of(From.Inputs, [&](Sym Each) { return isCounted(Each); });
   }
 
+  const Function &Kernel;
   const Trace &Run;
   const Dependents Inputs{Run, [this](Atom A) { return isInput(Run, A); }};
   const Dependents Loaded{Run, [this](Atom A) { return isData(Run, A); }};
@@ -313,9 +315,9 @@ private:
 
 } // namespace
 
-Objection checkRoundingOfNewSteps(const Trace &Old, const Mapping &Shape) {
+Objection checkRoundingOfNewSteps(const Instance &Old, const Mapping &Shape) {
   RoundingCheck Check(Old);
-  for (auto [Id, L] : llvm::enumerate(Old.Loops)) {
+  for (auto [Id, L] : llvm::enumerate(Old.Device->Loops)) {
     auto HasFixedStep = [Counter = L.Counter](const LoopVariable &V) {
       return (!Counter || V.Head == Counter) && V.step().current().constant();
     };
@@ -325,7 +327,7 @@ Objection checkRoundingOfNewSteps(const Trace &Old, const Mapping &Shape) {
   return Check.run();
 }
 
-Objection checkRoundingInNewLoops(const Trace &Old,
+Objection checkRoundingInNewLoops(const Instance &Old,
                                   llvm::ArrayRef<unsigned> Dimensions) {
   RoundingCheck Check(Old);
   for (unsigned D : Dimensions)

@@ -13,10 +13,10 @@ namespace launchfix {
 
 /// Where Old may round otherwise if those of Shape.Loops that had a constant
 /// step get one that is known only at run time.
-Objection checkRoundingOfNewSteps(const Trace &Old, const Mapping &Shape);
+Objection checkRoundingOfNewSteps(const Instance &Old, const Mapping &Shape);
 
 /// Where Old may round otherwise inside a new loop along each of Dimensions.
-Objection checkRoundingInNewLoops(const Trace &Old,
+Objection checkRoundingInNewLoops(const Instance &Old,
                                   llvm::ArrayRef<unsigned> Dimensions);
 
 } // namespace launchfix

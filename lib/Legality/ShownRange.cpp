@@ -13,8 +13,9 @@ static Refusal mayRoundOtherwise(const Span &Where) {
 /// Objects if a test may go from just one of the two kernels, and the kernel
 /// has a sum that is sensitive to its branches.
 static Objection
-checkTests(const Trace &Run,
+checkTests(const Instance &Old,
            llvm::function_ref<bool(const Effect &, Sym)> MayBeSettled) {
+  const Trace &Run = *Old.Device;
   const auto First = llvm::find_if(Run.Effects, [&](const Effect &E) {
     if (E.Operation == "switch")
       return MayBeSettled(E, E.Operands[0]);
@@ -25,7 +26,7 @@ checkTests(const Trace &Run,
   });
   const Objection Sum = First == Run.Effects.end()
                             ? std::nullopt
-                            : checkRoundingInNewLoops(Run, {0});
+                            : checkRoundingInNewLoops(Old, {0});
   return Sum ? Objection(mayRoundOtherwise(Sum->Where)) : std::nullopt;
 }
 
@@ -67,14 +68,14 @@ Objection checkRoundingInShownBlock(const Instance &Old) {
         From.Source->Ty.isReal() && OfLength.contains(Value) &&
         !OfThread.contains(Value) && !OfInput.contains(Value))
       return mayRoundOtherwise(From.Where);
-  return checkTests(Run, [&](const Effect &E, Sym Test) {
+  return checkTests(Old, [&](const Effect &E, Sym Test) {
     return (OfThread.contains(Test) || OfLength.contains(Test)) &&
            !OfInput.contains(Test) && !goesBothWays(Old, E, Test);
   });
 }
 
 Objection checkRoundingOfWiderIndex(const Instance &Old) {
-  return checkTests(*Old.Device, [](const Effect &, Sym Test) {
+  return checkTests(Old, [](const Effect &, Sym Test) {
     const Atom Compared = Test.atom();
     return Compared &&
            llvm::any_of(Compared->Operands,

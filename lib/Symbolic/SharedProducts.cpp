@@ -2,6 +2,7 @@
 // products that agree only in the second way may be equal in different turns.
 
 #include "Symbolic/SharedProducts.h"
+#include "IR/Unit.h"
 #include "Symbolic/Dependents.h"
 #include "Symbolic/Sums.h"
 #include <numeric>
@@ -105,9 +106,35 @@ private:
   std::map<Atom, int64_t> Strides;
 };
 
+/// The loads that each turn has to repeat, since the turn before wrote through
+/// a pointer that may lead to the same place.
+std::set<Atom> findRepeatedLoads(const Function &Kernel, const Trace &Run) {
+  auto PlainArrayOf = [&](const Effect &E) {
+    const Atom Array = E.Address.base();
+    return Array && Array->Is == Kind::Parameter &&
+                   Array->Number < Kernel.ParameterCount &&
+                   !Kernel.Variables[Array->Number].IsRestrict
+               ? Array
+               : nullptr;
+  };
+  // The arrays that are written under each path of each loop.
+  std::map<std::pair<LoopId, std::vector<Sym>>, std::set<Atom>> Written;
+  for (const Effect &E : Run.Effects)
+    if (E.Is == Effect::Write && PlainArrayOf(E))
+      Written[{E.Loop, E.Path}].insert(PlainArrayOf(E));
+
+  std::set<Atom> Loads;
+  for (const Effect &E : Run.Effects)
+    if (E.Is == Effect::Read && PlainArrayOf(E) &&
+        llvm::any_of(Written[{E.Loop, E.Path}],
+                     [&](Atom Array) { return Array != PlainArrayOf(E); }))
+      Loads.insert(E.Result.atom());
+  return Loads;
+}
+
 } // namespace
 
-SharedProducts findSharedProducts(const Trace &Run) {
+SharedProducts findSharedProducts(const Function &Kernel, const Trace &Run) {
   std::vector<Atom> Values;
   for (const auto &[Value, From] : Run.Origins)
     if (From.Is == Origin::Loaded ||
@@ -116,6 +143,7 @@ SharedProducts findSharedProducts(const Trace &Run) {
   llvm::sort(Values, [](Atom A, Atom B) { return A->Age < B->Age; });
 
   const Turns Loops(Run);
+  const std::set<Atom> Repeated = findRepeatedLoads(Kernel, Run);
   Numbering Exact, Loose;
   std::map<Sym, std::set<Sym>> Versions;
   for (Atom Value : Values) {
@@ -123,7 +151,9 @@ SharedProducts findSharedProducts(const Trace &Run) {
     std::vector<Sym> AsIs, InAnyTurn;
     for (Sym Input : From.Inputs) {
       AsIs.push_back(Exact.of(Input));
-      InAnyTurn.push_back(Loops.withoutTurn(Loose.of(Input)));
+      InAnyTurn.push_back(Repeated.count(Value)
+                              ? AsIs.back()
+                              : Loops.withoutTurn(Loose.of(Input)));
     }
     Exact.add(Value, From, std::move(AsIs));
     Loose.add(Value, From, std::move(InAnyTurn));

@@ -16,7 +16,7 @@ struct SharedProducts {
   std::set<Atom> WithThemselves;
 };
 
-SharedProducts findSharedProducts(const Trace &Run);
+SharedProducts findSharedProducts(const Function &Kernel, const Trace &Run);
 
 } // namespace launchfix
 

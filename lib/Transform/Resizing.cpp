@@ -10,7 +10,7 @@ namespace launchfix {
 
 static Objection checkRounding(const KernelEdit &Edit, const Mapping &Shape) {
   const Instance &Old = Edit.Original;
-  if (Objection InLoops = checkRoundingOfNewSteps(*Old.Device, Shape))
+  if (Objection InLoops = checkRoundingOfNewSteps(Old, Shape))
     return InLoops;
   if (Edit.PacksWarps || Edit.SplitsIndex)
     return checkRoundingInShownBlock(Old);
@@ -237,7 +237,7 @@ std::optional<Resizing> findGridResizing(const Instance &Launch,
       useSecondAxis(Edit) && !checkDirectivesStay(Edit)) {
     std::optional<Proof> Spread = proveAnyGrid(Edit.apply());
     if (Spread && Spread->isSafe())
-      Spread->Caveat = checkRoundingOfNewSteps(*Launch.Device, Spread->Shape);
+      Spread->Caveat = checkRoundingOfNewSteps(Launch, Spread->Shape);
     const ItemAxis *Inner = Spread ? Spread->Shape.along(1) : nullptr;
     // A grid that may change already is worth no test at run time.
     if (Inner && Inner->strides() && !Inner->IsCovered &&
@@ -301,8 +301,7 @@ void useStrideLoops(Resizing &Found, bool IsNeeded, SourceFiles &Sources) {
   for (const ItemAxis &Along : Found.Shape.axes())
     if (Along.isResized())
       Dimensions.push_back(Along.Dimension);
-  const Objection Rounding =
-      checkRoundingInNewLoops(*Found.Launch.Device, Dimensions);
+  const Objection Rounding = checkRoundingInNewLoops(Found.Launch, Dimensions);
   KernelEdit Edit = Found.Edit.value_or(KernelEdit(Found.Launch, Sources));
   Mapping Shape = Found.Shape;
   if ((Rounding && !IsNeeded) || !wrapInLoops(Edit, Shape) ||
