@@ -39,8 +39,9 @@ def check(text):
         text = re.sub(unexpanded, "", text)
     names = set(re.findall(r"\b[A-Za-z_]\w*", text))
     plain = {name for name in names if not is_taken(name) and not re.fullmatch(OURS, name)}
-    # Leak checkers make a macro of `new`, and Clang expands the words of a pragma.
-    plain |= {"new", "push", "pop"}
+    # Programs redefine `static`, `int` and `new`, and Clang expands the words of a pragma.
+    plain |= (names & {*KEYWORDS.split(), "dim3"}) - {"defined"}
+    plain |= {"push", "pop"}
     assert plain == set(shielded), plain ^ set(shielded)
     # BLAS and its relatives are built with -DAdd_.
     assert "Add_" not in names
