@@ -2,6 +2,7 @@
 #include "Driver/ChooseFixes.h"
 #include "Driver/Verify.h"
 #include "Program/LoadProgram.h"
+#include "Program/Program.h"
 #include "Project/FileKind.h"
 #include "Project/FindSources.h"
 #include "Project/KernelHosts.h"
@@ -14,6 +15,7 @@
 #include "Source/RelativePaths.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/WithColor.h"
 
@@ -246,6 +248,11 @@ static bool usesHelperInHeader(const Fix &Offered) {
                 [](const Span &Use) { return !isCudaSource(Use.File); });
 }
 
+static bool isInCOrFortran(StringRef File) {
+  static const Regex Extension(R"(\.(c|[fF](or|OR|pp|PP|[0-9]{2})?|cuf|CUF)$)");
+  return Extension.match(File);
+}
+
 ProjectLayout Inspection::layout() {
   ProjectLayout Project;
   Project.RootOf = [this](StringRef File) {
@@ -261,6 +268,10 @@ ProjectLayout Inspection::layout() {
   };
   Project.MayEdit = Asked.Planning.MayEdit;
   Project.AppliesUnsafeFixes = Asked.Planning.UnsafeFixes;
+  Project.ServesOtherLanguage = [this](StringRef File) {
+    return !isCudaSource(File) &&
+           any_of(Code->wholeRepository().includersOf(File), isInCOrFortran);
+  };
   Project.Includers = Files;
   if (any_of(Result.Fixes, usesHelperInHeader))
     for (const std::string &File : listRepository(FS, Root))

@@ -235,9 +235,11 @@ Expected<Patch> provideHelper(StringRef Name, const Span &Uses,
     if (Spelling.find_first_of("\"\r\n") != std::string::npos)
       return createStringError("the path of the helper cannot be written in "
                                "an #include; choose another with --header");
-    Needs.Edits.push_back(Name == HelperName
-                              ? placeInclude(Spelling, Uses, Sources)
-                              : placeOpenClInclude(Spelling, Uses, Sources));
+    Needs.Edits.push_back(
+        Name == HelperName
+            ? placeInclude(Spelling, Uses, Sources,
+                           Project.ServesOtherLanguage(Uses.File))
+            : placeOpenClInclude(Spelling, Uses, Sources));
   }
   for (const std::string &LinkFolder : Project.LinkFolders.lookup(Uses.File)) {
     std::string Copy = resolvePath(Spelling, LinkFolder);

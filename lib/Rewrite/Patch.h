@@ -37,6 +37,9 @@ struct ProjectLayout {
   std::function<bool(llvm::StringRef File)> MayEdit = [](llvm::StringRef) {
     return true;
   };
+  /// Whether a source in C or Fortran includes File.
+  std::function<bool(llvm::StringRef File)> ServesOtherLanguage =
+      [](llvm::StringRef) { return false; };
   /// The files that may include those being fixed.
   std::vector<std::string> Includers;
   /// For a file, the folders from which a symbolic link leads to it. A compiler

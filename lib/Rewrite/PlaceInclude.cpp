@@ -15,6 +15,9 @@ static constexpr StringLiteral SignOfOpenCl = "CL_SUCCESS";
 /// NVRTC has no helper to include, and compiles no launch.
 static constexpr StringLiteral SignOfNvrtc = "__CUDACC_RTC__";
 
+/// C89 and Fortran would take the helper's comments for code.
+static constexpr StringLiteral SignOfCxx = "__cplusplus";
+
 /// The directive, without its `#`, that selects the #else of Line.
 static std::string oppositeOf(const DirectiveLine &Line) {
   if (Line.Name == "if")
@@ -80,7 +83,8 @@ bool serves(const DirectiveLine &Include, const Span &Uses,
   for (size_t At = 1; At + 1 < Lines.size(); ++At)
     if (Lines[At].End == Include.End && Lines[At + 1].Name == "endif" &&
         ((Lines[At - 1].Name == "ifdef" &&
-          Lines[At - 1].Operand == SignOfOpenCl) ||
+          (Lines[At - 1].Operand == SignOfOpenCl ||
+           Lines[At - 1].Operand == SignOfCxx)) ||
          (Lines[At - 1].Name == "ifndef" &&
           Lines[At - 1].Operand == SignOfNvrtc) ||
          (Lines[At - 1].Name + " " + Lines[At - 1].Rest).str() ==
@@ -143,7 +147,8 @@ static bool isHiddenFromNvrtc(unsigned Place, const Span &Uses,
   return Uses.Begin < BranchEnd;
 }
 
-Edit placeInclude(StringRef Path, const Span &Uses, SourceFiles &Sources) {
+Edit placeInclude(StringRef Path, const Span &Uses, SourceFiles &Sources,
+                  bool ServesOthers) {
   Outline Layout = outline(Sources.text(Uses.File));
   ArrayRef<DirectiveLine> Leading =
       ArrayRef(Layout.Directives).take_while([](const DirectiveLine &Line) {
@@ -154,10 +159,12 @@ Edit placeInclude(StringRef Path, const Span &Uses, SourceFiles &Sources) {
   const std::optional<unsigned> After = afterIncludes(Leading, Uses);
   const std::optional<unsigned> Guard = afterGuard(Leading, Uses);
   const unsigned At = After.value_or(Guard.value_or(Layout.Start));
-  const std::string Condition =
+  std::string Condition =
       isHiddenFromNvrtc(After.value_or(0), Uses, Layout.Directives)
           ? "ifndef " + SignOfNvrtc.str()
           : conditionOf(Uses, At, Layout.Directives);
+  if (Condition.empty() && ServesOthers)
+    Condition = "ifdef " + SignOfCxx.str();
   if (!Condition.empty())
     Text = "#" + Condition + Break + Text + "#endif" + Break;
   if (After)

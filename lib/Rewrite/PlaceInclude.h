@@ -19,8 +19,10 @@ bool serves(const DirectiveLine &Include, const Span &Uses,
 
 /// Inserts an #include of Path that reaches Uses: after the leading run of
 /// includes, else after `#pragma once`, the include guard or the opening
-/// comment. That is ahead of all code, and so never inside braces.
-Edit placeInclude(llvm::StringRef Path, const Span &Uses, SourceFiles &Sources);
+/// comment. That is ahead of all code, and so never inside braces. ServesOthers
+/// says that C or Fortran includes the file too.
+Edit placeInclude(llvm::StringRef Path, const Span &Uses, SourceFiles &Sources,
+                  bool ServesOthers = false);
 
 /// The same for launchfix_cl.h, which must follow OpenCL's header, and so goes
 /// after the last header that may bring that.
