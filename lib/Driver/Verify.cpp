@@ -36,6 +36,51 @@ Objection findReplacedWord(const Fix &Change, Program &Code, FlagUses &Flags) {
   return std::nullopt;
 }
 
+/// The tokens that Each adds, with a comma for each copy of a text that Change
+/// replaces.
+std::vector<llvm::StringRef> ownTokens(const Edit &Each, const Fix &Change,
+                                       SourceFiles &Sources) {
+  auto TextsOf = [](llvm::StringRef Code) {
+    std::vector<llvm::StringRef> Texts;
+    llvm::transform(tokenize(Code), std::back_inserter(Texts),
+                    std::mem_fn(&Token::Text));
+    return Texts;
+  };
+  std::vector<llvm::StringRef> Own = TextsOf(Each.Text);
+  for (const Edit &Other : Change.Edits) {
+    const std::vector<llvm::StringRef> Old = TextsOf(Sources.text(Other.Range));
+    for (auto At = Own.begin();
+         Old.size() > 1 && (At = std::search(At, Own.end(), Old.begin(),
+                                             Old.end())) != Own.end();)
+      At = Own.insert(Own.erase(At, At + Old.size()), ",") + 1;
+  }
+  return Own;
+}
+
+/// A build that only gives a macro another value is not parsed, so the fix's
+/// `3 * N` would meet -DN=1024+2 unseen.
+Objection findLooseOperand(const Fix &Change, Program &Code, FlagUses &Flags) {
+  for (const Edit &Each : Change.Edits) {
+    const auto Own = ownTokens(Each, Change, Code.sources());
+    for (auto [At, Word] : llvm::enumerate(Own)) {
+      const Span Value = Flags.findLooseValue(Each.Range.File, Word);
+      const bool IsWhole =
+          (At == 0 || llvm::is_contained({"(", ",", "="}, Own[At - 1])) &&
+          (At + 1 == Own.size() ||
+           llvm::is_contained({")", ",", ";"}, Own[At + 1]));
+      auto HasMacro = [&, Word = Word](const Unit *In) {
+        return llvm::binary_search(In->Macros, Word);
+      };
+      if (Value && !IsWhole && llvm::any_of(Code.units(), HasMacro))
+        return Refusal{"it computes with '" + Word.str() +
+                           "', and this value would not stay one operand; put "
+                           "it in parentheses",
+                       Value};
+    }
+  }
+  return std::nullopt;
+}
+
 Failures tryFixes(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
                   const std::set<size_t> &Chosen, Program &Code,
                   const ParseOptions &Options, SourceFiles &Sources) {
@@ -55,6 +100,9 @@ Failures tryFixes(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
   for (size_t Index : Chosen)
     if (Objection Clash = findReplacedWord(Result.Fixes[Index], Code, Flags))
       Failed.try_emplace(Index, *Clash);
+    else if (Objection Loose =
+                 findLooseOperand(Result.Fixes[Index], Code, Flags))
+      Failed.try_emplace(Index, *Loose);
   if (Failed.empty())
     Failed =
         Trial(Changes, Result, Chosen, Code, Unfixed, New, Sources, Patched)

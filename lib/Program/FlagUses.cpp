@@ -5,6 +5,7 @@
 #include "Source/Paths.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -43,6 +44,25 @@ static StringRef valueIn(StringRef Rest, bool IsQuoted) {
   const StringRef Word = Rest.take_until(isSpace);
   const size_t Quotes = IsQuoted + Word.count('"') + Word.count('\'');
   return Quotes % 2 || Word.count('(') > Word.count(')') ? Rest : Word;
+}
+
+/// Whether Value has a binary operator outside parentheses. It may go on past
+/// its closing quote or bracket.
+static bool isLoose(StringRef Value) {
+  Value = Value.ltrim(" \\\"'+-").take_until([](char C) {
+    return StringRef("\"';,").contains(C);
+  });
+  // A space ends the value, unless an operator follows and not the next flag.
+  static const Regex Operator("^(-| *([+*/%<>&|^?]|-[ 0-9(]))");
+  int Depth = 0;
+  for (auto [At, C] : enumerate(Value)) {
+    Depth += (C == '(') - (C == ')');
+    if (Depth == 0 && !isInWord(C) && Operator.match(Value.substr(At)))
+      return true;
+    if (Depth < 0 || (Depth == 0 && isSpace(C)))
+      break;
+  }
+  return false;
 }
 
 /// Whether the word that follows Before is in a comment, or is only the name of
@@ -131,6 +151,8 @@ void FlagUses::readScript(StringRef Script) {
       Spellers[Word].push_back(Made);
     if (IsOpen || !isWrittenOut(Value))
       Open.push_back(Made);
+    if (isLoose(Value))
+      Loose[Macro].push_back(Made.Where);
   };
 
   // Where a script lists definitions, or adds the -D itself, they need none.
@@ -304,6 +326,14 @@ bool FlagUses::reaches(StringRef File, StringRef Name) {
     };
     return Uses(File) || any_of(Parts, Uses);
   }));
+}
+
+Span FlagUses::findLooseValue(StringRef File, StringRef Macro) {
+  readAll();
+  for (const Span &Where : Loose.lookup(Macro))
+    if (areOfOneProject(File, Where.File))
+      return Where;
+  return {};
 }
 
 Span FlagUses::findMacro(StringRef File, StringRef Word) {

@@ -31,6 +31,10 @@ public:
   /// Where a flag or a forced header makes Word a macro in a build of File.
   Span findMacro(llvm::StringRef File, llvm::StringRef Word);
 
+  /// Where a script gives Macro a value such as `1<<20`, which is no single
+  /// operand, in a build of File.
+  Span findLooseValue(llvm::StringRef File, llvm::StringRef Macro);
+
 private:
   struct Definition {
     std::string Macro;
@@ -61,6 +65,8 @@ private:
   std::vector<Definition> Open;
   /// What is surely a macro of the compiler's, and not a setting of a script.
   llvm::StringMap<std::vector<Span>> Macros;
+  /// The definitions whose values have an operator outside parentheses.
+  llvm::StringMap<std::vector<Span>> Loose;
   llvm::StringMap<std::vector<llvm::StringRef>> Offers;
 };
 
