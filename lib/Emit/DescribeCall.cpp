@@ -327,7 +327,9 @@ void equateCounts(const HelperCall &Kept, HelperCall &Other,
   std::vector<std::string> Tests;
   for (auto [Own, Theirs] :
        llvm::drop_begin(llvm::zip(Kept.Arguments, Other.Arguments)))
-    if (Own != Theirs && IsWord(Own) && IsWord(Theirs))
+    // A test of two numbers would never pass.
+    if (Own != Theirs && IsWord(Own) && IsWord(Theirs) &&
+        (!llvm::isDigit(Own.front()) || !llvm::isDigit(Theirs.front())))
       Tests.push_back(Own + " == " + std::exchange(Theirs, Own));
   if (Tests.empty())
     return;

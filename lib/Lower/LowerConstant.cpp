@@ -2,6 +2,7 @@
 // that a rewrite says `N` where the user did, and so that no proof rests on a
 // value that another build may change.
 
+#include "Lower/IdentifyFunction.h"
 #include "Lower/LostDeclarations.h"
 #include "Lower/Lowering.h"
 #include "Lower/Settings.h"
@@ -30,6 +31,37 @@ static bool isConstant(const Node &Value) {
           N.Is == Op::Choose || isOperator(N.Is);
   });
   return Is;
+}
+
+/// Whether T holds a library's class that may grow with its version or its
+/// options. Vectors, complex numbers and the states of generators do not.
+static bool holdsLibraryObject(UnitLowering &Outer, QualType T) {
+  constexpr unsigned LargestNumber = 64;
+  T = Outer.Context.getBaseElementType(T);
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->isInvalidDecl())
+    return false;
+  if (!Outer.Places.isUserCode(Class->getLocation()) &&
+      standardClassName(T) != "array")
+    return Class->hasNonTrivialDestructor() ||
+           nameOf(Class).starts_with("cuda") ||
+           Outer.typeOf(T).Size > LargestNumber;
+  auto Holds = [&](QualType Part) { return holdsLibraryObject(Outer, Part); };
+  return llvm::any_of(
+             Class->fields(),
+             [&](const FieldDecl *Each) { return Holds(Each->getType()); }) ||
+         llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Each) {
+           return Holds(Each.getType());
+         });
+}
+
+/// Whether it is the size of a name that the compiler words, such as __FILE__.
+static bool sizesMadeString(const UnaryExprOrTypeTraitExpr *Size) {
+  const Expr *Operand = Size->isArgumentType()
+                            ? nullptr
+                            : Size->getArgumentExpr()->IgnoreParens();
+  return isa_and_nonnull<PredefinedExpr, StringLiteral>(Operand) &&
+         (isa<PredefinedExpr>(Operand) || Operand->getBeginLoc().isMacroID());
 }
 
 /// Whether another build could give a type that is spelled in Text another
@@ -134,7 +166,9 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
 
   if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
     if (Span Text = Outer.Places.spelled(E->getSourceRange());
-        isConfigurable(Outer, Size->getTypeOfArgument(), Text))
+        isConfigurable(Outer, Size->getTypeOfArgument(), Text) ||
+        holdsLibraryObject(Outer, Size->getTypeOfArgument()) ||
+        sizesMadeString(Size))
       return named(Op::Setting, Text ? Outer.Places.text(Text) : "a size",
                    std::move(Value));
   if (const auto *T = sizedParameter(E); T && Result.IsKernel && !Borrowing)
