@@ -89,6 +89,9 @@ static bool wrapsScalar(const CXXConstructExpr *E) {
 
 /// The first use of a variable may be what initializes it.
 static Freedom::Kind ofUse(const ValueDecl *D) {
+  if (const auto *Part = dyn_cast<BindingDecl>(D);
+      Part && Part->getDecomposedDecl())
+    D = Part->getDecomposedDecl();
   const auto *Variable = dyn_cast<VarDecl>(D);
   if (!Variable || Variable->isLocalVarDeclOrParm())
     return Freedom::Drop;
