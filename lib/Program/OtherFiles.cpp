@@ -145,10 +145,15 @@ Objection Program::findUnseenInstance(const Span &Place) {
     const std::set<std::string> Names = withWrappers(AllFiles, In, Through);
     if (Objection Lost = findLostUse(In, Names, Place))
       return Lost;
-    if (!WithInstance.count(Main))
-      for (const std::string &Name : Names)
-        if (Objection Use = findSkippedUse(AllFiles, In, Name, Place.File))
+    if (WithInstance.count(Main))
+      continue;
+    for (const std::string &Name : Names) {
+      if (Objection Use = findSkippedUse(AllFiles, In, Name, Place.File))
+        return Use;
+      if (llvm::binary_search(In.Macros, Name))
+        if (Objection Use = findUseInArgument(AllFiles, In, Name))
           return Use;
+    }
   }
   return std::nullopt;
 }

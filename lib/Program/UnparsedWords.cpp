@@ -77,6 +77,24 @@ Objection findSkippedUse(Repository &Files, const Unit &In,
   return std::nullopt;
 }
 
+Objection findUseInArgument(Repository &Files, const Unit &In,
+                            llvm::StringRef Name) {
+  for (const std::string &File : partsWith(Files, In, Name)) {
+    const llvm::ArrayRef<Token> Tokens = Files.tokensOf(File);
+    size_t ArgumentsEnd = 0;
+    for (auto [At, T] : llvm::enumerate(Tokens)) {
+      if (At < ArgumentsEnd && T == Name)
+        return Refusal{"another macro is given '" + Name.str() +
+                           "' here, and does not run it as a launch",
+                       Files.placeOf(File, T)};
+      if (At > ArgumentsEnd && T == "(" && !T.InDirective &&
+          llvm::binary_search(In.Macros, Tokens[At - 1].Text))
+        ArgumentsEnd = closingBracket(Tokens, At);
+    }
+  }
+  return std::nullopt;
+}
+
 Objection findLostUse(const Unit &In, const std::set<std::string> &Names,
                       const Span &Place) {
   for (const LostUse &Use : In.Lost)

@@ -17,6 +17,11 @@ std::set<std::string> withWrappers(Repository &Files, const Unit &In,
 Objection findSkippedUse(Repository &Files, const Unit &In,
                          llvm::StringRef Name, llvm::StringRef Home);
 
+/// A macro Name among the arguments of another. Where that makes no launch, the
+/// other may quote it, or run it in another build.
+Objection findUseInArgument(Repository &Files, const Unit &In,
+                            llvm::StringRef Name);
+
 /// A use that an error hides, of one of Names or of a template around Place.
 Objection findLostUse(const Unit &In, const std::set<std::string> &Names,
                       const Span &Place);
