@@ -26,15 +26,7 @@ public:
         Context(Holder->getASTContext()), Policy(Context.getPrintingPolicy()) {
     Policy.SuppressUnwrittenScope = true;
     for (const Expr *Argument : Launch->arguments())
-      if (const auto *Name =
-              dyn_cast<DeclRefExpr>(Argument->IgnoreUnlessSpelledInSource()))
-        if (const CXXRecordDecl *Class = Name->getType()->getAsCXXRecordDecl())
-          if (Class->isLambda() && !isa<ParmVarDecl>(Name->getDecl()) &&
-              Name->getDecl()->getType().getCanonicalType() ==
-                  Argument->getType().getCanonicalType())
-            Parameters.emplace_back(
-                Argument->getType().getCanonicalType(),
-                "decltype(" + Name->getDecl()->getNameAsString() + ")");
+      bindLambda(Argument);
     for (const DeclContext *Scope = Holder; Scope; Scope = Scope->getParent()) {
       if (const auto *F = dyn_cast<FunctionDecl>(Scope);
           F && F->getPrimaryTemplate() && F->isTemplateInstantiation())
@@ -71,6 +63,9 @@ public:
   /// The type of a kernel's parameter. Where a macro spells it, as one that
   /// chooses between CUDA and HIP does, another build has another type.
   std::string write(QualType T, TypeLoc Written) {
+    for (const auto &[Lambda, Name] : ConstLambdas)
+      if (Lambda == T.getCanonicalType())
+        return Name;
     if (!Written)
       return write(T);
     Written = Written.getUnqualifiedLoc();
@@ -115,6 +110,21 @@ private:
                                            /*WithGlobalNsPrefix=*/MayBeHidden);
   }
 
+  void bindLambda(const Expr *Argument) {
+    const auto *Name =
+        dyn_cast<DeclRefExpr>(Argument->IgnoreUnlessSpelledInSource());
+    const CXXRecordDecl *Class =
+        Name ? Name->getType()->getAsCXXRecordDecl() : nullptr;
+    if (!Class || !Class->isLambda() || isa<ParmVarDecl>(Name->getDecl()))
+      return;
+    const QualType Declared = Name->getDecl()->getType().getCanonicalType(),
+                   Passed = Argument->getType().getCanonicalType();
+    if (Declared == Passed || Declared == Passed.withConst())
+      (Declared == Passed ? Parameters : ConstLambdas)
+          .emplace_back(Passed,
+                        "decltype(" + Name->getDecl()->getNameAsString() + ")");
+  }
+
   /// The local aliases that the launch itself names, such as the scalar_t that
   /// each case of a dispatching macro declares.
   void bindAliases(const Stmt *S) {
@@ -154,6 +164,8 @@ private:
   const ASTContext &Context;
   PrintingPolicy Policy;
   std::vector<std::pair<QualType, std::string>> Parameters;
+  /// Their names add a `const`, which only a list of parameters ignores.
+  std::vector<std::pair<QualType, std::string>> ConstLambdas;
 };
 
 /// A library may declare functions that this parse has not seen. A test looks
@@ -266,6 +278,7 @@ std::string nameKernel(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
   }
 
   Pieces.clear();
+  Types.Failed = false;
   std::optional<size_t> Telling = tellingParameters(Code, Kernel);
   for (auto [T, Parameter] : llvm::zip(
            Kernel->getType()->castAs<FunctionProtoType>()->getParamTypes(),
