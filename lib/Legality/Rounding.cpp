@@ -65,6 +65,29 @@ bool isData(const Trace &Run, Atom A) {
   return Run.originOf(A) && isInput(Run, A);
 }
 
+Dependents dependentsOfRoutines(const Trace &Run) {
+  return {Run, [&Run](Atom A) {
+            return realStepOf(Run.originOf(A)) == RealStep::Routine;
+          }};
+}
+
+/// A difference is fused late, and only if no routine has been scheduled
+/// between it and its product. Any edit may change that order.
+bool mayBeOvertaken(const Trace &Run, const Addend &Each, const Origin &Sum,
+                    const Dependents &OfRoutine) {
+  auto FollowsRoutine = [&](Sym Value) { return OfRoutine.contains(Value); };
+  return realStepOf(Run.originOf(Each.Value)) == RealStep::Product &&
+         (Each.IsNegated || realStepOf(&Sum) == RealStep::Difference) &&
+         llvm::count_if(Sum.Inputs, FollowsRoutine) >
+             int(FollowsRoutine(Each.Value));
+}
+
+Refusal mayRoundOtherwise(const Span &Where) {
+  return {"a floating-point value may round differently in its last bit once "
+          "the kernel is edited",
+          Where};
+}
+
 /// A loop that the edit adds, or gives another step.
 struct ChangedLoop {
   ChangedLoop(const Trace &Run, LoopId Id, std::function<bool(Atom)> IsCounter)
@@ -110,9 +133,7 @@ public:
     for (const auto &[Value, From] : Run.Origins)
       if ((!First || From.Where < First->Where) && isInChangedLoop(From.Loop) &&
           (mayBeFolded(Value) || mayFuseOtherwise(Value)))
-        First = {"a floating-point value may round differently in its last "
-                 "bit once the kernel's loops change",
-                 From.Where};
+        First = mayRoundOtherwise(From.Where);
     return First;
   }
 
@@ -133,7 +154,9 @@ private:
     Sums = findAddends(Run, [&](Sym Value) { return mayBeNeutral(Value); });
     for (std::vector<Addend> &Addends : llvm::make_second_range(Sums)) {
       llvm::erase_if(Addends, [&](const Addend &Each) {
-        return !Variable.contains(Each.Value);
+        // An operation on halves is inline PTX, which is not worked out.
+        const Origin *From = Run.originOf(Each.Value);
+        return !Variable.contains(Each.Value) && From->Source->Ty.isReal();
       });
       for (const Addend &Each : Addends)
         ++SumsFed[Each.Value];
@@ -179,13 +202,11 @@ private:
     return inAllAround(
         Place, [&](const ChangedLoop &L) { return L.OfData.contains(Value); });
   }
-  /// Whether E is a branch that peeling, unrolling or unswitching could remove
-  /// from one of the two kernels alone.
+  /// Whether E is a branch that the compiler could remove from one of the two
+  /// kernels alone.
   bool isLoose(const Effect &E) const {
-    if (!E.isControl())
-      return false;
-    if (GainsLoop)
-      return !isAnchored(E.Operands[0], E.Loop);
+    if (!E.isControl() || GainsLoop)
+      return E.isControl();
     return isCounted(E.Operands[0]) &&
            (E.Is == Effect::Branch || !isChanged(E.Loop));
   }
@@ -218,10 +239,11 @@ private:
     const bool MovesWhole = !varies(Sum) && !Loaded.contains(Sum);
     return llvm::any_of(It->second, [&](const Addend &Each) {
       return Each.IsChosen || isParted(Each.Value, Sum) ||
+             mayBeOvertaken(Run, Each, From, OfRoutine) ||
              isSharedByTurns(Each.Value, It->second.size() > 1) ||
-             (!MovesWhole && (It->second.size() == 1
-                                  ? mayComeApart(Each, From)
-                                  : mayLoseToOther(It->second, Each, From)));
+             (!MovesWhole &&
+              (It->second.size() == 1 ? mayComeApart(Each, From)
+                                      : mayLoseToOther(Each, From)));
     });
   }
 
@@ -255,19 +277,18 @@ private:
     const bool MayVanish = SumsFed.lookup(Only.Value) > 1 &&
                            hasCountedInput(Sum) &&
                            (GainsLoop || LooseBranches.back() > 0);
-    return (GainsLoop && MayBeHoisted) || MayVanish;
+    return ((GainsLoop || !Routines.empty()) && MayBeHoisted) || MayVanish;
   }
 
   /// Of one of several products. Which is fused depends on where each is
   /// computed, and a factor of 0 or 1 in a peeled turn leaves none to fuse.
-  bool mayLoseToOther(llvm::ArrayRef<Addend> All, const Addend &One,
-                      const Origin &Sum) const {
-    if (SumsFed.lookup(One.Value) > 1)
+  bool mayLoseToOther(const Addend &One, const Origin &Sum) const {
+    if (SumsFed.lookup(One.Value) > 1 || One.IsNegated)
       return true;
     // Loops that were there hoist what they did, and a plain sum is fused
     // before anything is scheduled.
-    if (!GainsLoop && LooseBranches.back() == 0 &&
-        llvm::none_of(All, std::mem_fn(&Addend::InvolvesMinus)))
+    if (!GainsLoop && LooseBranches.back() == 0 && Routines.empty() &&
+        realStepOf(&Sum) == RealStep::Sum)
       return false;
     return !isAnchored(One.Value, Sum.Loop) ||
            hasCountedInput(*Run.originOf(One.Value));
@@ -291,6 +312,7 @@ private:
   const Function &Kernel;
   const Trace &Run;
   const Dependents Inputs{Run, [this](Atom A) { return isInput(Run, A); }};
+  const Dependents OfRoutine = dependentsOfRoutines(Run);
   const Dependents Loaded{Run, [this](Atom A) { return isData(Run, A); }};
   const Dependents Variable{
       Run, [this](Atom A) { return isInput(Run, A) || loopOf(Run, A); }};
@@ -325,6 +347,21 @@ Objection checkRoundingOfNewSteps(const Instance &Old, const Mapping &Shape) {
       Check.addLoop(Id);
   }
   return Check.run();
+}
+
+Objection checkRoundingBehindNewGuard(const Instance &Old) {
+  const Trace &Run = *Old.Device;
+  const Dependents OfRoutine = dependentsOfRoutines(Run);
+  Objection First;
+  for (const auto &[Sum, Addends] :
+       findAddends(Run, [](Sym) { return false; })) {
+    const Origin &From = *Run.originOf(Sum);
+    for (const Addend &Each : Addends)
+      if ((!First || From.Where < First->Where) &&
+          mayBeOvertaken(Run, Each, From, OfRoutine))
+        First = mayRoundOtherwise(From.Where);
+  }
+  return First;
 }
 
 Objection checkRoundingInNewLoops(const Instance &Old,

@@ -15,6 +15,9 @@ namespace launchfix {
 /// step get one that is known only at run time.
 Objection checkRoundingOfNewSteps(const Instance &Old, const Mapping &Shape);
 
+/// Where Old may round otherwise once its body is behind a test.
+Objection checkRoundingBehindNewGuard(const Instance &Old);
+
 /// Where Old may round otherwise inside a new loop along each of Dimensions.
 Objection checkRoundingInNewLoops(const Instance &Old,
                                   llvm::ArrayRef<unsigned> Dimensions);

@@ -81,7 +81,7 @@ public:
     Found.clear();
     for (Sym Operand : Sum.Inputs) {
       Seen.clear();
-      visit({Operand.atom(), false, realStepOf(&Sum) == RealStep::Difference});
+      visit({Operand.atom()});
     }
     return Found;
   }
@@ -109,9 +109,9 @@ private:
       Sources = From->Inputs;
       Here.IsChosen |= From->Is != Origin::Computed;
     }
-    Here.InvolvesMinus |= Step == RealStep::Negation;
+    Here.IsNegated |= Step == RealStep::Negation;
     for (Sym Source : Sources)
-      visit({Source.atom(), Here.IsChosen, Here.InvolvesMinus});
+      visit({Source.atom(), Here.IsChosen, Here.IsNegated});
   }
 
   /// Visits what is left in the place of a step that may vanish.
@@ -121,7 +121,7 @@ private:
       return;
     for (unsigned Side : {0, 1})
       if (MayBeNeutral(Step.Inputs[Side]))
-        visit({Step.Inputs[1 - Side].atom(), true, Here.InvolvesMinus});
+        visit({Step.Inputs[1 - Side].atom(), true, Here.IsNegated});
   }
 
   /// The values that a load may find from the thread's own writes.

@@ -31,8 +31,7 @@ struct Addend {
   Atom Value;
   /// Whether a branch may put another value in its place.
   bool IsChosen = false;
-  /// Whether it is negated, or the sum is a difference.
-  bool InvolvesMinus = false;
+  bool IsNegated = false;
 };
 
 /// Each sum or difference that has any. They are followed through locals,

@@ -12,6 +12,9 @@ static Objection checkRounding(const KernelEdit &Edit, const Mapping &Shape) {
   const Instance &Old = Edit.Original;
   if (Objection InLoops = checkRoundingOfNewSteps(Old, Shape))
     return InLoops;
+  if (!Edit.Guards.empty())
+    if (Objection Guarded = checkRoundingBehindNewGuard(Old))
+      return Guarded;
   if (Edit.PacksWarps || Edit.SplitsIndex)
     return checkRoundingInShownBlock(Old);
   return Edit.Reindexed.empty() ? std::nullopt : checkRoundingOfWiderIndex(Old);
