@@ -288,8 +288,15 @@ private:
     // Loops that were there hoist what they did, and a plain sum is fused
     // before anything is scheduled.
     if (!GainsLoop && LooseBranches.back() == 0 && Routines.empty() &&
-        realStepOf(&Sum) == RealStep::Sum)
+        Sum.Source->Is == Op::Add)
       return false;
+    // The product of a finished loop's result may move to that loop's exits.
+    auto HasEnded = [&](Sym Factor) {
+      return loopOf(Run, Factor.atom()) &&
+             !Run.isWithin(Sum.Loop, Run.originOf(Factor.atom())->Loop);
+    };
+    if (GainsLoop && llvm::any_of(Run.originOf(One.Value)->Inputs, HasEnded))
+      return true;
     return !isAnchored(One.Value, Sum.Loop) ||
            hasCountedInput(*Run.originOf(One.Value));
   }
