@@ -75,7 +75,13 @@ Dependents dependentsOfRoutines(const Trace &Run) {
 /// between it and its product. Any edit may change that order.
 bool mayBeOvertaken(const Trace &Run, const Addend &Each, const Origin &Sum,
                     const Dependents &OfRoutine) {
-  auto FollowsRoutine = [&](Sym Value) { return OfRoutine.contains(Value); };
+  auto IsRoutineNearby = [&](Atom A) {
+    const Origin *From = Run.originOf(A);
+    return realStepOf(From) == RealStep::Routine && From->Loop == Sum.Loop;
+  };
+  auto FollowsRoutine = [&](Sym Value) {
+    return OfRoutine.contains(Value) && Run.findSource(Value, IsRoutineNearby);
+  };
   return realStepOf(Run.originOf(Each.Value)) == RealStep::Product &&
          (Each.IsNegated || realStepOf(&Sum) == RealStep::Difference) &&
          llvm::count_if(Sum.Inputs, FollowsRoutine) >
