@@ -371,7 +371,8 @@ Objection checkRoundingBehindNewGuard(const Instance &Old) {
     const Origin &From = *Run.originOf(Sum);
     for (const Addend &Each : Addends)
       if ((!First || From.Where < First->Where) &&
-          mayBeOvertaken(Run, Each, From, OfRoutine))
+          ((Each.IsChosen && Addends.size() > 1) ||
+           mayBeOvertaken(Run, Each, From, OfRoutine)))
         First = mayRoundOtherwise(From.Where);
   }
   return First;
