@@ -237,16 +237,16 @@ std::optional<Resizing> findGridResizing(const Instance &Launch,
   std::optional<Proof> Plain = proveAnyGrid(Launch);
   KernelEdit Edit(Launch, Sources);
   if (!Launch.cooperates() && isEditable(*Launch.Kernel) &&
-      useSecondAxis(Edit) && !checkDirectivesStay(Edit)) {
-    std::optional<Proof> Spread = proveAnyGrid(Edit.apply());
-    if (Spread && Spread->isSafe())
-      Spread->Caveat = checkRoundingOfNewSteps(Launch, Spread->Shape);
+      useSecondAxis(Edit)) {
+    std::optional<Resizing> Spread;
+    if (std::optional<Proof> Proved = proveAnyGrid(Edit.apply()))
+      Spread = ofEdit(std::move(*Proved), std::move(Edit));
     const ItemAxis *Inner = Spread ? Spread->Shape.along(1) : nullptr;
     // A grid that may change already is worth no test at run time.
     if (Inner && Inner->strides() && !Inner->IsCovered &&
         (Plain ? Spread->isSafe() && Spread->Predicates == Plain->Predicates
                : !Spread->Flaw || Spread->OnlyMayOverlap))
-      return Resizing{std::move(*Spread), std::move(Edit)};
+      return Spread;
   }
   return Plain ? std::optional(Resizing{std::move(*Plain)}) : std::nullopt;
 }
