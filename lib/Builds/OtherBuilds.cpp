@@ -6,7 +6,6 @@
 #include "Limits/Budget.h"
 #include "Program/UnparsedWords.h"
 #include "Project/Scripts.h"
-#include "Project/WrittenFiles.h"
 #include "Source/RelativePaths.h"
 #include "Source/Tokens.h"
 #include "llvm/ADT/StringExtras.h"
@@ -254,7 +253,7 @@ static Objection findReplacedHeader(const Slice &Text, Program &Own,
     if (llvm::none_of(
             Names, [&](llvm::StringRef Name) { return Steps.contains(Name); }))
       continue;
-    for (const std::string &Path : filesWrittenBy(Script, Steps, Own.root())) {
+    for (const std::string &Path : Project.writtenBy(Script)) {
       const FileMap *File =
           Text.Map.file(realPath(Own.sources().fileSystem(), Path));
       if (File && File->Path != Place.File && !namesFrom(*File, Text).empty())

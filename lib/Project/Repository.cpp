@@ -4,6 +4,7 @@
 #include "Project/JoinedFiles.h"
 #include "Project/Scripts.h"
 #include "Project/Splices.h"
+#include "Project/WrittenFiles.h"
 #include "Source/Directives.h"
 #include "Source/Encoding.h"
 #include "Source/Paths.h"
@@ -123,6 +124,14 @@ std::vector<llvm::StringRef> Repository::joinedBy(llvm::StringRef Script) {
       return !Ignored.contains(File);
     });
   });
+}
+
+const std::set<std::string> &Repository::writtenBy(llvm::StringRef Script) {
+  const Budget Shared;
+  auto [It, IsNew] = Written.try_emplace(Script);
+  if (IsNew)
+    It->second = filesWrittenBy(Script, textOf(Script), Root);
+  return It->second;
 }
 
 bool Repository::isIgnored(llvm::StringRef File) {
@@ -358,13 +367,14 @@ const std::vector<std::string> &Repository::mentioning(llvm::StringRef Name) {
   return It->second;
 }
 
-std::vector<std::string> Repository::containing(llvm::StringRef Text) {
+const std::vector<std::string> &Repository::containing(llvm::StringRef Text) {
   index();
-  std::vector<std::string> Found;
-  for (const std::string &File : Paths)
-    if (textOf(File).contains(Text))
-      Found.push_back(File);
-  return Found;
+  auto [It, IsNew] = Holders.try_emplace(Text);
+  if (IsNew)
+    for (const std::string &File : Paths)
+      if (textOf(File).contains(Text))
+        It->second.push_back(File);
+  return It->second;
 }
 
 } // namespace launchfix

@@ -45,7 +45,10 @@ public:
   /// The files in which Name is a word, outside comments.
   const std::vector<std::string> &mentioning(llvm::StringRef Name);
   /// The files in which Text stands anywhere.
-  std::vector<std::string> containing(llvm::StringRef Text);
+  const std::vector<std::string> &containing(llvm::StringRef Text);
+
+  /// The sources and headers that Script may write over, as it spells them.
+  const std::set<std::string> &writtenBy(llvm::StringRef Script);
 
   /// As UTF-8.
   llvm::StringRef textOf(llvm::StringRef File);
@@ -67,8 +70,9 @@ private:
   /// The files that may be code.
   std::set<std::string> Paths;
   llvm::StringSet<> Listed, Ignored;
-  llvm::StringMap<std::vector<std::string>> ByName, Includes, Mentions;
+  llvm::StringMap<std::vector<std::string>> ByName, Includes, Mentions, Holders;
   std::optional<llvm::StringMap<std::vector<std::string>>> Includers;
+  llvm::StringMap<std::set<std::string>> Written;
   llvm::StringMap<std::string> Decoded;
   llvm::StringMap<std::vector<Token>> Tokens;
 };

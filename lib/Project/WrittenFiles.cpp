@@ -78,7 +78,9 @@ std::set<std::string> filesWrittenBy(StringRef Script, StringRef Text,
     IsQuoted =
         Edits && (IsQuoted + Command.count('\'') + Command.count('"')) % 2;
     Words Targets;
-    addCopies(Step, Targets);
+    // The variables of a `configure` script give most steps hundreds of words.
+    if (any_of(Step.Words, isCode))
+      addCopies(Step, Targets);
     // In CMake, a relative target is in the build's folder, or is installed.
     if (isCMake(Script))
       erase_if(Targets, [](StringRef Word) { return path::is_relative(Word); });
