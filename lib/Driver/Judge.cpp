@@ -2,6 +2,7 @@
 #include "Driver/Enqueues.h"
 #include "Driver/JudgeSpeed.h"
 #include "Driver/MeasuredLaunches.h"
+#include "Driver/OtherCallers.h"
 #include "Driver/Sketches.h"
 #include "Limits/Budget.h"
 #include "Program/OpenCl/KernelFinder.h"
@@ -246,10 +247,24 @@ private:
     std::vector<Finding> Found;
     for (Hazard &Each :
          findHazards(Launch, Rules, Out.Asked.Selected, Sources)) {
+      if (isRuledOutByCallers(Launch, Each))
+        continue;
       Out.HasHazard |= !Out.Asked.Suppressed.count(Each.Id);
       Found.push_back({Each.Id, std::move(Each.Message)});
     }
     return Found;
+  }
+
+  bool isRuledOutByCallers(const Instance &Launch, const Hazard &Bug) const {
+    // The limits ask what any caller could pass.
+    if (info(Bug.Id).IsLimit)
+      return false;
+    const std::vector<Instance> Called = inOtherCallers(Launch, *Bug.Root);
+    return !Called.empty() && llvm::all_of(Called, [&](const Instance &Each) {
+      return llvm::none_of(
+          findHazards(Each, Out.Asked.Enabled, Out.Asked.Selected, Sources),
+          [&](const Hazard &Left) { return Left.Id == Bug.Id; });
+    });
   }
 
   static bool isSizedByGlobal(const Instance &Launch) {

@@ -58,10 +58,12 @@ public:
     Program *HostSide = nullptr, *DeviceSide = nullptr;
     /// Whether any host code may have run before each launch.
     bool DistrustsHost = false;
+    /// Whether someone could compile it, so that a fix has to hold there too.
+    bool IsBuild = true;
   };
   /// This program in another build. It has no units until they are loaded.
   Program &variant(Variant Given);
-  /// Those that have been made, and that are parsed with flags of their own.
+  /// The builds among those that are parsed with flags of their own.
   std::vector<Program *> parsedVariants() const;
   /// Its counterpart of one of those, which another program has made.
   Program &variantLike(const Program &Other) { return variant(Other.How); }

@@ -19,7 +19,8 @@ Program::Program(Program &Own, Variant Given)
 
 Program &Program::variant(Variant Given) {
   auto KeyOf = [](const Variant &V) {
-    return std::tie(V.Flags, V.HostSide, V.DeviceSide, V.DistrustsHost);
+    return std::tie(V.Flags, V.HostSide, V.DeviceSide, V.DistrustsHost,
+                    V.IsBuild);
   };
   for (const std::unique_ptr<Program> &Old : Variants)
     if (KeyOf(Old->How) == KeyOf(Given))
@@ -30,7 +31,7 @@ Program &Program::variant(Variant Given) {
 std::vector<Program *> Program::parsedVariants() const {
   std::vector<Program *> Parsed;
   for (const std::unique_ptr<Program> &Each : Variants)
-    if (!Each->How.HostSide)
+    if (Each->How.IsBuild && !Each->How.HostSide)
       Parsed.push_back(Each.get());
   return Parsed;
 }

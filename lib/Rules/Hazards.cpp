@@ -12,6 +12,7 @@ std::vector<Hazard> findHazards(const Instance &Launch, const RuleSet &Enabled,
       for (Arrival *On : Among)
         if (MaybeHazard New = Check(*On)) {
           New->Id = Id;
+          New->Root = On->Values.Stack.front();
           Found.push_back(std::move(*New));
           return true;
         }

@@ -17,8 +17,9 @@ struct Hazard {
   /// What the launch lacks, in the host's terms: a count, a stream, or the
   /// bytes to opt in to.
   std::optional<Sym> Lacks;
-  /// Set by findHazards.
+  /// Set by findHazards: the rule, and the function whose inputs show the bug.
   Rule Id = {};
+  const Function *Root = nullptr;
 };
 using MaybeHazard = std::optional<Hazard>;
 
