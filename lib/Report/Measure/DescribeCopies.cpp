@@ -38,8 +38,8 @@ std::string whereItDiffers(const CopiesChange &Change, const Copies &Old,
   return formatv(", first among copies {0} to {1}", Change.First, Change.Last);
 }
 
-StringRef causeOf(CopiesChange::Verdict Is, const Copies &Old,
-                  const Copies &New) {
+std::string causeOf(CopiesChange::Verdict Is, const Copies &Old,
+                    const Copies &New) {
   if (Is == CopiesChange::Different)
     return "Whether the program repeats its own results is not known; --runs 2 "
            "tells.";
@@ -52,11 +52,13 @@ StringRef causeOf(CopiesChange::Verdict Is, const Copies &Old,
                  "nothing about the change. To see whether it did before, "
                  "store "
                  "the earlier program's run with --runs 2.";
-  if (New.Repeats == false)
-    return "The earlier program repeated its own results and this one does "
-           "not, "
-           "so the results have changed.";
-  return "The program repeats its own results, so the results have changed.";
+  const std::string Seen =
+      New.Repeats == false
+          ? "The earlier program repeated its own results and this one did not"
+          : "The program repeated its own results";
+  return Seen + ", so the results have changed, unless those runs agreed by "
+                "chance. To rule that out, store the earlier program's run "
+                "with --runs 8.";
 }
 
 } // namespace
@@ -94,7 +96,7 @@ std::vector<std::string> describeCopies(const CopiesChange &Change,
   } else if (Change.differs()) {
     Notes = {"What was copied back from the device DIFFERS" +
                  whereItDiffers(Change, Old, New) + ".",
-             causeOf(Change.Is, Old, New).str()};
+             causeOf(Change.Is, Old, New)};
     if (Before.isWhole() && After.isWhole() && amountOf(Old) != amountOf(New))
       Notes[0] +=
           formatv(" It was {0}, and is {1}.", amountOf(Old), amountOf(New));
