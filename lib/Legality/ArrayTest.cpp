@@ -20,6 +20,11 @@ bool ArrayTest::isElementwise(const Access &A) {
   if (!Shape.stridesAlongXAlone() || Shape.keepsBlock())
     return false;
   const Range &Items = *Shape.along(0)->Items;
+  // A short array may well lie within the length of a long one from its start.
+  if (llvm::any_of(Shape.Loops, [&](const auto &Entry) {
+        return !(Entry.second.Items == Items);
+      }))
+    return false;
   Sym Size = int64_t(parameterOf(Launch, A)->ElementSize);
   Access Own = A;
   Own.Address = A.Address - Items.at(globalIndex(0)).resolved() * Size;

@@ -2,6 +2,7 @@
 
 #include "Legality/Conditions.h"
 #include "Legality/Convergence.h"
+#include "Legality/Envelope.h"
 #include "Legality/Guards.h"
 #include "Legality/Leaks.h"
 #include "Symbolic/Dependents.h"
@@ -158,10 +159,12 @@ Objection checkStrideLoop(const Trace &Device, const Mapping &Shape,
     return Refusal{"the loop may stop early, at a point that depends on the "
                    "stride; test only its counter in its header",
                    L.Source->Where};
-  const Range &First = *Shape.along(Stride.Dimension)->Items;
-  if (!(Items == First) || (Items.Comparison & ~First.Comparison & AsUnsigned))
-    return Refusal{"the stride loops run over different ranges; give each a "
-                   "kernel of its own",
+  const Range &Sized = *Shape.along(Stride.Dimension)->Items;
+  if (Items == Sized
+          ? Items.Comparison & ~Sized.Comparison & AsUnsigned
+          : !(findEnvelope(Device, Shape, Stride.Dimension) == Sized))
+    return Refusal{"no one range is known to hold those of all the stride "
+                   "loops; give each a kernel of its own",
                    L.Source->Where};
   if (Items.End.find([](Atom A) { return A->Is == Kind::Unknown; }))
     return Refusal{

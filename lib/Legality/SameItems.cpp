@@ -2,6 +2,7 @@
 // host does not make evident is left for the helper to test.
 
 #include "Legality/Conditions.h"
+#include "Legality/Envelope.h"
 #include "Legality/Guards.h"
 #include "Legality/IndexParts.h"
 #include "Symbolic/PrintTrace.h"
@@ -33,12 +34,21 @@ void assumeSingleAxes(Proof &Result) {
   }
 }
 
+/// As a sum, a product or a quotient of unsigned numbers is.
+static bool isNatural(const Trace &Device, Sym Value) {
+  Facts Known;
+  Value.resolved().forEachAtom([&](Atom A) {
+    if (Device.Unsigned.count(A))
+      Known.assumeAtLeast(A, 0);
+  });
+  return Known.provesAtLeast(Value, 0);
+}
+
 static void requireAtLeast(Proof &Result, Sym Value, int Least,
                            const Refusal &Otherwise) {
   Sym Bound = Result.Launch.bind(Value);
-  const bool IsUnsigned =
-      Result.Launch.Device->Unsigned.count(Value.resolved().atom());
-  if (!enforces(Condition::NothingWraps) || (IsUnsigned && Least == 0) ||
+  if (!enforces(Condition::NothingWraps) ||
+      (Least == 0 && isNatural(*Result.Launch.Device, Value)) ||
       Result.Launch.facts().provesAtLeast(Bound, Least))
     return;
   if (known(Bound).value_or(Least) < Least)
@@ -80,7 +90,9 @@ static bool runsItsItems(const Instance &Launch, const ItemAxis &Along) {
 static bool isIdleWithoutItems(const Proof &Result, const ItemAxis &Along) {
   const Instance &Launch = Result.Launch;
   const unsigned D = Along.Dimension;
-  return Launch.facts().provesAtLeast(Launch.Grid[D], 1) ||
+  if (Launch.facts().provesAtLeast(Launch.Grid[D], 1))
+    return true;
+  return !mayStartBelowZero(Result.Shape, Along) &&
          llvm::all_of(Launch.Device->Effects, [&](const Effect &E) {
            if (E.Is == Effect::Branch ||
                (E.Is == Effect::Repeat && Result.Shape.Loops.count(E.Loop)))

@@ -2,6 +2,7 @@
 // for (base = 0; base < n; base += blockDim.x * gridDim.x)
 // for (row = blockIdx.x; row < rows; row += gridDim.x)
 
+#include "Legality/Envelope.h"
 #include "Legality/Recognise/Recognisers.h"
 
 namespace launchfix {
@@ -133,8 +134,19 @@ bool recogniseStrideLoops(const Instance &Launch, Mapping &Shape, unsigned D) {
         Along.Counter = Ty;
       Along.IsLoop = true;
     }
+  const bool AreAlike = llvm::all_of(Found, [&](const auto &Entry) {
+    return Entry.second.Items == *Along.Items;
+  });
   Shape.set(Along);
-  Shape.Loops.merge(Found);
+  Shape.Loops.insert(Found.begin(), Found.end());
+  if (std::optional<Range> Whole =
+          AreAlike ? std::nullopt : findEnvelope(*Launch.Device, Shape, D)) {
+    Along.Items = Whole;
+    Along.IsCovered =
+        covers(Launch, Along, *Whole) && !mayStartBelowZero(Shape, Along);
+    Shape.set(Along);
+    Shape.Loops.merge(Found);
+  }
   return Along.IsLoop;
 }
 

@@ -113,13 +113,65 @@ def several_loops(draft):
             "another array": plain_loop(["c[j] += 2;"], "j"),
             "the same items": plain_loop(["c[j] += a[j];"], "j"),
             "repeated": braced("for (int pass = 0; pass < 2; ++pass)", first),
-            "longer": [
-                line.replace("< n", "< 2 * n") for line in plain_loop(["c[i] += 1;"])
-            ],
         },
     )
-    draft.room = "2 * n"
     return on_fixed_grid(draft, first + second)
+
+
+def over_ranges(draft, loops):
+    """One loop for each (start, end, statement), under any kind of stride."""
+    draft.use_int()
+    draft.room = "2 * n + 400"
+    draft.arguments["width"] = draft.pick("n / 3", "2 * n", "0", "-5", "n + 1", "37")
+    me, step, shape = draft.choose(
+        "dealt",
+        {
+            "over the grid": (
+                " + blockIdx.x * blockDim.x + threadIdx.x",
+                "blockDim.x * gridDim.x",
+                (4, 25),
+            ),
+            "over the block": (" + threadIdx.x", "blockDim.x", (1, 100)),
+            "on one thread": ("", "1", (1, 1)),
+        },
+    )
+    body = [
+        line
+        for start, end, statement in loops
+        for line in braced(
+            f"for (int i = {start}{me}; i < {end}; i += {step})", [statement]
+        )
+    ]
+    return Kernel(body, [str(shape[0])], [shape[1]])
+
+
+def several_ranges(draft):
+    whole = (0, "n", "a[i] += b[i];")
+    loops = {
+        "another length": [whole, (0, "width", "c[i] += 1;")],
+        "the same items": [whole, (0, "width", "c[i] += a[i];")],
+        "twice as long": [whole, (0, "2 * n", "c[i] += 1;")],
+        "interior": [(1, "n - 1", "c[i] += 1;"), whole],
+        "pairs and the rest": [
+            (0, "n / 2", "a[2 * i] += 1, a[2 * i + 1] += 2;"),
+            ("n / 2 * 2", "n", "a[i] += 3;"),
+        ],
+        "two parts": [(0, "n / 3", "a[i] += 1;"), ("n / 3", "n", "a[i] += 2;")],
+    }
+    return over_ranges(draft, draft.choose("ranges", loops))
+
+
+def shifted_ranges(draft):
+    """Both loops give an element to one thread only under the old stride."""
+    whole = (0, "n", "a[i] += b[i];")
+    loops = {
+        "later start": [whole, (100, "width", "c[i] += a[i];")],
+        "parts that meet": [
+            (0, "n / 100 * 100 + 100", "a[i] += 1;"),
+            ("n / 100 * 100", "n", "a[i] *= 2;"),
+        ],
+    }
+    return over_ranges(draft, draft.hazard(7, loops))
 
 
 def near_the_limit(draft):
@@ -294,7 +346,13 @@ def phases(draft):
     return Kernel(body, ["1"], [draft.pick(32, 100, 128)], cooperates=True)
 
 
-FIXABLE = {whole_range: 14, block_stride: 5, part_of_range: 4, several_loops: 3}
+FIXABLE = {
+    whole_range: 14,
+    block_stride: 5,
+    part_of_range: 4,
+    several_loops: 3,
+    several_ranges: 4,
+}
 NEAR_MISSES = {
     near_the_limit: 2,
     leaks_geometry: 3,
@@ -303,6 +361,7 @@ NEAR_MISSES = {
     second_exit: 1,
     works_per_thread: 2,
     shares_a_thread: 4,
+    shifted_ranges: 1,
     ordered_per_thread: 1,
     phases: 1,
 }
