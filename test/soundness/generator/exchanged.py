@@ -12,9 +12,7 @@ WORK = {
     "column in a helper": "a[@] += «b[@]|lane()»;",
 }
 LANE = "__device__ inline int lane() { return threadIdx.y; }"
-COLUMN = (
-    "__device__ inline int column() { return blockIdx.y * blockDim.y + threadIdx.y; }"
-)
+COLUMN = "__device__ inline int column() { return blockIdx.y * blockDim.y + threadIdx.y; }"
 
 
 def draw_work(draft):

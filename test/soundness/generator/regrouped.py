@@ -44,9 +44,7 @@ def of_threads(draft):
 def with_state(draft):
     """What an item gets depends on the number of threads, which stays."""
     begin(draft)
-    seed = draft.twin(
-        2, {"seed": "«i|threadIdx.x»", "seed by block": "«i / 32|blockIdx.x»"}
-    )
+    seed = draft.twin(2, {"seed": "«i|threadIdx.x»", "seed by block": "«i / 32|blockIdx.x»"})
     total = thread_total(draft)
     body = [
         define(draft, "i", global_index(draft)),

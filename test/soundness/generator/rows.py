@@ -24,10 +24,7 @@ COLUMNS = {
     "neighbouring column": ("across", "if (j > 0) a[@] += «b|a»[@ - 1];"),
     "thread's number": ("across", "a[@] += «column|threadIdx.x»;"),
     "running value": ("across", "a[@] = «key[@]|seen += key[@]»;"),
-    "row above": (
-        "across",
-        "if (j > across) a[@] += «b[@ - across]|a[@ - across - 1]»;",
-    ),
+    "row above": ("across", "if (j > across) a[@] += «b[@ - across]|a[@ - across - 1]»;"),
 }
 LANE = "__device__ inline int lane() { return threadIdx.x; }"
 
