@@ -77,11 +77,11 @@ std::string UnitLowering::require(const FunctionDecl *D) {
 void UnitLowering::explainLoss(LaunchSite &Site, bool IsInTemplate) const {
   Objection Cause = Unseen.errorWithin(Site.Where);
   Site.IsUnused = !Cause && IsInTemplate;
-  if (Site.IsUnused)
-    Cause = {"it is in a template that is never instantiated"};
   for (const Span &Around : Code.TopLevel)
     if (!Cause && Around.contains(Site.Chevrons))
       Cause = Unseen.errorWithin(Around);
+  if (!Cause && IsInTemplate)
+    Cause = {"it is in a template that is never instantiated"};
   if (!Cause)
     Cause = Unseen.errorWithin({Site.Chevrons.File, 0, UINT_MAX});
   Site.Problem =

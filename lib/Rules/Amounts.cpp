@@ -90,6 +90,28 @@ bool roundsDown(const Instance &Launch, const ItemAxis &Along) {
                    End);
 }
 
+/// Whether E is on an item of the thread's own run, as in
+/// `for (j = 40 * index; j < n && j < 40 * index + 40; j++) x[j] = 0`.
+static bool isInRun(const Trace &Device, const Mapping &Shape, const Effect &E,
+                    unsigned D) {
+  const ItemAxis *Along = Shape.along(D);
+  if (E.Loop == NoLoop || !Along || !Along->Items ||
+      Shape.normal(E.Address).mentions(globalIndex(D)))
+    return false;
+  auto StaysBelowEnd = [&](Atom Counter) {
+    return llvm::any_of(conjuncts(E.Path), [&](Sym Condition) {
+      const std::optional<Range> Bound = upperBound(Condition, Counter);
+      return Bound && Facts().provesAtLeast(Along->Items->End, Bound->End);
+    });
+  };
+  return llvm::any_of(
+      Device.Loops[E.Loop].Variables, [&](const LoopVariable &V) {
+        const auto Start = Shape.normal(V.Start).linearIn(globalIndex(D));
+        return Start && Start->first != 0 && Start->first != 1 &&
+               E.Address.mentions(V.Head) && StaysBelowEnd(V.Head);
+      });
+}
+
 bool takesSeveralItems(const Instance &Launch, const Mapping &Shape,
                        unsigned D) {
   const Trace &Device = *Launch.Device;
@@ -100,7 +122,7 @@ bool takesSeveralItems(const Instance &Launch, const Mapping &Shape,
   for (const Effect &E : Device.Effects) {
     if (!E.writes() || E.cooperates())
       continue;
-    if (Mentions(E.Address, Builtin::GridDim))
+    if (Mentions(E.Address, Builtin::GridDim) || isInRun(Device, Shape, E, D))
       return true;
     // As in `for (j = index; j < n; j += 4096)`.
     if (Device.findSource(E.Address, [&](Atom A) {
