@@ -3,6 +3,7 @@
 #include "Emit/LaunchNames.h"
 #include "Emit/PlaceCall.h"
 #include "Emit/RewordCount.h"
+#include "Legality/ArrayTest.h"
 #include "Legality/Conditions.h"
 #include "Legality/Counters.h"
 #include "Legality/SizedLaunch.h"
@@ -204,6 +205,9 @@ private:
       std::optional<Spelling> Text = Names.spell(Operand);
       if (!Text)
         return std::nullopt;
+      if (const auto Array = arrayArgument(Launch, Operand.atom());
+          Array && Array->IsUntyped)
+        Text->Text = "(const char *)" + Text->operand();
       Operands.push_back(*Text);
     }
     if (IsChain)

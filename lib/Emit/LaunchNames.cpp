@@ -134,31 +134,20 @@ Speller::Trap LaunchNames::trapOf(const Formula &Division) {
   return Speller::Trap::OnZeroOrMinusOne;
 }
 
-/// The number in a struct argument that A is; else null.
-const Field *LaunchNames::fieldOf(Atom A) const {
-  Atom Whole = A->Is == Kind::Part ? atomOf((*A)[0], Kind::Parameter) : nullptr;
-  if (Whole && Whole->Number < Launch.Kernel->ParameterCount)
-    for (const Field &Each : Launch.Kernel->Variables[Whole->Number].Fields)
-      if ((Each.Ty.isInteger() || Each.Ty.Is == Type::Bool) &&
-          (*A)[1] == int64_t(Each.Offset) && (*A)[2] == int64_t(Each.Ty.Size))
-        return &Each;
-  return nullptr;
-}
-
 /// Of an operation of the kernel, a parameter or a field of one.
 std::optional<Type> LaunchNames::typeOf(Atom A) const {
   if (A->Is == Kind::Written)
     return Launch.Device->Formulas[A->Number].Ty;
   if (A->Is == Kind::Parameter && A->Number < Launch.Kernel->ParameterCount)
     return Launch.Kernel->Variables[A->Number].Ty;
-  const Field *Part = fieldOf(A);
+  const Field *Part = Launch.fieldOf(A);
   return Part ? std::optional(Part->Ty) : std::nullopt;
 }
 
 /// Whether A is an argument with no text, a private field, or a field of a
 /// struct that is built at the launch.
 bool LaunchNames::lacksName(Atom A) const {
-  const Field *Part = fieldOf(A);
+  const Field *Part = Launch.fieldOf(A);
   Atom Whole = Part ? (*A)[0].atom() : A;
   if (Whole->Is != Kind::Parameter || !typeOf(Whole))
     return false;
@@ -337,7 +326,7 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
     return std::nullopt;
   if (A != Whole) {
     // An argument that is converted to the struct has no such field.
-    const Field *Part = fieldOf(A);
+    const Field *Part = Launch.fieldOf(A);
     if (!Part || Part->Path.empty() || Text->Ty.Is != Type::Record)
       return std::nullopt;
     return Spelling{Text->operand() + Part->Path, Part->Ty};

@@ -44,7 +44,6 @@ private:
   std::optional<Spelling> constant(Atom A);
   std::optional<Spelling> extreme(Atom A);
   std::optional<Spelling> sizeOfType(Atom A) const;
-  const Field *fieldOf(Atom A) const;
   std::optional<Type> typeOf(Atom A) const;
   bool lacksName(Atom A) const;
   std::optional<Spelling> inGrid(Atom A, bool IsAlone) const;

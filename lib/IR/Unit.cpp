@@ -6,7 +6,7 @@ namespace launchfix {
 
 MEMBERS(Type, A, B, C)
 MEMBERS(Node, A, B, C, D, E, F, G)
-MEMBERS(Field, A, B, C)
+MEMBERS(Field, A, B, C, D)
 MEMBERS(Variable, A, B, C, D, E, F, G, H, I, J, K)
 MEMBERS(Declaration, A, B)
 MEMBERS(Function, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S)

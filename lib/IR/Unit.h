@@ -16,6 +16,8 @@ struct Field {
   std::string Path;
   uint64_t Offset = 0;
   Type Ty;
+  /// Of a pointer: the size of what it points to.
+  uint64_t ElementSize = 0;
 };
 
 struct Variable {

@@ -5,16 +5,26 @@
 
 namespace launchfix {
 
-const Variable *parameterOf(const Instance &Launch, const Access &A) {
-  Atom Base = A.Address.base();
-  return Base && Base->Is == Kind::Parameter
-             ? &Launch.Kernel->Variables[Base->Number]
-             : nullptr;
+std::optional<ArrayArgument> arrayArgument(const Instance &Launch, Atom Base) {
+  if (!Base || !Base->IsPointer)
+    return std::nullopt;
+  const Field *Member = Launch.fieldOf(Base);
+  const Atom Whole = Member ? (*Base)[0].atom() : Base;
+  if (Whole->Is != Kind::Parameter || (Member && Member->Path.empty()))
+    return std::nullopt;
+  const Variable &Parameter = Launch.Kernel->Variables[Whole->Number];
+  const int64_t Size = Member ? Member->ElementSize : Parameter.ElementSize;
+  return ArrayArgument{Base,
+                       Parameter.Name + (Member ? Member->Path : ""),
+                       {Whole->Number, Member ? Member->Offset : 0},
+                       std::max<int64_t>(Size, 1),
+                       Size == 0,
+                       Parameter.IsRestrict};
 }
 
 /// launchfix::apart compares the first n elements, and lets equal pointers
 /// pass, so each item has to keep to its own element.
-bool ArrayTest::isElementwise(const Access &A) {
+bool ArrayTest::isElementwise(const Access &A, const ArrayArgument &In) {
   if (auto Known = Elementwise.find(&A); Known != Elementwise.end())
     return Known->second;
   if (!Shape.stridesAlongXAlone() || Shape.keepsBlock())
@@ -25,7 +35,7 @@ bool ArrayTest::isElementwise(const Access &A) {
         return !(Entry.second.Items == Items);
       }))
     return false;
-  Sym Size = int64_t(parameterOf(Launch, A)->ElementSize);
+  Sym Size = In.ElementSize;
   Access Own = A;
   Own.Address = A.Address - Items.at(globalIndex(0)).resolved() * Size;
   return Elementwise[&A] =
@@ -36,7 +46,7 @@ bool ArrayTest::isElementwise(const Access &A) {
 static std::optional<Sym> inElements(Sym Bytes, int64_t Size) {
   Sym Count;
   for (Term T : Bytes.terms()) {
-    if (Size <= 0 || (!T.Factors.empty() && T.Coefficient % Size != 0))
+    if (!T.Factors.empty() && T.Coefficient % Size != 0)
       return std::nullopt;
     T.Coefficient = llvm::divideCeilSigned(T.Coefficient, Size);
     Count = Count + Sym(T);
@@ -60,20 +70,19 @@ static bool isReached(const Instance &Launch, const Mapping &Shape,
   return Plain && Plain->Bytes == Far.Bytes;
 }
 
-bool ArrayTest::measure(const Access &A) {
+bool ArrayTest::measure(const Access &A, const ArrayArgument &In) {
   auto [It, IsNew] = Measured.try_emplace(&A, false);
   if (!IsNew)
     return It->second;
   std::optional<Footprint> Far = reachOf(Launch, A);
   std::optional<Sym> Count =
-      Far ? inElements(Far->Bytes, parameterOf(Launch, A)->ElementSize)
-          : std::nullopt;
+      Far ? inElements(Far->Bytes, In.ElementSize) : std::nullopt;
   if (!Count)
     return false;
   if (!isReached(Launch, Shape, A, *Far))
     Capped.push_back(*Count);
   Sizes.insert(Far->Sizes.begin(), Far->Sizes.end());
-  Array &Known = Arrays[A.Address.base()->Number];
+  Array &Known = Arrays[In];
   Known.IsWritten |= A.Source->writes();
   auto Holds = [](Sym Larger, Sym Smaller) {
     return (Larger - Smaller).constant() >= 0;
@@ -85,26 +94,26 @@ bool ArrayTest::measure(const Access &A) {
 }
 
 bool ArrayTest::add(const Access &Write, const Access &Other) {
-  if (!parameterOf(Launch, Write) || !parameterOf(Launch, Other))
+  const auto Written = arrayArgument(Launch, Write.Address.base()),
+             Second = arrayArgument(Launch, Other.Address.base());
+  if (!Written || !Second)
     return false;
-  unsigned Written = Write.Address.base()->Number,
-           Second = Other.Address.base()->Number;
-  auto Converse = Pairs.find(Second);
-  if (Converse == Pairs.end() || !Converse->second.count(Written))
-    Pairs[Written].insert(Second);
-  AreElementwise =
-      AreElementwise && isElementwise(Write) && isElementwise(Other);
-  AreMeasured = AreMeasured && measure(Write) && measure(Other);
+  auto Converse = Pairs.find(*Second);
+  if (Converse == Pairs.end() || !Converse->second.count(*Written))
+    Pairs[*Written].insert(*Second);
+  AreElementwise = AreElementwise && isElementwise(Write, *Written) &&
+                   isElementwise(Other, *Second);
+  AreMeasured =
+      AreMeasured && measure(Write, *Written) && measure(Other, *Second);
   return AreElementwise || AreMeasured;
 }
 
 void ArrayTest::require(Proof &Result) const {
   if (AreElementwise) {
     for (const auto &[Written, Others] : Pairs) {
-      std::vector<Sym> Operands{Shape.along(0)->Items->End,
-                                parameter(Written, true)};
-      for (unsigned Other : Others)
-        Operands.emplace_back(parameter(Other, true));
+      std::vector<Sym> Operands{Shape.along(0)->Items->End, Written.Base};
+      for (const ArrayArgument &Other : Others)
+        Operands.emplace_back(Other.Base);
       Result.require(Predicate::Apart, Operands);
     }
     return;
@@ -114,13 +123,13 @@ void ArrayTest::require(Proof &Result) const {
   requireToFit(Result, Capped);
   std::vector<Sym> Operands{0};
   for (bool Written : {true, false})
-    for (const auto &[Index, Each] : Arrays) {
+    for (const auto &[In, Each] : Arrays) {
       if (Each.IsWritten != Written)
         continue;
       Sym Count = Each.Counts.front();
       for (Sym Other : llvm::drop_begin(Each.Counts))
         Count = select(less(Count, Other, As64Bits), Other, Count);
-      Operands.insert(Operands.end(), {parameter(Index, true), Count});
+      Operands.insert(Operands.end(), {In.Base, Count});
       Operands[0] = Operands[0] + int(Written);
     }
   Result.require(Predicate::Separate, Operands);

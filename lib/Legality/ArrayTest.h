@@ -8,8 +8,24 @@
 
 namespace launchfix {
 
-/// Null, if A is not at an offset from a parameter.
-const Variable *parameterOf(const Instance &Launch, const Access &A);
+/// A pointer that the launch can name: a parameter, or a member of one.
+struct ArrayArgument {
+  Atom Base;
+  /// As the kernel writes it.
+  std::string Name;
+  /// The number of the parameter, and the offset of the member.
+  std::pair<int64_t, uint64_t> Place;
+  int64_t ElementSize;
+  /// Whether it is a `void *`, which is then counted in bytes.
+  bool IsUntyped = false;
+  bool IsRestrict = false;
+
+  bool operator<(const ArrayArgument &Other) const {
+    return Place < Other.Place;
+  }
+};
+
+std::optional<ArrayArgument> arrayArgument(const Instance &Launch, Atom Base);
 
 class ArrayTest {
 public:
@@ -29,15 +45,15 @@ private:
     std::vector<Sym> Counts;
   };
 
-  bool isElementwise(const Access &A);
-  bool measure(const Access &A);
+  bool isElementwise(const Access &A, const ArrayArgument &In);
+  bool measure(const Access &A, const ArrayArgument &In);
 
   const Instance &Launch;
   const Mapping &Shape;
-  /// By parameter. The first has, for each that is written, those that it must
-  /// not overlap. It serves as long as all accesses are element for element.
-  std::map<unsigned, std::set<unsigned>> Pairs;
-  std::map<unsigned, Array> Arrays;
+  /// For each array that is written, those that it must not overlap. This
+  /// serves as long as all accesses are element for element.
+  std::map<ArrayArgument, std::set<ArrayArgument>> Pairs;
+  std::map<ArrayArgument, Array> Arrays;
   std::map<const Access *, bool> Elementwise, Measured;
   std::set<Sym> Sizes;
   /// The counts that could wrap.

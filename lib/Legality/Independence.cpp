@@ -285,7 +285,7 @@ private:
           IsOnePointer
               ? "an item may write here what another reads or writes, and one "
                 "thread kept them in order"
-              : (parameterOf(Launch, A) || parameterOf(Launch, B)
+              : (argumentOf(A) || argumentOf(B)
                      ? nameOf(A) + " and " + nameOf(B)
                      : "two pointers") +
                     " may overlap, and one thread kept their items in order",
@@ -293,7 +293,7 @@ private:
     if (!InCaller && !MayOverlap && !areApart(Seen, First, Second) &&
         !requireManyBlocks() && !Test.add(A, B) &&
         enforces(Condition::IndependentWork))
-      MayOverlap = {parameterOf(Launch, A) || parameterOf(Launch, B)
+      MayOverlap = {isParameter(A) || isParameter(B)
                         ? nameOf(A) + " may overlap " + nameOf(B) +
                               "; if it never does, declare them __restrict__"
                         : "two pointers may overlap here; if they never do, "
@@ -318,9 +318,16 @@ private:
     });
   }
 
+  std::optional<ArrayArgument> argumentOf(const Access &A) const {
+    return arrayArgument(Launch, A.Address.base());
+  }
+
+  static bool isParameter(const Access &A) {
+    return A.Address.base() && A.Address.base()->Is == Kind::Parameter;
+  }
+
   std::string nameOf(const Access &A) const {
-    const Variable *Parameter = parameterOf(Launch, A);
-    return Parameter ? "'" + Parameter->Name + "'" : "another pointer";
+    return argumentOf(A) ? "'" + argumentOf(A)->Name + "'" : "another pointer";
   }
 
   bool areApart(const View &Seen, size_t First, size_t Second) const {
@@ -331,7 +338,7 @@ private:
     if (!BaseA || !BaseB || BaseA == BaseB)
       return false;
     auto IsRestrict = [&](const Access &X) {
-      return parameterOf(Launch, X) && parameterOf(Launch, X)->IsRestrict;
+      return argumentOf(X) && argumentOf(X)->IsRestrict;
     };
     auto IsWholeObject = [&](Atom Base) {
       const Origin *From = Host.originOf(Base);

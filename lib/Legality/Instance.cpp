@@ -119,6 +119,17 @@ bool Instance::usesHelper() const {
                                   std::mem_fn(&AtomData::isHelperCall));
 }
 
+const Field *Instance::fieldOf(Atom A) const {
+  Atom Whole = A->Is == Kind::Part ? atomOf((*A)[0], Kind::Parameter) : nullptr;
+  if (Whole && Whole->Number < Kernel->ParameterCount)
+    for (const Field &Each : Kernel->Variables[Whole->Number].Fields)
+      if ((A->IsPointer ? Each.Ty.isPointer()
+                        : Each.Ty.isInteger() || Each.Ty.Is == Type::Bool) &&
+          (*A)[1] == int64_t(Each.Offset) && (*A)[2] == int64_t(Each.Ty.Size))
+        return &Each;
+  return nullptr;
+}
+
 Sym Instance::bind(Sym Value) const {
   Sym Bound = Value.rewrite([&](Atom A) -> std::optional<Sym> {
     if (A->Is == Kind::Parameter && size_t(A->Number) < Arguments.size())

@@ -67,6 +67,9 @@ struct Instance {
   /// Whether launchfix.cuh has a part in its shape.
   bool usesHelper() const;
 
+  /// The number or pointer in a struct argument that A is; else null.
+  const Field *fieldOf(Atom A) const;
+
   /// A value of the kernel, with this launch's arguments and sizes in it.
   Sym bind(Sym Value) const;
   /// What the host knows when it comes to the launch.

@@ -69,7 +69,8 @@ public:
         llvm::append_range(Fields, accessorFields(Outer, T, {*Path, Offset}));
       members(Class, Path, Offset, {});
     } else if (Path != "") {
-      Fields.push_back({Path.value_or(""), Offset, Ty});
+      Fields.push_back({Path.value_or(""), Offset, Ty,
+                        Outer.typeOf(T->getPointeeType()).Size});
     }
   }
 

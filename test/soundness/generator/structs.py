@@ -1,4 +1,4 @@
-"""A count that reaches the kernel inside a struct."""
+"""A count or a pointer that reaches the kernel inside a struct."""
 
 from .draft import MAIN
 
@@ -74,4 +74,49 @@ def count_in_struct(draft):
     draft.setup.append(f"if (n > 0) kSEED<<<(n + 99) / 100, 100>>>(a, {argument});")
 
 
-TWINS = {count_in_struct: 4}
+# The members, their values, and a statement that adds one array to the other.
+POINTERS = {
+    "members": ("unsigned *to, *from;", "a, FROM", "box.to[i] += box.from[i];"),
+    "an array of them": (
+        "unsigned *at[2];",
+        "{FROM, a}",
+        "box.at[1][i] += box.at[0][i];",
+    ),
+    "untyped": (
+        "void *to; const void *from;",
+        "a, FROM",
+        "((unsigned *)box.to)[i] += ((const unsigned *)box.from)[i];",
+    ),
+    "of two types": (
+        "unsigned *to; unsigned char *from;",
+        "a, (unsigned char *)(FROM)",
+        "box.to[i] += box.from[4 * i];",
+    ),
+}
+
+
+def pointers_in_struct(draft):
+    """The launch cannot see where the second array is, so it has to test."""
+    members, values, statement = draft.choose("pointers", POINTERS)
+    start = draft.twin(
+        7, {"apart": "«a + n|a + 1»", "nearly apart": "«a + n|a + n - 1»"}
+    )
+    draft.add(
+        MAIN,
+        f"struct Box {{ {members} }};",
+        "unsigned *volatile keptSEED;",
+        "__global__ void kSEED(Box box, int n) {",
+        f"  for (int i = 0; i < n; i++) {statement}",
+        "}",
+    )
+    draft.use_int()
+    draft.element = "unsigned"
+    draft.room = "2 * n + 4"
+    draft.setup += [
+        f"keptSEED = {start};",
+        f"Box box = {{{values.replace('FROM', 'keptSEED')}}};",
+        "if (n > 0) kSEED<<<1, 1>>>(box, n);",
+    ]
+
+
+TWINS = {count_in_struct: 4, pointers_in_struct: 2}
