@@ -127,6 +127,21 @@ inline Layout_ uncoverable_(const Request_ &Launch_) {
   return Result_;
 }
 
+/// The most threads to give a block. A fix may rest on a row's being whole
+/// warps, or a divisor of one, whatever __launch_bounds__ says.
+inline Wide_ mostToGive_(const Request_ &Launch_, const Fit_ &Gpu_) {
+  // If the kernel's limit is unknown, a warp is the most that is nearly sure
+  // to launch, and the least that leaves no lane idle.
+  const Wide_ Most_ =
+      Gpu_.MostThreads_ ? Gpu_.MostThreads_ : Wide_(WarpThreads_);
+  if (Launch_.allItems_() <= Most_)
+    return Most_;
+  Wide_ Length_ = WarpThreads_;
+  while (Length_ > Most_)
+    Length_ /= 2;
+  return Most_ / Length_ * Length_;
+}
+
 /// The legal shape nearest to Wish that covers the items.
 inline Layout_ cover_(const Request_ &Launch_, const Fit_ &Gpu_,
                       const Choice_ &Wish_) {
@@ -136,11 +151,7 @@ inline Layout_ cover_(const Request_ &Launch_, const Fit_ &Gpu_,
     return Result_;
   }
   if (!Launch_.KeepsBlock_) {
-    // If the kernel's limit is unknown, a warp is the most that is nearly sure
-    // to launch, and the least that leaves no lane idle.
-    const Wide_ Threads_ =
-        lesser_(Wish_.Threads_,
-                Gpu_.MostThreads_ ? Gpu_.MostThreads_ : Wide_(WarpThreads_));
+    const Wide_ Threads_ = lesser_(Wish_.Threads_, mostToGive_(Launch_, Gpu_));
     if (Launch_.Named_ > 1) {
       // Items that fit one warp stay in one, which keeps them in order.
       growBlock_(Launch_, Launch_.Contiguous_,

@@ -234,6 +234,18 @@ void checkSpellings() {
   EXPECT((Grid.x ? grid(kernel, char(100), on(NULL)) : dim3(9)).x == 1);
 }
 
+void checkRowsUnderOddLimits() {
+  fake::Registers = 32;
+  auto Row = [](int Most, int Items) {
+    fake::MostThreads = Most;
+    // A size of shared memory that the cache has not seen.
+    return launchfix::each(kernel, Items).shared(1000000 + Most).block().x;
+  };
+  EXPECT(Row(200, 1 << 20) == 192 && Row(24, 1 << 20) == 16);
+  EXPECT(Row(100, 100) == 100 && Row(24, 20) == 24);
+  fake::MostThreads = 1024;
+}
+
 unsigned long long threads(const launchfix::Shape_ &Shape) {
   return 1ULL * Shape.grid().x * Shape.block().x;
 }
@@ -271,6 +283,7 @@ int main() {
   for (size_t Serial = 0; Serial < 150000; ++Serial)
     checkOneLaunch(Serial);
   checkSpellings();
+  checkRowsUnderOddLimits();
   checkLimitsOfTypes();
   checkFixedBlocks();
   checkUnknownKernels();
