@@ -64,6 +64,20 @@ bool isHidden(const Trace &Device, const Effect &E) {
                             Device.Forgotten.count(negation(E.Operands[0]))));
 }
 
+/// Whether the threads that Test keeps from the loop Item may come to another
+/// meeting like this one. They would pair up with those of any item.
+static bool mayMeetElsewhere(const Trace &Device, const Effect &Meeting,
+                             LoopId Item, Sym Test) {
+  bool IsTested = false;
+  return llvm::any_of(Device.Effects, [&](const Effect &E) {
+    IsTested |= E.isControl() &&
+                (E.Operands[0] == Test || E.Operands[0] == negation(Test));
+    return E.cooperates() && !E.accessesMemory() &&
+           groupOf(E) == groupOf(Meeting) && (IsTested || E.Loop != NoLoop) &&
+           !Device.isWithin(E.Loop, Item) && !llvm::is_contained(E.Path, Test);
+  });
+}
+
 bool isConvergent(const Instance &Launch, const Mapping &Shape,
                   const Effect &Meeting) {
   const Trace &Device = *Launch.Device;
@@ -74,20 +88,23 @@ bool isConvergent(const Instance &Launch, const Mapping &Shape,
   if (Item == NoLoop)
     return true;
 
-  std::vector<Sym> Conditions(
-      llvm::find(Meeting.Path, Device.Loops[Item].Condition),
-      Meeting.Path.end());
-  for (const Effect &E : Device.Effects) {
-    if (!E.isControl() || !Device.isWithin(E.Loop, Item))
-      continue;
-    bool IsAround = Device.isWithin(Meeting.Loop, E.Loop);
-    if ((&E < &Meeting && isHidden(Device, E)) ||
-        (IsAround && (E.Is == Effect::Repeat || Device.mayLeaveLoop(E))))
-      Conditions.push_back(E.Operands[0]);
-  }
-  return llvm::all_of(Conditions, [&](Sym Condition) {
-    return isCommon(Launch, Shape, Condition, Meeting.Loop, groupOf(Meeting));
-  });
+  // What decides whether a thread comes here, within the loop and around it.
+  const auto Entry = llvm::find(Meeting.Path, Device.Loops[Item].Condition);
+  std::vector<Sym> Within(Entry, Meeting.Path.end()),
+      Around(Meeting.Path.begin(), Entry);
+  for (const Effect &E : Device.Effects)
+    if (E.isControl() && ((&E < &Meeting && isHidden(Device, E)) ||
+                          (Device.isWithin(Meeting.Loop, E.Loop) &&
+                           (E.Is == Effect::Repeat || Device.mayLeaveLoop(E)))))
+      (Device.isWithin(E.Loop, Item) ? Within : Around)
+          .push_back(E.Operands[0]);
+  auto IsCommon = [&](Sym Test) {
+    return isCommon(Launch, Shape, Test, Meeting.Loop, groupOf(Meeting));
+  };
+  return llvm::all_of(Within, IsCommon) && llvm::all_of(Around, [&](Sym Test) {
+           return IsCommon(Test) ||
+                  !mayMeetElsewhere(Device, Meeting, Item, Test);
+         });
 }
 
 llvm::ArrayRef<Effect> effectsWithWholePaths(const Trace &Device, LoopId Item) {

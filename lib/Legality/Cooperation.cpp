@@ -62,8 +62,7 @@ Objection checkCooperation(const Instance &Launch, const Mapping &Shape) {
     if (!E.cooperates())
       continue;
     // Such a pointer may as well lead to global memory.
-    Atom Array = E.Address.base();
-    if (E.accessesMemory() && (!Array || Array->Is != Kind::Global))
+    if (E.accessesMemory() && !E.isInSharedArray())
       return Refusal{"it is not known which array this is in", E.Where};
     if (E.Operation.contains("threadfence") ||
         (E.Is == Effect::Collective && E.Operation.contains("atomic")))

@@ -21,7 +21,7 @@ public:
         IsReduction(Result.KeepsBlock && !Shape.keepsBlock()) {
     HasManyBlocks = hasManyBlocks();
     for (const Effect &E : Device.Effects)
-      if (E.accessesMemory() && !(Result.KeepsBlock && E.IsShared))
+      if (E.accessesMemory() && !(Result.KeepsBlock && E.isInSharedArray()))
         Accesses.emplace_back(Launch, Shape, E);
   }
 

@@ -1,4 +1,5 @@
 #include "Symbolic/Trace.h"
+#include "IR/Tree.h"
 
 namespace launchfix {
 
@@ -6,6 +7,12 @@ bool Effect::cooperates() const {
   if (!accessesMemory())
     return Is == Barrier || Is == Shuffle || Is == Collective;
   return IsShared;
+}
+
+bool Effect::isInSharedArray() const {
+  const Atom Array = Address.base();
+  return Array && Array->Is == launchfix::Kind::Global &&
+         Space(Array->Number) == Space::Shared;
 }
 
 const Origin *Trace::originOf(Atom A) const {

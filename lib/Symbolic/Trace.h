@@ -58,6 +58,8 @@ struct Effect {
   bool isControl() const { return Is == Branch || Is == Repeat; }
   /// Whether it is on shared memory or involves other threads.
   bool cooperates() const;
+  /// Whether Address is surely in shared memory.
+  bool isInSharedArray() const;
 };
 
 /// Something that a loop changes.
