@@ -1,4 +1,5 @@
 #include "Legality/RunBlock.h"
+#include "IR/KnownFunctions.h"
 #include "llvm/ADT/Sequence.h"
 
 namespace launchfix {
@@ -24,11 +25,17 @@ static bool isSameInAllBlocks(const ThreadRun &Thread, Sym Value) {
              Value, [](Atom A) { return A->Is == Kind::Geometry; });
 }
 
+/// Whether a shuffle, a __syncwarp or their kin waits for all lanes.
+static bool isForWholeWarp(const Effect &E) {
+  return E.Operands.empty() || E.Operands[0] == int64_t(UINT32_MAX);
+}
+
 namespace {
 
 class Scheduler {
 public:
-  explicit Scheduler(BlockRun &Run) : Run(Run), Lanes(Run.Threads.size()) {}
+  Scheduler(BlockRun &Run, bool FollowsReals)
+      : Run(Run), FollowsReals(FollowsReals), Lanes(Run.Threads.size()) {}
 
   Objection run() {
     do {
@@ -152,19 +159,27 @@ private:
     return areInOrder(BinTouches[Address.base()], Id, E);
   }
 
-  /// A cell that is used as another type than before holds other values.
-  bool keepsType(Atom Array, Type Ty) {
-    const Type First = CellTypes.try_emplace(Array, Ty).first->second;
-    return First.Is == Ty.Is && First.Size == Ty.Size;
+  /// Whether E is on one whole cell, as the array's first use cut them. Another
+  /// type would see other values, and structs may overlap in part.
+  bool isOnCell(const Effect &E, Sym Address) {
+    if (!E.isInSharedArray() || E.Ty.Size == 0 ||
+        (E.Is == Effect::Atomic && !E.Ty.isInteger() && !FollowsReals))
+      return false;
+    const auto [Ty, First] =
+        Cells.try_emplace(Address.base(), E.Ty, Address).first->second;
+    return Ty.Is == E.Ty.Is && Ty.Size == E.Ty.Size &&
+           (Ty.Is != Type::Record ||
+            (Address - First).dividedBy(int64_t(Ty.Size)));
   }
 
   /// The loop adds to any cell of an array, whose cells must all start at zero.
+  /// A bin stands for what all threads add, so none may add once it is used.
   bool fillBins(const Effect &E) {
     Atom Array = E.Address.base();
-    if (!Array || Array->Is != Kind::Global || !keepsType(Array, E.Ty))
+    if (!isOnCell(E, E.Address))
       return false;
-    if (!Histograms.insert(Array).second)
-      return true;
+    if (auto [It, IsNew] = AreBinsUsed.try_emplace(Array, false); !IsNew)
+      return !It->second;
     for (auto &[Address, Bin] : Shared) {
       if (Address.base() != Array)
         continue;
@@ -200,8 +215,10 @@ private:
       return E.Is == Effect::Atomic;
     }
 
-    if (!Address.base() || !(Address - Address.base()).constant())
+    if (!isOnCell(E, Address) || !(Address - Address.base()).constant())
       return false;
+    if (auto It = AreBinsUsed.find(Address.base()); It != AreBinsUsed.end())
+      It->second |= E.Operation != "atomicAdd";
     Sym &Held = Shared.try_emplace(Address, freshUnknown()).first->second;
     if (!touchCell(Id, E, Address,
                    E.Is == Effect::Write && Held == Value &&
@@ -213,16 +230,14 @@ private:
       Lanes[Id].Results[E.Result.atom()] = Held;
     else
       Held = E.Is == Effect::Write ? Value : Held + Value;
-    return Address.base()->Is == Kind::Global &&
-           keepsType(Address.base(), E.Ty) &&
-           (E.Is != Effect::Atomic || E.Operation == "atomicAdd");
+    return E.Is != Effect::Atomic || E.Operation == "atomicAdd";
   }
 
   /// The lane from which a shuffle takes its value, if that is known.
   static std::optional<int64_t> sourceLane(const Effect &E, int64_t Own) {
     std::optional<int64_t> Operand = E.Operands[2].constant();
     if (!Operand || *Operand < 0 || *Operand >= WarpSize ||
-        E.Operands[0] != int64_t(UINT32_MAX) ||
+        !isForWholeWarp(E) ||
         (E.Operands.size() > 3 && E.Operands[3] != WarpSize))
       return std::nullopt;
     if (E.Operation.contains("down"))
@@ -248,10 +263,14 @@ private:
           if (std::optional<int64_t> From = sourceLane(*next(Id), Id - First))
             Lanes[Id].Results[next(Id)->Result.atom()] =
                 valueOf(First + *From, next(First + *From)->Operands[1]);
+      const bool Meets = llvm::all_of(
+          Warp, [&](size_t Id) { return isForWholeWarp(*next(Id)); });
       for (size_t Id : Warp) {
         ++Lanes[Id].Position;
-        ++Lanes[Id].Meetings;
-        Lanes[Id].Reads.clear();
+        if (Meets) {
+          ++Lanes[Id].Meetings;
+          Lanes[Id].Reads.clear();
+        }
       }
       Released = true;
     }
@@ -275,10 +294,13 @@ private:
   }
 
   BlockRun &Run;
+  const bool FollowsReals;
   std::vector<Lane> Lanes;
   std::map<Sym, Sym> Shared;
-  std::map<Atom, Type> CellTypes;
-  std::set<Atom> Histograms;
+  /// The type and the address of each array's first use.
+  std::map<Atom, std::pair<Type, Sym>> Cells;
+  /// For each array that the loop adds to.
+  std::map<Atom, bool> AreBinsUsed;
   /// By the cell, and by the array where the loop may add to any of its cells.
   std::map<Sym, std::vector<Touch>> Touches;
   std::map<Atom, std::vector<Touch>> BinTouches;
@@ -289,10 +311,15 @@ private:
 OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads) {
   BlockRun Run;
   const FindCallee &Find = Launch.Callees;
+  // An integer result has no caveat, and could be made of a real's bits.
+  const bool FollowsReals =
+      llvm::none_of(Launch.Device->Effects, [](const Effect &E) {
+        return E.Is == Effect::Atomic && E.Ty.isInteger();
+      });
   for (int64_t Id = 0; Id < Threads; ++Id) {
     const ThreadRun &Thread =
-        *Run.Threads.emplace_back(std::make_unique<ThreadRun>(
-            ThreadRun{traceThread(*Launch.Kernel, Find, Id, Threads)}));
+        *Run.Threads.emplace_back(std::make_unique<ThreadRun>(ThreadRun{
+            traceThread(*Launch.Kernel, Find, Id, Threads, FollowsReals)}));
     if (Thread.Steps.Obstacle)
       return *Thread.Steps.Obstacle;
     if (Thread.Steps.Loops.empty() ||
@@ -304,7 +331,7 @@ OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads) {
     for (auto [Index, Variable] : llvm::enumerate(Thread.loop().Variables))
       Run.Partials[Variable.Head] = {&Thread, &Variable, Index};
   }
-  if (Objection Flaw = Scheduler(Run).run())
+  if (Objection Flaw = Scheduler(Run, FollowsReals).run())
     return *Flaw;
   return Run;
 }

@@ -102,7 +102,7 @@ Sym Executor::convert(Sym Value, Type From, Type To) {
   if (Side == Host && From.isReal() && To.isInteger())
     return round(Value, Role::Pure);
   if (Side != Host && To.isReal() &&
-      (Value == 0 || (Side == OneThread && From.isReal())))
+      (Value == 0 || (FollowsReals && From.isReal())))
     return Value;
   if (From.Is == Type::Bool && To.isInteger())
     return Value;
@@ -128,7 +128,7 @@ Sym Executor::arithmetic(const Node &N) {
 }
 
 Sym Executor::realArithmetic(const Node &N, Sym A, Sym B) {
-  if (Side == OneThread && N.Is == Op::Add)
+  if (FollowsReals && N.Is == Op::Add)
     return A + B;
   std::optional<Ratio> X = Ratio::of(A), Y = Ratio::of(B);
   if (!X || !Y || X->Denominator != 1 || Y->Denominator != 1)

@@ -29,10 +29,11 @@ Trace traceKernel(const Function &Kernel, const FindCallee &Find) {
 }
 
 Trace traceThread(const Function &Kernel, const FindCallee &Find,
-                  int64_t Thread, int64_t BlockSize) {
+                  int64_t Thread, int64_t BlockSize, bool FollowsReals) {
   Executor One(Executor::OneThread, Find);
   One.Thread = Thread;
   One.BlockSize = BlockSize;
+  One.FollowsReals = FollowsReals;
   return One.run(Kernel);
 }
 

@@ -121,9 +121,9 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
     Read.Operation = N.Text;
     Inputs = {Texel};
   }
-  if (Side == OneThread && Role(N.Number) == Role::Minimum)
+  if (FollowsReals && Role(N.Number) == Role::Minimum)
     return select(less(Inputs[0], Inputs[1]), Inputs[0], Inputs[1]);
-  if (Side == OneThread && Role(N.Number) == Role::Maximum)
+  if (FollowsReals && Role(N.Number) == Role::Maximum)
     return select(less(Inputs[0], Inputs[1]), Inputs[1], Inputs[0]);
   for (auto [Passed, Value] : llvm::zip(N.Kids, Arguments))
     if (Passed.Is == Op::Pass && Passed.Text == "out")

@@ -24,9 +24,10 @@ Trace traceHostPastGaps(const Function &Root, const FindCallee &Find);
 Trace traceKernel(const Function &Kernel, const FindCallee &Find);
 
 /// What one given thread of a one-dimensional block does. Loops of known length
-/// are unrolled, and real numbers add as if nothing were rounded.
+/// are unrolled. With FollowsReals, real numbers add as if nothing were
+/// rounded.
 Trace traceThread(const Function &Kernel, const FindCallee &Find,
-                  int64_t Thread, int64_t BlockSize);
+                  int64_t Thread, int64_t BlockSize, bool FollowsReals);
 
 } // namespace launchfix
 

@@ -19,6 +19,7 @@ public:
   bool PassesGaps = false;
   /// For OneThread.
   int64_t Thread = 0, BlockSize = 0;
+  bool FollowsReals = false;
 
 private:
   /// Larger expressions become unknowns, so that no run takes exponential time.
