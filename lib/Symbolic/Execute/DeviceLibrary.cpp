@@ -93,8 +93,15 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
     return Exchange(Effect::Barrier, std::move(Arguments)).Result;
   case Role::Shuffle:
     return Exchange(Effect::Shuffle, std::move(Arguments)).Result;
-  case Role::Collective:
-    return Exchange(Effect::Collective, std::move(Arguments)).Result;
+  case Role::Collective: {
+    const Sym Answer = Exchange(Effect::Collective, Arguments).Result;
+    // __match_all_sync gives a second answer. No proof follows the collectives
+    // of a library, which take pointers too.
+    constexpr Type Int = Type::integer(4, true);
+    if (isWarpOperation(N.Text) && N.Kids.back().Ty.isPointer())
+      store(Arguments.back(), opaque({Answer}, Int), Int);
+    return Answer;
+  }
   case Role::Unknown:
   case Role::Allocate:
   case Role::Harmless:
