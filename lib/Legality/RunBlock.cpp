@@ -1,6 +1,7 @@
 #include "Legality/RunBlock.h"
 #include "IR/KnownFunctions.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace launchfix {
 
@@ -25,9 +26,56 @@ static bool isSameInAllBlocks(const ThreadRun &Thread, Sym Value) {
              Value, [](Atom A) { return A->Is == Kind::Geometry; });
 }
 
+static int64_t comparisonIn(Type Ty) {
+  return (Ty.isUnsigned() ? AsUnsigned : 0) | (Ty.Size > 4 ? As64Bits : 0);
+}
+
 /// Whether a shuffle, a __syncwarp or their kin waits for all lanes.
 static bool isForWholeWarp(const Effect &E) {
   return E.Operands.empty() || E.Operands[0] == int64_t(UINT32_MAX);
+}
+
+/// What an atomic or a warp's reduction does, as commutingClass names it.
+static llvm::StringRef classOf(const Effect &E) {
+  return llvm::StringSwitch<llvm::StringRef>(E.Operation)
+      .Case("__reduce_add_sync", "+")
+      .Case("__reduce_min_sync", "min")
+      .Case("__reduce_max_sync", "max")
+      .Case("__reduce_and_sync", "&")
+      .Case("__reduce_or_sync", "|")
+      .Default(commutingClass(E.Operation));
+}
+
+static bool isExtreme(const Effect &E) {
+  return classOf(E) == "min" || classOf(E) == "max";
+}
+
+/// What E makes of Held and Value, if it has a class.
+static Sym combine(const Effect &E, Sym Held, Sym Value) {
+  const llvm::StringRef Class = classOf(E);
+  if (Class == "+")
+    return E.Operation == "atomicSub" ? Held - Value : Held + Value;
+  if (!isExtreme(E))
+    return apply(Class, {Held, Value});
+  const Sym IsLess = less(Held, Value, comparisonIn(E.Ty));
+  return Class == "min" ? select(IsLess, Held, Value)
+                        : select(IsLess, Value, Held);
+}
+
+/// The lane from which a shuffle takes its value, if that is known.
+static std::optional<int64_t> sourceLane(const Effect &E, int64_t Own) {
+  const int64_t Operand = E.Operands[2].constant().value_or(-1),
+                Width = E.Operands.size() > 3
+                            ? E.Operands[3].constant().value_or(0)
+                            : WarpSize;
+  if (Operand < 0 || Operand >= Width || WarpSize % Width != 0)
+    return std::nullopt;
+  const int64_t Place = Own % Width;
+  if (E.Operation.contains("_down"))
+    return Place + Operand < Width ? Own + Operand : Own;
+  if (E.Operation.contains("_up"))
+    return Place >= Operand ? Own - Operand : Own;
+  return E.Operation.contains("_xor") ? Own ^ Operand : Own - Place + Operand;
 }
 
 namespace {
@@ -79,7 +127,7 @@ private:
   /// Runs a thread until it has to wait for others.
   Objection advance(size_t Id) {
     for (const Effect *E; (E = next(Id)); ++Lanes[Id].Position) {
-      bool Waits = E->Is == Effect::Barrier || E->Is == Effect::Shuffle;
+      bool Waits = E->Is == Effect::Barrier || isWarpOperation(E->Operation);
       if (Waits && E->Loop == NoLoop && E->Path.empty())
         break;
       if (Waits || !(E->Loop == NoLoop ? perform(Id, *E) : iterate(Id, *E)))
@@ -127,7 +175,10 @@ private:
   /// account. The threads are run one after another, which a warp's are not.
   bool isInOrder(const Touch &Earlier, size_t Id, const Effect &E) {
     const Effect &Other = *Earlier.Source;
-    if (Earlier.Id == Id || (Other.Is == E.Is && E.Is != Effect::Write))
+    if (Earlier.Id == Id ||
+        (Other.Is == E.Is && E.Is != Effect::Write &&
+         classOf(Other) == classOf(E) &&
+         (Other.Ty.IsSigned == E.Ty.IsSigned || !isExtreme(E))))
       return true;
     // As in `s[t] += s[t + 16]`, where all lanes read before any writes.
     return Earlier.Id / WarpSize == Id / WarpSize &&
@@ -204,8 +255,7 @@ private:
       return E.Operation == "atomicAdd" &&
              (Condition == negation(equal(Value, 0)) ||
               (E.Ty.isUnsigned() &&
-               Condition == less(0, Value,
-                                 AsUnsigned | (E.Ty.Size > 4 ? As64Bits : 0))));
+               Condition == less(0, Value, comparisonIn(E.Ty))));
     };
     if (!E.accessesMemory() || E.IsVolatile ||
         (E.Is != Effect::Read && !llvm::all_of(E.Path, SkipsZero)))
@@ -215,7 +265,8 @@ private:
       return E.Is == Effect::Atomic;
     }
 
-    if (!isOnCell(E, Address) || !(Address - Address.base()).constant())
+    if (!isOnCell(E, Address) || !(Address - Address.base()).constant() ||
+        (E.Is == Effect::Atomic && classOf(E).empty()))
       return false;
     if (auto It = AreBinsUsed.find(Address.base()); It != AreBinsUsed.end())
       It->second |= E.Operation != "atomicAdd";
@@ -229,20 +280,29 @@ private:
     if (E.Is == Effect::Read)
       Lanes[Id].Results[E.Result.atom()] = Held;
     else
-      Held = E.Is == Effect::Write ? Value : Held + Value;
-    return E.Is != Effect::Atomic || E.Operation == "atomicAdd";
+      Held = E.Is == Effect::Write ? Value : combine(E, Held, Value);
+    return true;
   }
 
-  /// The lane from which a shuffle takes its value, if that is known.
-  static std::optional<int64_t> sourceLane(const Effect &E, int64_t Own) {
-    std::optional<int64_t> Operand = E.Operands[2].constant();
-    if (!Operand || *Operand < 0 || *Operand >= WarpSize ||
-        !isForWholeWarp(E) ||
-        (E.Operands.size() > 3 && E.Operands[3] != WarpSize))
-      return std::nullopt;
-    if (E.Operation.contains("down"))
-      return Own + *Operand < WarpSize ? Own + *Operand : Own;
-    return E.Operation.contains("xor") ? Own ^ *Operand : *Operand;
+  /// Gives each lane of the warp from First on what its operation returns.
+  void exchange(size_t First) {
+    const Effect &Leader = *next(First);
+    auto Given = [&](size_t Lane) {
+      return valueOf(First + Lane, next(First + Lane)->Operands[1]);
+    };
+    std::optional<Sym> Total;
+    if (!classOf(Leader).empty())
+      for (int64_t Lane = 0; Lane < WarpSize; ++Lane)
+        Total = Total ? combine(Leader, *Total, Given(Lane)) : Given(Lane);
+    for (int64_t Lane = 0; Lane < WarpSize; ++Lane) {
+      const Effect &Own = *next(First + Lane);
+      std::optional<Sym> Value = Total;
+      if (Own.Operation.contains("shfl"))
+        if (std::optional<int64_t> From = sourceLane(Own, Lane))
+          Value = Given(*From);
+      if (Value)
+        Lanes[First + Lane].Results[Own.Result.atom()] = *Value;
+    }
   }
 
   bool releaseWarps() {
@@ -251,20 +311,17 @@ private:
          First += WarpSize) {
       auto Warp = llvm::seq(First, First + WarpSize);
       const Effect *Leader = next(First);
-      if (!Leader ||
-          (Leader->Is != Effect::Shuffle &&
-           Leader->Operation != "__syncwarp") ||
+      if (!Leader || !isWarpOperation(Leader->Operation) ||
           llvm::any_of(Warp, [&](size_t Id) {
             return !next(Id) || next(Id)->Operation != Leader->Operation;
           }))
         continue;
-      for (size_t Id : Warp)
-        if (next(Id)->Is == Effect::Shuffle)
-          if (std::optional<int64_t> From = sourceLane(*next(Id), Id - First))
-            Lanes[Id].Results[next(Id)->Result.atom()] =
-                valueOf(First + *From, next(First + *From)->Operands[1]);
-      const bool Meets = llvm::all_of(
-          Warp, [&](size_t Id) { return isForWholeWarp(*next(Id)); });
+      const bool Meets = llvm::all_of(Warp, [&](size_t Id) {
+        return isForWholeWarp(*next(Id)) &&
+               next(Id)->Ty.code() == Leader->Ty.code();
+      });
+      if (Meets)
+        exchange(First);
       for (size_t Id : Warp) {
         ++Lanes[Id].Position;
         if (Meets) {
