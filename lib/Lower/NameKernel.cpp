@@ -2,12 +2,9 @@
 // arguments to pick it by, so it needs a name that means one function.
 
 #include "Lower/IdentifyFunction.h"
-#include "Lower/LostDeclarations.h"
 #include "Lower/Lowering.h"
-#include "Source/Tokens.h"
+#include "Lower/TypeWriter.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/AST/QualTypeNames.h"
-#include "clang/Lex/Lexer.h"
 #include "clang/Tooling/Inclusions/StandardLibrary.h"
 #include "llvm/Support/Regex.h"
 
@@ -15,158 +12,6 @@ using namespace clang;
 
 namespace launchfix {
 namespace {
-
-/// Writes types in terms of the template parameters around the launch, so that
-/// one text serves each instantiation.
-class TypeWriter {
-public:
-  TypeWriter(UnitLowering &Outer, const FunctionDecl *Holder,
-             const CUDAKernelCallExpr *Launch)
-      : Outer(Outer), Holder(Holder), Launch(Launch),
-        Context(Holder->getASTContext()), Policy(Context.getPrintingPolicy()) {
-    Policy.SuppressUnwrittenScope = true;
-    for (const Expr *Argument : Launch->arguments())
-      bindLambda(Argument);
-    for (const DeclContext *Scope = Holder; Scope; Scope = Scope->getParent()) {
-      if (const auto *F = dyn_cast<FunctionDecl>(Scope);
-          F && F->getPrimaryTemplate() && F->isTemplateInstantiation())
-        bind(F->getTemplateInstantiationPattern()->getDescribedTemplate(),
-             *F->getTemplateSpecializationArgs());
-      if (const auto *C = dyn_cast<ClassTemplateSpecializationDecl>(Scope);
-          C && !C->isExplicitSpecialization() &&
-          isa<ClassTemplateDecl *>(C->getSpecializedTemplateOrPartial()))
-        bind(C->getSpecializedTemplate(), C->getTemplateArgs());
-    }
-    bindAliases(Launch);
-  }
-
-  std::string write(QualType T) {
-    // size_t, or the user's `real`, is another type in another build.
-    const auto *Alias = T->getAs<TypedefType>();
-    if (Alias && !T->getAs<SubstTemplateTypeParmType>() &&
-        Alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
-      return qualified(T);
-    if (!T->isPointerType() || T.hasQualifiers())
-      T = T.getCanonicalType();
-    for (const auto &[Bound, Name] : Parameters)
-      if (Bound == T.getCanonicalType() || Bound.withConst() == T)
-        return Bound.withConst() == T && Bound != T ? "const " + Name : Name;
-    if (T->isPointerType() && !T.hasQualifiers() &&
-        !T->isFunctionPointerType() && !T->getPointeeType()->isArrayType())
-      return write(T->getPointeeType()) + " *";
-    std::string Name = qualified(T);
-    Failed |= llvm::StringRef(Name).contains("(lambda") ||
-              llvm::StringRef(Name).contains("(unnamed");
-    return Name;
-  }
-
-  /// The type of a kernel's parameter. Where a macro spells it, as one that
-  /// chooses between CUDA and HIP does, another build has another type.
-  std::string write(QualType T, TypeLoc Written) {
-    for (const auto &[Lambda, Name] : ConstLambdas)
-      if (Lambda == T.getCanonicalType())
-        return Name;
-    if (!Written)
-      return write(T);
-    Written = Written.getUnqualifiedLoc();
-    if (llvm::StringRef Macro = macroFor(Written); !Macro.empty())
-      return (T.isConstQualified() ? "const " : "") + Macro.str();
-    const auto Pointer = Written.getAs<PointerTypeLoc>();
-    if (!Pointer || T.hasQualifiers() || !Written.getBeginLoc().isMacroID())
-      return write(T);
-    return write(T->getPointeeType(), Pointer.getPointeeLoc()) + " *";
-  }
-
-  bool Failed = false;
-
-private:
-  /// The macro that is all of Written, if it stays defined.
-  llvm::StringRef macroFor(TypeLoc Written) const {
-    const SourceManager &Sources = Context.getSourceManager();
-    if (!Written.getBeginLoc().isMacroID())
-      return "";
-    const CharSourceRange Text = Lexer::makeFileCharRange(
-        CharSourceRange::getTokenRange(Written.getSourceRange()), Sources,
-        Context.getLangOpts());
-    const llvm::StringRef Name =
-        Lexer::getSourceText(Text, Sources, Context.getLangOpts());
-    const auto Known = Context.Idents.find(Name);
-    return Known != Context.Idents.end() &&
-                   Known->second->hasMacroDefinition() &&
-                   !Outer.Code.InnerNames.contains(Name)
-               ? Name
-               : "";
-  }
-
-  /// A name for T that no local variable or member hides.
-  std::string qualified(QualType T) const {
-    std::string Name = TypeName::getFullyQualifiedName(T, Context, Policy);
-    std::vector<Token> Words = tokenize(Name);
-    bool MayBeHidden = false;
-    for (auto [Index, Word] : llvm::enumerate(Words))
-      MayBeHidden |= (Index == 0 || Words[Index - 1] != "::") &&
-                     mayBeHidden(Outer, Word.Text, Launch, Holder);
-    return TypeName::getFullyQualifiedName(T, Context, Policy,
-                                           /*WithGlobalNsPrefix=*/MayBeHidden);
-  }
-
-  void bindLambda(const Expr *Argument) {
-    const auto *Name =
-        dyn_cast<DeclRefExpr>(Argument->IgnoreUnlessSpelledInSource());
-    const CXXRecordDecl *Class =
-        Name ? Name->getType()->getAsCXXRecordDecl() : nullptr;
-    if (!Class || !Class->isLambda() || isa<ParmVarDecl>(Name->getDecl()))
-      return;
-    const QualType Declared = Name->getDecl()->getType().getCanonicalType(),
-                   Passed = Argument->getType().getCanonicalType();
-    if (Declared == Passed || Declared == Passed.withConst())
-      (Declared == Passed ? Parameters : ConstLambdas)
-          .emplace_back(Passed,
-                        "decltype(" + Name->getDecl()->getNameAsString() + ")");
-  }
-
-  /// The local aliases that the launch itself names, such as the scalar_t that
-  /// each case of a dispatching macro declares.
-  void bindAliases(const Stmt *S) {
-    if (!S || isa<LambdaExpr, StmtExpr, CXXDefaultArgExpr>(S))
-      return;
-    llvm::ArrayRef<TemplateArgumentLoc> Written;
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-      Written = Name->template_arguments();
-    else if (const auto *Member = dyn_cast<MemberExpr>(S))
-      Written = Member->template_arguments();
-    for (const TemplateArgumentLoc &Each : Written) {
-      if (Each.getArgument().getKind() != TemplateArgument::Type)
-        continue;
-      const auto *Alias = dyn_cast<TypedefType>(Each.getArgument().getAsType());
-      if (Alias && Alias->getDecl()->getDeclContext()->isFunctionOrMethod())
-        Parameters.emplace_back(Alias->desugar().getCanonicalType(),
-                                Alias->getDecl()->getName());
-    }
-    for (const Stmt *Child : S->children())
-      bindAliases(Child);
-  }
-
-  void bind(const TemplateDecl *Template, const TemplateArgumentList &Values) {
-    if (!Template)
-      return;
-    for (auto [Parameter, Value] :
-         llvm::zip(*Template->getTemplateParameters(), Values.asArray()))
-      if (Value.getKind() == TemplateArgument::Type &&
-          Parameter->getIdentifier() && !Parameter->isImplicit())
-        Parameters.emplace_back(Value.getAsType().getCanonicalType(),
-                                Parameter->getName());
-  }
-
-  UnitLowering &Outer;
-  const FunctionDecl *Holder;
-  const CUDAKernelCallExpr *Launch;
-  const ASTContext &Context;
-  PrintingPolicy Policy;
-  std::vector<std::pair<QualType, std::string>> Parameters;
-  /// Their names add a `const`, which only a list of parameters ignores.
-  std::vector<std::pair<QualType, std::string>> ConstLambdas;
-};
 
 /// A library may declare functions that this parse has not seen. A test looks
 /// for names that are missing here in the toolkit's own headers.
@@ -234,6 +79,19 @@ std::optional<size_t> tellingParameters(const Survey &Code,
   return Count > 0 && Count <= Own.size() ? std::optional(Count) : std::nullopt;
 }
 
+/// The texts of the first Count types, as a list.
+TypeWriter::Text listOf(unsigned Count,
+                        llvm::function_ref<TypeWriter::Text(unsigned)> Write) {
+  std::string List;
+  for (unsigned At = 0; At < Count; ++At) {
+    const TypeWriter::Text Each = Write(At);
+    if (!Each)
+      return std::nullopt;
+    List += (At ? ", " : "") + *Each;
+  }
+  return List;
+}
+
 } // namespace
 
 std::string nameKernel(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
@@ -253,8 +111,7 @@ std::string nameKernel(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
     if (const auto *Home = dyn_cast<NamespaceDecl>(Kernel->getDeclContext()))
       Text = "::" + Home->getQualifiedNameAsString() + "::" + Text;
 
-  TypeWriter Types(Outer, Holder, Launch);
-  std::vector<std::string> Pieces;
+  const TypeWriter Types(Outer, Holder, Launch);
   if (!isOverloaded(Code, Kernel, Name)) {
     const FunctionTemplateDecl *Template = Kernel->getPrimaryTemplate();
     if (!Template)
@@ -264,38 +121,21 @@ std::string nameKernel(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
     if (!Parameters.hasParameterPack() &&
         Name->getNumTemplateArgs() == Parameters.size())
       return Text;
-    // Write out the deduced types; what follows them has a default.
-    bool IsComplete = !Name->hasExplicitTemplateArgs();
-    bool IsDefaulted = false;
-    for (const TemplateArgument &Value :
-         Kernel->getTemplateSpecializationArgs()->asArray()) {
-      IsDefaulted |= Value.getKind() != TemplateArgument::Type;
-      if (!IsDefaulted)
-        Pieces.push_back(Types.write(Value.getAsType()));
-    }
-    if (IsComplete && !IsDefaulted && !Types.Failed)
-      return Text + "<" + llvm::join(Pieces, ", ") + ">";
+    if (!Name->hasExplicitTemplateArgs())
+      if (const auto List = listOf(Parameters.size(), [&](unsigned At) {
+            return Types.templateArgument(At);
+          }))
+        return Text + "<" + *List + ">";
   }
 
-  Pieces.clear();
-  Types.Failed = false;
-  std::optional<size_t> Telling = tellingParameters(Code, Kernel);
-  for (auto [T, Parameter] : llvm::zip(
-           Kernel->getType()->castAs<FunctionProtoType>()->getParamTypes(),
-           Kernel->parameters().take_front(Telling.value_or(SIZE_MAX)))) {
-    const TypeSourceInfo *Spelled = Parameter->getTypeSourceInfo();
-    Pieces.push_back(Types.write(T.getUnqualifiedType(),
-                                 Spelled && !Kernel->isTemplateInstantiation()
-                                     ? Spelled->getTypeLoc()
-                                     : TypeLoc()));
-  }
-  if (Types.Failed)
+  const std::optional<size_t> Telling = tellingParameters(Code, Kernel);
+  const auto List = listOf(Telling.value_or(Kernel->getNumParams()),
+                           [&](unsigned At) { return Types.parameter(At); });
+  if (!List)
     return "";
   if (Telling)
-    return "launchfix::overload<" + llvm::join(Pieces, ", ") + ">::of(" + Text +
-           ")";
-  return "static_cast<void (*)(" + llvm::join(Pieces, ", ") + ")>(" + Text +
-         ")";
+    return "launchfix::overload<" + *List + ">::of(" + Text + ")";
+  return "static_cast<void (*)(" + *List + ")>(" + Text + ")";
 }
 
 } // namespace launchfix
