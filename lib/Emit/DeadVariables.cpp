@@ -28,8 +28,10 @@ public:
         std::vector<Token> Tokens = tokenize(E.Text);
         for (auto [At, T] : llvm::enumerate(Tokens)) {
           RevivedMacros[T.Text].insert(E.Range);
-          if (!isQualified(Tokens, At))
-            Revived[T.Text].insert(E.Range);
+          if (isQualified(Tokens, At))
+            continue;
+          Revived[T.Text].insert(E.Range);
+          Writers[withScopes(Tokens, At)].insert(Index);
         }
       }
   }
@@ -115,6 +117,18 @@ private:
              Tokens[At - 2] == "launchfix"));
   }
 
+  /// `a::b::n`, for its last word.
+  static std::string withScopes(llvm::ArrayRef<Token> Tokens, size_t At) {
+    std::string Name = Tokens[At].Text.str();
+    for (; At > 0 && Tokens[At - 1] == "::"; At -= 2) {
+      Name.insert(0, "::");
+      if (At < 2 || Tokens[At - 2].Is != Token::Word)
+        break;
+      Name.insert(0, Tokens[At - 2].Text);
+    }
+    return Name;
+  }
+
   bool isSameInAllBuilds(const PlainDeclaration &Statement) {
     std::vector<Token> Tokens = tokenize(Sources.text(Statement.Where));
     return Tokens.front().InDirective ||
@@ -173,7 +187,10 @@ private:
 
   /// What has to stay draws a warning in a build that never reads it.
   void keepQuiet(const PlainDeclaration &Statement, const Declarator &Each) {
-    if (Sources.text(Statement.Where).starts_with("#"))
+    // Neither a macro nor an alias is marked.
+    if (llvm::is_contained(
+            {"#", "using", "typedef"},
+            tokenize(Sources.text(Statement.Where)).front().Text))
       return;
     const std::optional<FixSet> Needed = killers(Statement, Each, true);
     if (!Needed)
@@ -221,6 +238,7 @@ private:
     bool IsInAssert;
     /// Whether only a macro could be meant, as after a `.`.
     bool IsQualified;
+    std::string WithScopes;
   };
 
   /// Each word of a file, skipped branches and macros included.
@@ -242,8 +260,9 @@ private:
         Depth += T.Text.starts_with("if") - (T == "endif");
       if (T.Text.contains_insensitive("assert") && Is(At + 1, "("))
         AssertEnd = std::max(AssertEnd, closingBracket(Tokens, At + 1));
-      It->second[T.Text].push_back(
-          {T.Offset, Depth, At < AssertEnd, isQualified(Tokens, At)});
+      It->second[T.Text].push_back({T.Offset, Depth, At < AssertEnd,
+                                    isQualified(Tokens, At),
+                                    withScopes(Tokens, At)});
     }
     return It->second[Name];
   }
@@ -257,14 +276,15 @@ private:
     const std::set<Span> &NewUses =
         (IsMacro ? RevivedMacros : Revived)[Each.Name];
     auto NewUse = NewUses.lower_bound(Scope.atBegin());
-    if (Each.Name.empty() ||
-        (NewUse != NewUses.end() && Scope.contains(*NewUse)))
+    const bool MayBeRevived =
+        NewUse != NewUses.end() && Scope.contains(*NewUse);
+    if (Each.Name.empty() || (MayBeRevived && !OnlyReads))
       return std::nullopt;
 
     FixSet Needed;
     unsigned OwnDepth = 0;
 
-    for (auto [Offset, Depth, IsInAssert, IsQualified] :
+    for (const auto &[Offset, Depth, IsInAssert, IsQualified, WithScopes] :
          mentionsOf(Scope.File, Each.Name)) {
       Span Word{Scope.File, Offset, Offset + 1};
       auto Holds = [&](const Span &Range) { return Range.contains(Word); };
@@ -275,12 +295,19 @@ private:
         continue;
 
       auto After = Gone.upper_bound({Scope.File, Offset, UINT_MAX});
-      if (After != Gone.begin() && Holds(std::prev(After)->first))
-        Needed.insert(std::prev(After)->second.begin(),
-                      std::prev(After)->second.end());
-      else if (!OnlyReads || (llvm::any_of(Each.Reads, Holds) && !IsInAssert &&
-                              Depth <= OwnDepth))
+      const bool IsRead = llvm::any_of(Each.Reads, Holds);
+      if (After == Gone.begin() || !Holds(std::prev(After)->first)) {
+        if (!OnlyReads || (IsRead && !IsInAssert && Depth <= OwnDepth))
+          return std::nullopt;
+        continue;
+      }
+      // New text may mean a namesake, unless it repeats a read that it took.
+      const FixSet &Takers = std::prev(After)->second;
+      if (MayBeRevived && IsRead &&
+          llvm::any_of(Writers[WithScopes],
+                       [&](size_t Index) { return Takers.count(Index); }))
         return std::nullopt;
+      Needed.insert(Takers.begin(), Takers.end());
     }
     return Needed.empty() ? std::nullopt : std::optional(Needed);
   }
@@ -293,6 +320,8 @@ private:
   std::set<const PlainDeclaration *> Marked;
   /// Where new text names a variable, and where it would expand a macro.
   llvm::StringMap<std::set<Span>> Revived, RevivedMacros;
+  /// The fixes whose new text has a name, with its scopes.
+  llvm::StringMap<FixSet> Writers;
   llvm::StringMap<llvm::StringMap<std::vector<Mention>>> Words;
 
   std::vector<DeadStatement> Statements;

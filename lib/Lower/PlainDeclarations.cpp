@@ -75,7 +75,8 @@ public:
         !D->isTemplateInstantiation() && !D->getPrimaryTemplate() &&
         !Outer.Code.Launchers.contains(D) &&
         isBetweenDeclarations(tokensBefore(Where)) &&
-        llvm::all_of(D->attrs(), llvm::IsaPred<CUDAHostAttr, CUDADeviceAttr>))
+        llvm::all_of(D->attrs(), llvm::IsaPred<CUDAHostAttr, CUDADeviceAttr,
+                                               AlwaysInlineAttr, NoInlineAttr>))
       add({Where, Main, PlainDeclaration::Global}, D, Where);
   }
 
@@ -220,6 +221,13 @@ private:
       return;
     Scope.Begin = Where.Begin;
     PlainDeclaration Statement{Where, Scope};
+    if (const auto *Alias = dyn_cast<TypedefNameDecl>(*S->decl_begin());
+        Alias && S->isSingleDecl() && !mayDeclareTag(Where) &&
+        Alias->getUnderlyingType()->isArithmeticType() &&
+        Alias->getLocation().isFileID() && standsAlone(Where, Previous) &&
+        !Outer.Places.text(Where).contains('(') &&
+        Others.isPlainDeclaration(Where, nullptr))
+      return add(Statement, Alias, Where);
     for (const Decl *Each : S->decls()) {
       const auto *D = dyn_cast<VarDecl>(Each);
       if (!D || !D->getIdentifier() || D->isInvalidDecl() ||

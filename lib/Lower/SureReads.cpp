@@ -22,6 +22,16 @@ const Expr *wholeOf(const Expr *E) {
 }
 
 struct ReadFinder : ConstDynamicRecursiveASTVisitor {
+  ReadFinder() { ShouldVisitTemplateInstantiations = true; }
+
+  /// nvcc does not look into the body of a template that has no instance.
+  bool TraverseDecl(const Decl *D) override {
+    const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
+    return (Function && Function->isDependentContext() &&
+            !Function->getParentFunctionOrMethod()) ||
+           ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
   bool VisitBinaryOperator(const BinaryOperator *E) override {
     if (E->getOpcode() == BO_Assign)
       Targets.insert(wholeOf(E->getLHS()));
