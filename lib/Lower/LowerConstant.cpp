@@ -237,7 +237,8 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
     return Unsure;
   }
   bool IsNameable = D->getDeclContext()->getRedeclContext()->isFileContext() &&
-                    !D->isInAnonymousNamespace();
+                    !D->isInAnonymousNamespace() &&
+                    !isa<VarTemplateSpecializationDecl>(D);
   if (IsNameable)
     Outer.Constants[Name] = D->getLocation();
   if (!IsNameable && !IsSetting)
