@@ -39,7 +39,7 @@ static bool isInStandardHeader(const Decl *D) {
   if (Where.isInvalid() || !Sources.isInSystemHeader(Where))
     return false;
   // Without the prelude, the C library comes as the user includes it.
-  if (topNamespaceOf(D) == "std" ||
+  if (llvm::is_contained({"std", "__gnu_cxx"}, topNamespaceOf(D)) ||
       (!D->getASTContext().getLangOpts().CUDA &&
        CLibrary.match(Sources.getFilename(Where))))
     return true;
@@ -189,10 +189,24 @@ static bool hasPlainKeys(const CXXRecordDecl *Map) {
 }
 
 /// An adaptor, such as std::queue, would ask a container of the user's.
-static bool isObserver(const CXXMethodDecl *Method) {
+static bool isContainer(llvm::StringRef Class) {
   static const llvm::Regex Containers(
       "^_*(vector(_base)?|(device|host)_vector|array|valarray|deque|list|span|"
       "initializer_list|basic_string(_view)?|(unordered_)?(multi)?(map|set))$");
+  return Containers.match(Class);
+}
+
+/// Whether Class only holds the address of an element, or the element itself.
+static bool isHandle(const CXXRecordDecl *Class) {
+  static const llvm::Regex Handles(
+      "^(unique_ptr|shared_ptr|__shared_ptr_access|optional|"
+      "_(Rb_tree|List|Node)_(const_)?iterator)$");
+  return nameOf(Class) == "__normal_iterator"
+             ? typeAt(Class, 0)->isPointerType()
+             : Handles.match(nameOf(Class));
+}
+
+static bool isObserver(const CXXMethodDecl *Method) {
   llvm::StringRef Name = nameOf(Method), Class = nameOf(Method->getParent());
   if (hasFancyPointer(Method->getParent()))
     return false;
@@ -213,14 +227,28 @@ static bool isObserver(const CXXMethodDecl *Method) {
   if (Name == "value" || Name == "has_value" || isa<CXXConversionDecl>(Method))
     return Class == "optional";
   if (llvm::is_contained({OO_Arrow, OO_Star}, Method->getOverloadedOperator()))
-    return llvm::is_contained(
-               {"unique_ptr", "shared_ptr", "__shared_ptr_access", "optional"},
-               Class) &&
+    return isHandle(Method->getParent()) &&
            Method->getReturnType()->isPointerOrReferenceType();
   if (Name == "get")
     return Class.ends_with("_ptr");
   return llvm::is_contained({"size", "length", "empty", "data"}, Name) &&
-         Containers.match(Class);
+         isContainer(Class);
+}
+
+/// `std::size(v)`, `std::get<0>(t)` and the like.
+static bool isFreeObserver(const FunctionDecl *Callee) {
+  const llvm::StringRef Namespace = topNamespaceOf(Callee),
+                        Name = nameOf(Callee);
+  if (Namespace == "thrust" && Name == "raw_pointer_cast")
+    return true;
+  if (Namespace != "std" || Callee->getNumParams() != 1)
+    return false;
+  const QualType Object =
+      Callee->getParamDecl(0)->getType().getNonReferenceType();
+  const llvm::StringRef Class = standardClassName(Object);
+  if (Name == "size" || Name == "ssize")
+    return isContainer(Class) && !hasFancyPointer(Object->getAsCXXRecordDecl());
+  return Name == "get" && llvm::is_contained({"tuple", "pair", "array"}, Class);
 }
 
 /// Whether Callee belongs to a part of the library that only does arithmetic:
@@ -282,11 +310,7 @@ Role identify(const FunctionDecl *Callee) {
       return Role::Pure;
     return isObserver(Method) ? Role::Observer : Role::Unknown;
   }
-  if ((Namespace == "thrust" && Name == "raw_pointer_cast") ||
-      (Namespace == "std" && Name == "get" && Callee->getNumParams() == 1 &&
-       llvm::is_contained(
-           {"tuple", "pair", "array"},
-           standardClassName(Callee->getParamDecl(0)->getType()))))
+  if (isFreeObserver(Callee))
     return Role::Observer;
   return isInLibraryScope(Callee) ? checkSignature(Callee, listed(Name))
                                   : Role::Unknown;
@@ -305,6 +329,60 @@ bool takesArrayElement(const FunctionDecl *Callee) {
   return Method && Method->getOverloadedOperator() == OO_Subscript &&
          nameOf(Method->getParent()) == "array" && isStandard(Method) &&
          isInLibraryScope(Method);
+}
+
+/// E, if it calls a function or an operator of Thrust's; else null.
+static const CallExpr *thrustCall(const Expr *E) {
+  const auto *Call = dyn_cast<CallExpr>(E->IgnoreUnlessSpelledInSource());
+  return Call && Call->getDirectCallee() &&
+                 isStandardIn(Call->getDirectCallee(), "thrust")
+             ? Call
+             : nullptr;
+}
+
+static bool isOperator(const CallExpr *Call, OverloadedOperatorKind Is,
+                       unsigned Operands) {
+  const auto *Own = dyn_cast_or_null<CXXOperatorCallExpr>(Call);
+  return Own && Own->getOperator() == Is && Own->getNumArgs() == Operands;
+}
+
+static bool asksVector(const CallExpr *Call) {
+  const auto *Method =
+      Call ? dyn_cast<CXXMethodDecl>(Call->getDirectCallee()) : nullptr;
+  return Method && isContainer(nameOf(Method->getParent())) &&
+         !hasFancyPointer(Method->getParent());
+}
+
+std::optional<RawPointer> asRawPointer(const Stmt *S) {
+  const auto *Outer = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee = Outer ? Outer->getDirectCallee() : nullptr;
+  if (!llvm::is_contained({"get", "raw_pointer_cast"}, nameOf(Callee)) ||
+      !isStandardIn(Callee, "thrust") || !Outer->getType()->isPointerType())
+    return std::nullopt;
+  const auto *Getter = dyn_cast<CXXMemberCallExpr>(Outer);
+  const Expr *Pointer =
+      Getter ? Getter->getImplicitObjectArgument() : Outer->getArg(0);
+  const CallExpr *Call = thrustCall(Pointer);
+
+  const auto *Address =
+      dyn_cast<UnaryOperator>(Pointer->IgnoreUnlessSpelledInSource());
+  if ((Address && Address->getOpcode() == UO_AddrOf) ||
+      isOperator(Call, OO_Amp, 1)) {
+    Call = thrustCall(Address ? Address->getSubExpr() : Call->getArg(0));
+    if (!isOperator(Call, OO_Subscript, 2) || !asksVector(Call))
+      return std::nullopt;
+    return RawPointer{Call->getArg(0), Call->getArg(1)};
+  }
+  const Expr *Index = nullptr;
+  if (isOperator(Call, OO_Plus, 2) && Call->getArg(1)->isPRValue() &&
+      Call->getArg(1)->getType()->isIntegerType()) {
+    Index = Call->getArg(1);
+    Call = thrustCall(Call->getArg(0));
+  }
+  if (!asksVector(Call) || nameOf(Call->getDirectCallee()) != "data")
+    return std::nullopt;
+  return RawPointer{cast<CXXMemberCallExpr>(Call)->getImplicitObjectArgument(),
+                    Index};
 }
 
 static const NamedDecl *standardName(const Expr *E) {

@@ -6,13 +6,16 @@
 #define LAUNCHFIX_LOWER_IDENTIFYFUNCTION_H
 
 #include "IR/KnownFunctions.h"
+#include <optional>
 
 namespace clang {
 class CallExpr;
 class Decl;
+class Expr;
 class FunctionDecl;
 class NamedDecl;
 class QualType;
+class Stmt;
 } // namespace clang
 
 namespace launchfix {
@@ -44,6 +47,16 @@ bool isArrayOfIntegers(clang::QualType T);
 
 /// Whether it is the subscript of a std::array, which only forms an address.
 bool takesArrayElement(const clang::FunctionDecl *Callee);
+
+/// `v.data()`, `v.data() + i` or `&v[i]` of a Thrust vector, made a plain
+/// pointer by raw_pointer_cast or `get`.
+struct RawPointer {
+  /// Or a pointer to it.
+  const clang::Expr *Vector;
+  /// May be null.
+  const clang::Expr *Index;
+};
+std::optional<RawPointer> asRawPointer(const clang::Stmt *S);
 
 } // namespace launchfix
 

@@ -331,6 +331,22 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
     return std::move(*Steps);
   if (std::optional<Node> Steps = torch(E))
     return std::move(*Steps);
+  // As the data() of a std::vector, with no object in between.
+  if (const auto Raw = isDeviceCode() ? std::nullopt : asRawPointer(E)) {
+    const QualType Given = Raw->Vector->getType();
+    const Type Class =
+        Outer.typeOf(Given->isPointerType() ? Given->getPointeeType() : Given);
+    Node Data =
+        Node::make(Op::Library, Type::pointer(),
+                   {Node::make(Op::Pass, Type::pointer(),
+                               {expression(Raw->Vector)}, Class.Size, "in")},
+                   int64_t(Role::Observer), "data");
+    if (!Raw->Index)
+      return Data;
+    return Node::make(Op::Offset, Type::pointer(),
+                      {std::move(Data), expression(Raw->Index)},
+                      Outer.typeOf(E->getType()->getPointeeType()).Size);
+  }
   // A hint has the value of its first argument.
   if (E->getNumArgs() == 2 &&
       llvm::is_contained({clang::Builtin::BI__builtin_expect,

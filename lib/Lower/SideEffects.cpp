@@ -155,6 +155,8 @@ static bool isBuiltinVariable(const Stmt *S) {
 llvm::SmallVector<const Stmt *> partsOf(const Stmt *S) {
   if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
     return {Default->getExpr()};
+  if (const std::optional<RawPointer> Raw = asRawPointer(S))
+    return {Raw->Vector, Raw->Index};
   if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
     return llvm::SmallVector<const Stmt *>(Lambda->capture_inits());
   if (isa<UnaryExprOrTypeTraitExpr>(S) || isBuiltinVariable(S))
@@ -220,7 +222,8 @@ public:
     if (const auto *Member = dyn_cast<MemberExpr>(S))
       return ofUse(Member->getMemberDecl());
     if (const auto *Call = dyn_cast<CallExpr>(S))
-      return ofCall(Call->getDirectCallee(), Depth);
+      return asRawPointer(Call) ? Freedom::Drop
+                                : ofCall(Call->getDirectCallee(), Depth);
     return onlyComputes(S) || isBuiltinVariable(S) ? Freedom::Drop
                                                    : Freedom::Move;
   }
