@@ -127,7 +127,8 @@ private:
     if (Flaw && Terms.Block && !Terms.IsByBlock && Shape.strides()) {
       Proof Reduction{Any, Shape};
       checkReduction(Reduction);
-      return Reduction.Flaw;
+      return Reduction.Flaw || Any.cooperates() ? Reduction.Flaw
+                                                : checkPointers();
     }
     if (!Flaw && !Terms.IsByBlock)
       Flaw = checkNoPlainRace(Any, Shape);

@@ -152,6 +152,18 @@ void requireToFit(Proof &Result, llvm::ArrayRef<Sym> Counts) {
     Result.require(Predicate::AtLeast, {Cap, Factor});
 }
 
+void requireCountToFit(Proof &Result, int64_t Most) {
+  const ItemAxis &Along = *Result.Shape.along(0);
+  const Range &Items = *Along.Items;
+  const Sym Length = Items.End - Items.First;
+  // An int cannot pass more items, unless it goes down from its maximum to 0.
+  const bool CountsInInt = Along.Counter.valueBits() < 32 &&
+                           Items.First.resolved().constant() >= 0 &&
+                           !(Length - 1).atom();
+  if (Most > int(CountsInInt))
+    requireAtLeast(Result, Roomy / Most, Length);
+}
+
 /// Whether a factor of Sum may be more than a long long holds.
 static bool mayChangeSign(const Instance &Launch, Sym Sum) {
   return llvm::any_of(Sum.terms(), [&](const Term &T) {

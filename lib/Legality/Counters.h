@@ -11,6 +11,9 @@ namespace launchfix {
 /// factors that could make one wrap.
 void requireToFit(Proof &Result, llvm::ArrayRef<Sym> Counts);
 
+/// A count to which each item along x adds up to Most has to fit an int.
+void requireCountToFit(Proof &Result, int64_t Most);
+
 /// Whether a guard's start is worked out from unsigned numbers, and may stand
 /// for a negative one. The helper is then given it as a signed number, which is
 /// right only with the old shape to fall back on.

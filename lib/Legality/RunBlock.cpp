@@ -1,5 +1,6 @@
 #include "Legality/RunBlock.h"
 #include "IR/KnownFunctions.h"
+#include "Legality/Convergence.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -9,21 +10,38 @@ bool dependsOnState(const ThreadRun &Thread, Sym Value) {
   const Trace &Steps = Thread.Steps;
   return Steps.findSource(Value, [&](Atom A) {
     const Origin *From = Steps.originOf(A);
-    if (From && (From->Is == Origin::Merged || From->Is == Origin::Exchanged))
+    if (From && From->Is == Origin::Exchanged)
       return true;
+    // A merged value does not show the branches that chose it.
+    if (From && From->Is == Origin::Merged)
+      return From->Loop == NoLoop || From->EffectsBefore > Thread.Unswayed;
     // What was read before the loop may come from shared memory.
     if (From && From->Is == Origin::Loaded && From->Loop == NoLoop)
-      return true;
+      return !Thread.Inputs.count(A);
     return llvm::any_of(Thread.loop().Variables, [&](const LoopVariable &V) {
       return V.Head == A && !V.step().mentions(geometry(Builtin::GridDim, 0));
     });
   });
 }
 
-static bool isSameInAllBlocks(const ThreadRun &Thread, Sym Value) {
+bool isSameInAllBlocks(const ThreadRun &Thread, Sym Value) {
   return !dependsOnState(Thread, Value) &&
          !Thread.Steps.findSource(
              Value, [](Atom A) { return A->Is == Kind::Geometry; });
+}
+
+static bool isInput(const Effect &E) {
+  return E.Is == Effect::Read && !E.cooperates() && !E.isFetch();
+}
+
+static void findInputsAndState(ThreadRun &Thread) {
+  for (auto [Index, E] : llvm::enumerate(Thread.Steps.Effects)) {
+    if (E.Loop == NoLoop && isInput(E))
+      Thread.Inputs.insert(E.Result.atom());
+    if (E.Loop != NoLoop && E.isControl() && Thread.Unswayed == SIZE_MAX &&
+        dependsOnState(Thread, E.Operands[0]))
+      Thread.Unswayed = Index;
+  }
 }
 
 static int64_t comparisonIn(Type Ty) {
@@ -60,6 +78,38 @@ static Sym combine(const Effect &E, Sym Held, Sym Value) {
   const Sym IsLess = less(Held, Value, comparisonIn(E.Ty));
   return Class == "min" ? select(IsLess, Held, Value)
                         : select(IsLess, Value, Held);
+}
+
+/// AnyVote or AllVote; empty if E is no such vote.
+static llvm::StringRef voteOf(const Effect &E) {
+  return llvm::StringSwitch<llvm::StringRef>(E.Operation)
+      .Cases({"__any_sync", "__syncthreads_or"}, AnyVote)
+      .Cases({"__all_sync", "__syncthreads_and"}, AllVote)
+      .Default("");
+}
+
+static bool isBlockBarrier(const Effect &E) {
+  return (E.Is == Effect::Barrier || !voteOf(E).empty()) &&
+         !isWarpOperation(E.Operation);
+}
+
+/// The most that one item adds to the cells of Array, if none takes from them.
+static std::optional<int64_t> mostBinned(const BlockRun &Run, Atom Array) {
+  int64_t Most = 0;
+  for (const std::unique_ptr<ThreadRun> &Thread : Run.Threads) {
+    int64_t Sum = 0;
+    for (const Effect &E : Thread->Steps.Effects) {
+      if (E.Is != Effect::Atomic || E.Loop == NoLoop ||
+          E.Address.base() != Array)
+        continue;
+      const int64_t Added = E.Operands[0].constant().value_or(-1);
+      if (E.Loop != 0 || !E.Ty.isInteger() || Added < 0 || Added > MaxStep)
+        return std::nullopt;
+      Sum += Added;
+    }
+    Most = std::max(Most, Sum);
+  }
+  return Most;
 }
 
 /// The lane from which a shuffle takes its value, if that is known.
@@ -127,7 +177,7 @@ private:
   /// Runs a thread until it has to wait for others.
   Objection advance(size_t Id) {
     for (const Effect *E; (E = next(Id)); ++Lanes[Id].Position) {
-      bool Waits = E->Is == Effect::Barrier || isWarpOperation(E->Operation);
+      bool Waits = isBlockBarrier(*E) || isWarpOperation(E->Operation);
       if (Waits && E->Loop == NoLoop && E->Path.empty())
         break;
       if (Waits || !(E->Loop == NoLoop ? perform(Id, *E) : iterate(Id, *E)))
@@ -144,14 +194,17 @@ private:
     if (E.Is == Effect::Repeat && E.Loop == 0)
       return E.Path.empty();
     // A choice between values shows in them. One that ends an inner loop, or
-    // that may lead to an atomic or to an undefined step, does not.
+    // that may lead to an atomic or to an undefined step, does not. Nor does
+    // one that a later write's path has lost.
     if (E.Is == Effect::Branch)
       return IsOfItem(E.Operands[0]) ||
              (E.Loop == 0 &&
               llvm::none_of(Thread.Steps.Effects, [&](const Effect &Other) {
                 return Other.Loop != NoLoop &&
                        (Other.Is == Effect::Atomic ||
-                        (Other.Is == Effect::Check && &Other > &E));
+                        (&Other > &E && (Other.Is == Effect::Check ||
+                                         (Other.Is == Effect::Write &&
+                                          isHidden(Thread.Steps, E)))));
               }));
     // A read may be out of bounds, unless its item makes it in any thread.
     auto IsSameRead = [&](const Effect &Other) {
@@ -167,7 +220,8 @@ private:
         !llvm::all_of(E.Path, IsOfItem))
       return false;
     if (!E.cooperates())
-      return E.Is == Effect::Repeat || E.Is == Effect::Check;
+      return E.Is == Effect::Repeat || E.Is == Effect::Check ||
+             E.Is == Effect::Write;
     return E.Operation == "atomicAdd" && fillBins(E) && touchBins(Id, E);
   }
 
@@ -236,8 +290,9 @@ private:
         continue;
       if (Bin != 0)
         return false;
-      Bin = *Run.Bins.insert(freshUnknown()).first;
+      Bin = Run.Bins.emplace(freshUnknown(), Array).first->first;
     }
+    Run.MostBinned[Array] = mostBinned(Run, Array);
     return true;
   }
 
@@ -247,26 +302,25 @@ private:
     if (E.Is == Effect::Check)
       return E.Path.empty() &&
              isSameInAllBlocks(*Run.Threads[Id], E.Operands[0]);
-    Sym Address = valueOf(Id, E.Address);
-    Sym Value = E.Operands.empty() ? 0 : valueOf(Id, E.Operands[0]);
-    // To skip adding a zero is to add it.
-    auto SkipsZero = [&](Sym Condition) {
-      Condition = valueOf(Id, Condition);
-      return E.Operation == "atomicAdd" &&
-             (Condition == negation(equal(Value, 0)) ||
-              (E.Ty.isUnsigned() &&
-               Condition == less(0, Value, comparisonIn(E.Ty))));
-    };
-    if (!E.accessesMemory() || E.IsVolatile ||
-        (E.Is != Effect::Read && !llvm::all_of(E.Path, SkipsZero)))
+    if (!E.accessesMemory() || E.IsVolatile)
       return false;
+    if (isInput(E))
+      return E.Path.empty() && isSameInAllBlocks(*Run.Threads[Id], E.Address);
+    const Sym Address = valueOf(Id, E.Address),
+              Value = E.Operands.empty() ? 0 : valueOf(Id, E.Operands[0]);
+    std::vector<Sym> Conditions;
+    for (Sym Test : E.Path)
+      if (Test = valueOf(Id, Test); Test != 1 && E.writes())
+        Conditions.push_back(Test);
+    if (llvm::is_contained(Conditions, Sym(0)))
+      return true;
     if (!E.cooperates()) {
-      Run.Atomics.push_back({&E, Address, Value});
-      return E.Is == Effect::Atomic;
+      Run.Results.push_back({&E, Address, Value, Conditions});
+      return E.writes();
     }
 
     if (!isOnCell(E, Address) || !(Address - Address.base()).constant() ||
-        (E.Is == Effect::Atomic && classOf(E).empty()))
+        (E.Is == Effect::Atomic ? classOf(E).empty() : !Conditions.empty()))
       return false;
     if (auto It = AreBinsUsed.find(Address.base()); It != AreBinsUsed.end())
       It->second |= E.Operation != "atomicAdd";
@@ -277,6 +331,8 @@ private:
                          return Each.Source->Is == Effect::Write;
                        })))
       return false;
+    if (!Conditions.empty())
+      Run.Skipped.push_back({&E, Address, Value, Conditions, Held});
     if (E.Is == Effect::Read)
       Lanes[Id].Results[E.Result.atom()] = Held;
     else
@@ -284,8 +340,24 @@ private:
     return true;
   }
 
+  /// Gives Count threads the result of their vote, if they are all at one.
+  void vote(size_t First, size_t Count) {
+    const llvm::StringRef Name = voteOf(*next(First));
+    std::vector<Sym> Votes;
+    for (size_t Id : llvm::seq(First, First + Count)) {
+      if (Name.empty() || voteOf(*next(Id)) != Name ||
+          next(Id)->Operands.empty())
+        return;
+      Votes.push_back(valueOf(Id, next(Id)->Operands.back()));
+    }
+    const Sym Outcome = launchfix::apply(Name, Votes);
+    for (size_t Id : llvm::seq(First, First + Count))
+      Lanes[Id].Results[next(Id)->Result.atom()] = Outcome;
+  }
+
   /// Gives each lane of the warp from First on what its operation returns.
   void exchange(size_t First) {
+    vote(First, WarpSize);
     const Effect &Leader = *next(First);
     auto Given = [&](size_t Lane) {
       return valueOf(First + Lane, next(First + Lane)->Operands[1]);
@@ -337,10 +409,10 @@ private:
   bool releaseBlock() {
     auto All = llvm::seq(Lanes.size());
     if (!llvm::all_of(All, [&](size_t Id) {
-          return next(Id) && next(Id)->Is == Effect::Barrier &&
-                 next(Id)->Operation != "__syncwarp";
+          return next(Id) && isBlockBarrier(*next(Id));
         }))
       return false;
+    vote(0, Lanes.size());
     for (Lane &Each : Lanes) {
       ++Each.Position;
       Each.Reads.clear();
@@ -374,7 +446,7 @@ OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads) {
         return E.Is == Effect::Atomic && E.Ty.isInteger();
       });
   for (int64_t Id = 0; Id < Threads; ++Id) {
-    const ThreadRun &Thread =
+    ThreadRun &Thread =
         *Run.Threads.emplace_back(std::make_unique<ThreadRun>(ThreadRun{
             traceThread(*Launch.Kernel, Find, Id, Threads, FollowsReals)}));
     if (Thread.Steps.Obstacle)
@@ -385,6 +457,7 @@ OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads) {
         }) != 1)
       return Refusal{"not every thread runs the stride loop just once",
                      Launch.Kernel->Where};
+    findInputsAndState(Thread);
     for (auto [Index, Variable] : llvm::enumerate(Thread.loop().Variables))
       Run.Partials[Variable.Head] = {&Thread, &Variable, Index};
   }

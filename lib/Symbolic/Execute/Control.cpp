@@ -52,9 +52,8 @@ void Executor::join(State Other) {
       Mine == Now.Path.end() || Theirs == Other.Path.end() ||
       (IsMine && Mine + 1 == Now.Path.end() && Theirs + 1 == Other.Path.end());
   auto Skipped = [&](Sym Test) { return skippedEffects(Result, Test); };
-  if (Side == Kernel &&
-      (!IsWhole || std::any_of(Mine, Now.Path.end(), Skipped) ||
-       std::any_of(Theirs, Other.Path.end(), Skipped))) {
+  if (Side != Host && (!IsWhole || std::any_of(Mine, Now.Path.end(), Skipped) ||
+                       std::any_of(Theirs, Other.Path.end(), Skipped))) {
     Result.Forgotten.insert(Mine, Now.Path.end());
     Result.Forgotten.insert(Theirs, Other.Path.end());
   }
@@ -69,6 +68,9 @@ void Executor::join(State Other) {
       return;
     if (IsMine && Kept.weight() < MaxWeight && Arriving.weight() < MaxWeight)
       Kept = select(*IsMine, Kept, Arriving);
+    // Each unrolled `if (c) ++count` would double the count's weight.
+    else if (IsMine && Side == OneThread && (Kept - Arriving).constant())
+      Kept = Arriving + select(*IsMine, Kept - Arriving, 0);
     else
       Kept = opaque({Kept, Arriving}, Kept.base() ? Type::pointer() : Type(),
                     Origin::Merged);

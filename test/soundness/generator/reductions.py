@@ -126,5 +126,71 @@ def odd_histogram(draft):
     return histogram(draft, **changes)
 
 
-FIXABLE = {integer_reduction: 5, histogram: 2}
-NEAR_MISSES = {grid_dependent: 5, single_block: 2, odd_histogram: 1}
+def tested_result(draft):
+    """Each thread tests what it has gathered, and only then publishes it."""
+    start, gather, publish = draft.twin(
+        3,
+        {
+            "positive count": (
+                "int mine = 0;",
+                "if (key[i] % 3 == 0) mine++;«| else mine--;»",
+                "if (mine > 0) atomicAdd(total, (unsigned)mine);",
+            ),
+            "count above a bar": (
+                "int mine = 0;",
+                "mine += key[i] > 9;",
+                "if (mine >= «1|2») atomicAdd(total, (unsigned)mine);",
+            ),
+            "maximum above a bar": (
+                "unsigned mine = 0;",
+                "mine = max(mine, (unsigned)key[i]);",
+                "if (mine «>|<» 200) atomicMax(total, mine);",
+            ),
+            "maximum that has moved": (
+                "unsigned mine = 7;",
+                "mine = max(mine, (unsigned)key[i]);",
+                "if (mine «!=|==» 7) atomicMax(total, mine);",
+            ),
+            "flag that stays set": (
+                "bool found = false;",
+                "«if (key[i] == 7) found = true;|found = key[i] == 7;»",
+                "if (found) atomicMax(total, 300u);",
+            ),
+            "flag that stays clear": (
+                "bool sound = true;",
+                "if (key[i] == 7) sound = false;",
+                "if («!|»sound) atomicMax(total, 300u);",
+            ),
+            "flag for an atomic": (
+                "int found = 0;",
+                "if (key[i] > 99) found = 1;",
+                "if (found) atomic«Max|Add»(total, 300u);",
+            ),
+            "sum and maximum": (
+                "unsigned mine = 0, most = 0;",
+                "{ mine += key[i]; most = max(most, (unsigned)key[i]); }",
+                "atomicAdd(total, mine); atomicMax(bins, «most|mine»);",
+            ),
+            "writes as it sums": (
+                "unsigned mine = 0;",
+                "{ mine += key[i]; a[i] = «key[i]|mine»; }",
+                "atomicAdd(total, mine);",
+            ),
+            "sums in an inner loop": (
+                "unsigned mine = 0;",
+                "for (int j = 0; j < key[i] % 4; j++) mine += «j|mine + 1»;",
+                "atomicAdd(total, mine);",
+            ),
+            "starts at an input": (
+                "unsigned mine = n > 0 ? «k|k + gridDim.x * 999» : 0;",
+                "mine = max(mine, (unsigned)key[i]);",
+                "atomicMax(total, mine);",
+            ),
+        },
+    )
+    body = [start, *grid_stride(draft, [gather]), publish]
+    return Kernel(body, [draft.pick("2", "3", "4")], [draft.pick(32, 64, 128)])
+
+
+FIXABLE = {integer_reduction: 5, histogram: 2, tested_result: 4}
+NEAR_MISSES = {grid_dependent: 5, single_block: 2, odd_histogram: 1, tested_result: 4}
