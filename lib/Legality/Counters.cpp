@@ -211,9 +211,36 @@ static void checkEnd(Proof &Result, const ItemAxis &Along) {
     Result.require(Predicate::SameItems);
 }
 
+/// The end of a loop that does not run may wrap, or be cut short on its way to
+/// the helper. The room after it then says nothing of another loop, but no
+/// stride is above half an int.
+static void checkOtherEnds(Proof &Result, const ItemAxis &Along) {
+  const Instance &Launch = Result.Launch;
+  std::vector<std::pair<Sym, std::set<Sym>>> EndsAndPaths;
+  for (const Effect &E : Launch.Device->Effects)
+    if (auto It = Result.Shape.Loops.find(E.Loop);
+        E.Is == Effect::Repeat && It != Result.Shape.Loops.end() &&
+        It->second.Dimension == Along.Dimension)
+      EndsAndPaths.emplace_back(It->second.Items.End,
+                                std::set<Sym>(E.Path.begin(), E.Path.end()));
+  auto IsExact = [&](Sym End) {
+    const Atom Given = atomOf(End.resolved(), Kind::Parameter);
+    return End.resolved().constant() ||
+           (Given && mostOf(Launch, Given) <=
+                         std::exp2(double(Along.Counter.valueBits())));
+  };
+  for (const auto &[Far, FarPath] : EndsAndPaths)
+    for (const auto &[End, Path] : EndsAndPaths)
+      if (!IsExact(Far) && !llvm::includes(Path, FarPath) &&
+          (End - Along.Items->End).resolved() != 0)
+        requireAtLeast(Result, Roomy / 2, End);
+}
+
 void checkCounters(Proof &Result, const ItemAxis &Along) {
   if (!Along.strides())
     checkEnd(Result, Along);
+  else if (Along.Counter.Size == 4)
+    checkOtherEnds(Result, Along);
   if (hasUnsureStart(Result.Launch, Along))
     Result.require(Predicate::SameItems);
   bool HasWideCounter = false, HasWideTest = Along.Items->Comparison & As64Bits;

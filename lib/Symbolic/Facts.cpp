@@ -64,6 +64,22 @@ std::optional<Term> cofactor(const Term &Whole, const Term &Part) {
   return Rest;
 }
 
+/// The power of two to which A rounds down, as `n & ~3` does; else 0.
+int64_t unitOf(Atom A) {
+  if (!A->applies("&"))
+    return 0;
+  // In 64 unsigned bits, such a mask is a wrapped negative number.
+  const Atom Huge = atomOf((*A)[1], Kind::Wrapped);
+  const int64_t Mask = (Huge ? (*Huge)[0] : (*A)[1]).constant().value_or(0);
+  return Mask < -1 && Mask > INT32_MIN && llvm::isPowerOf2_64(-Mask) ? -Mask
+                                                                     : 0;
+}
+
+/// Whether the operands of A tell of its range.
+bool isBounded(Atom A) {
+  return A->Is == Kind::Divide || A->Is == Kind::Wrapped || unitOf(A) != 0;
+}
+
 class Search {
 public:
   Search(llvm::ArrayRef<Sym> Conditions, Sym Goal) {
@@ -71,7 +87,7 @@ public:
       learn(Condition);
     llvm::SetVector<Atom> Parts;
     auto Collect = [&](Atom A) {
-      if (A->Is == Kind::Divide || A->Is == Kind::Wrapped)
+      if (isBounded(A))
         Parts.insert(A);
     };
     Goal.forEachAtom(Collect);
@@ -102,15 +118,30 @@ private:
 
   /// From the inside out, since a quotient needs the sign of its dividend.
   void learnPart(Atom Part) {
-    if ((Part->Is != Kind::Divide && Part->Is != Kind::Wrapped) ||
-        !Learnt.insert(Part).second)
+    if (!isBounded(Part) || !Learnt.insert(Part).second)
       return;
     for (Sym Operand : Part->Operands)
       Operand.forEachAtom([&](Atom Inner) { learnPart(Inner); });
     if (Part->Is == Kind::Divide)
       learnQuotient(Part);
-    else
+    else if (Part->Is == Kind::Wrapped)
       learnWrapped(Part);
+    else
+      learnMultiple(Part);
+  }
+
+  /// `n & ~3` is `4 * (n >> 2)`, and for a natural number `4 * (n / 4)`.
+  void learnMultiple(Atom Masked) {
+    const int64_t Unit = unitOf(Masked);
+    for (bool Downward : {false, true}) {
+      const Sym Units = divide((*Masked)[0], Unit, Downward);
+      if (Atom Q = Units.atom())
+        learnPart(Q);
+      if (Downward || proves((*Masked)[0], 3)) {
+        know(Masked - Units * Unit);
+        know(Units * Unit - Masked);
+      }
+    }
   }
 
   void learnQuotient(Atom Q) {
