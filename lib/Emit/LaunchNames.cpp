@@ -214,18 +214,52 @@ bool LaunchNames::differsOnDevice(Atom A) {
   });
 }
 
-/// The kernel's `sizeof(T)`, with the type that the launch gives for T.
-std::optional<Spelling> LaunchNames::sizeOfType(Atom A) const {
+/// The template arguments of `kernel<A, B<C>>`; none, for another handle.
+static llvm::SmallVector<llvm::StringRef> argumentsIn(llvm::StringRef Handle) {
+  llvm::SmallVector<llvm::StringRef> All;
+  const llvm::StringRef List = Handle.split('<').second;
+  int Depth = 0;
+  for (size_t At = 0, Begin = 0; At < List.size() && Depth >= 0; ++At) {
+    Depth += llvm::StringRef("<(").contains(List[At]) -
+             llvm::StringRef(">)").contains(List[At]);
+    if (Depth < 0 && At + 1 < List.size())
+      return {};
+    if (Depth < 0 || (Depth == 0 && List[At] == ','))
+      All.push_back(List.slice(std::exchange(Begin, At + 1), At).trim());
+  }
+  return Depth < 0 ? All : decltype(All)();
+}
+
+/// The position of the T in the kernel's `sizeof(T)` or `T::cells`.
+std::optional<size_t> LaunchNames::typeParameterOf(Atom A) const {
   const std::vector<std::string> &Names = Launch.Kernel->TemplateParameters;
-  const llvm::StringRef Handle = Launch.site().Handle;
-  llvm::SmallVector<llvm::StringRef> Types;
-  Handle.split('<').second.drop_back(Handle.ends_with(">")).split(Types, ',');
-  const size_t Index = llvm::find(Names, A->Text) - Names.begin();
-  if (!Handle.ends_with(">") || Handle.count('<') != 1 ||
-      Handle.contains('(') || Index >= std::min(Types.size(), Names.size()))
+  const auto [Owner, Member] = A->Text.split("::");
+  const auto Found = llvm::find(
+      Names, Member.empty() ? Owner.str() : ("sizeof(" + Owner + ")").str());
+  if (A->Is != Kind::Named || Found == Names.end() ||
+      !llvm::StringRef(*Found).starts_with("sizeof("))
     return std::nullopt;
-  return Spelling{("sizeof(" + Types[Index].trim() + ")").str(),
-                  Type::fromCode(A->Number)};
+  return Found - Names.begin();
+}
+
+/// The same number, with the type that the launch gives for T.
+std::optional<Spelling> LaunchNames::ofType(Atom A, size_t Index) {
+  const auto Types = argumentsIn(Launch.site().Handle);
+  if (Index >= Types.size())
+    return std::nullopt;
+  const Type Ty = Type::fromCode(A->Number);
+  const llvm::StringRef Member = A->Text.split("::").second;
+  llvm::StringRef Given = Types[Index];
+  if (Member.empty())
+    return Spelling{("sizeof(" + Given + ")").str(), Ty};
+  Given.consume_front("typename ");
+  if (Given.take_until([](char C) { return C == '<'; }).contains(' ') ||
+      Copier.uses(A, [&](Atom Inner) {
+        return (Inner->Is == Kind::Named || Inner->Is == Kind::Setting) &&
+               differsOnDevice(Inner);
+      }))
+    return std::nullopt;
+  return Spelling{(Given + "::" + Member).str(), Ty};
 }
 
 /// `a < b ? b : a`, without saying either twice.
@@ -250,8 +284,8 @@ std::optional<Spelling> LaunchNames::extreme(Atom A) {
 
 std::optional<Spelling> LaunchNames::constant(Atom A) {
   Type Ty = Type::fromCode(A->Number);
-  if (A->Is == Kind::Named && A->Text.starts_with("sizeof("))
-    return sizeOfType(A);
+  if (const std::optional<size_t> Index = typeParameterOf(A))
+    return ofType(A, *Index);
   if (const Argument *Given = templateArgument(A)) {
     std::optional<Spelling> Text = written(*Given);
     return Text ? std::optional(Text->as(Ty)) : std::nullopt;

@@ -43,7 +43,8 @@ private:
   std::optional<Spelling> component(const Argument &Shape, unsigned Dimension);
   std::optional<Spelling> constant(Atom A);
   std::optional<Spelling> extreme(Atom A);
-  std::optional<Spelling> sizeOfType(Atom A) const;
+  std::optional<size_t> typeParameterOf(Atom A) const;
+  std::optional<Spelling> ofType(Atom A, size_t Index);
   std::optional<Type> typeOf(Atom A) const;
   bool lacksName(Atom A) const;
   std::optional<Spelling> inGrid(Atom A, bool IsAlone) const;

@@ -101,12 +101,30 @@ static Node markPartOfSetting(UnitLowering &Outer, Node Value, const Expr *E) {
 }
 
 /// Says that Kernel uses one of its template parameters as the number Text.
-static Node namedParameter(Function &Kernel, unsigned Index,
-                           llvm::StringRef Text, Node Value) {
+static void listParameter(Function &Kernel, unsigned Index,
+                          llvm::StringRef Text) {
   if (Kernel.TemplateParameters.size() <= Index)
     Kernel.TemplateParameters.resize(Index + 1);
   Kernel.TemplateParameters[Index] = Text;
-  return named(Op::Named, Text, std::move(Value));
+}
+
+/// A type is listed by its size. Returns its name.
+static std::string listType(Function &Kernel,
+                            const SubstTemplateTypeParmType *T) {
+  const std::string Name = T->getReplacedParameter()->getNameAsString();
+  listParameter(Kernel, T->getIndex(), "sizeof(" + Name + ")");
+  return Name;
+}
+
+/// The G of `G::cells`, if that is a template's parameter and the member is
+/// public; else null.
+static const SubstTemplateTypeParmType *owningParameter(const DeclRefExpr *E) {
+  const NestedNameSpecifier Scope = E->getQualifier();
+  if (Scope.getKind() != NestedNameSpecifier::Kind::Type ||
+      E->getDecl()->getAccess() != AS_public || E->hasExplicitTemplateArgs())
+    return nullptr;
+  const auto *T = dyn_cast<SubstTemplateTypeParmType>(Scope.getAsType());
+  return T && !T->getPackIndex() ? T : nullptr;
 }
 
 /// The T of `sizeof(T)`, if that is a template's parameter; else null.
@@ -172,10 +190,8 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
       return named(Op::Setting, Text ? Outer.Places.text(Text) : "a size",
                    std::move(Value));
   if (const auto *T = sizedParameter(E); T && Result.IsKernel && !Borrowing)
-    Value = namedParameter(
-        Result, T->getIndex(),
-        ("sizeof(" + T->getReplacedParameter()->getName() + ")").str(),
-        std::move(Value));
+    Value = named(Op::Named, "sizeof(" + listType(Result, T) + ")",
+                  std::move(Value));
   return markPartOfSetting(Outer, std::move(Value), E);
 }
 
@@ -236,6 +252,10 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
     Unsure.Number = 1;
     return Unsure;
   }
+  if (const auto *T = owningParameter(E);
+      T && Result.IsKernel && !Borrowing && !IsSetting)
+    return named(Op::Named, listType(Result, T) + "::" + D->getNameAsString(),
+                 std::move(*Value));
   bool IsNameable = D->getDeclContext()->getRedeclContext()->isFileContext() &&
                     !D->isInAnonymousNamespace() &&
                     !isa<VarTemplateSpecializationDecl>(D);
@@ -255,8 +275,9 @@ std::optional<Node> FunctionLowering::templateParameter(const Expr *E) {
   if (!Use || !Result.IsKernel || Borrowing || Use->getPackIndex() ||
       !Outer.typeOf(E->getType()).isInteger())
     return std::nullopt;
-  return namedParameter(Result, Use->getIndex(), Use->getParameter()->getName(),
-                        expression(Use->getReplacement()));
+  const llvm::StringRef Name = Use->getParameter()->getName();
+  listParameter(Result, Use->getIndex(), Name);
+  return named(Op::Named, Name, expression(Use->getReplacement()));
 }
 
 /// The call of the macro whose whole expansion is Range; else invalid.
