@@ -1,8 +1,11 @@
 #include "Lower/TypeWriter.h"
 #include "Lower/LostDeclarations.h"
 #include "Source/Tokens.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/QualTypeNames.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -76,8 +79,15 @@ void TypeWriter::bindAliases(const Stmt *S) {
     bindAliases(Child);
 }
 
-/// Null, unless Argument is just the name of a variable or a member.
+/// Null, unless Argument is just the name of a variable or a member, which it
+/// may move or forward.
 static const DeclaratorDecl *variableOf(const Expr *Argument) {
+  if (const auto *Call =
+          dyn_cast<CallExpr>(Argument->IgnoreUnlessSpelledInSource());
+      Call &&
+      llvm::is_contained({clang::Builtin::BImove, clang::Builtin::BIforward},
+                         Call->getBuiltinCallee()))
+    return variableOf(Call->getArg(0));
   const auto *Name =
       dyn_cast<DeclRefExpr>(Argument->IgnoreUnlessSpelledInSource());
   const auto *Member =
@@ -162,6 +172,58 @@ TypeWriter::deduce(unsigned Index, QualType Pattern, Spelled Given) const {
   return Found && IsHidden ? Spelled() : Found;
 }
 
+/// Whether Argument is a variable whose type differs between instances, and
+/// whose name the launch can repeat: not in a pack, nor in a macro's body.
+bool TypeWriter::isDependentVariable(const Expr *Argument) const {
+  if (!variableOf(Argument) ||
+      chevronLevel(Context.getSourceManager(), Launch).isMacroID())
+    return false;
+  for (const auto *Other : llvm::make_first_range(Outer.Code.Launches))
+    if (Other->getRParenLoc() == Launch->getRParenLoc())
+      for (const Expr *Each : Other->arguments())
+        if (Each->isTypeDependent() && !isa<PackExpansionExpr>(Each) &&
+            Each->getBeginLoc() == Argument->getBeginLoc())
+          return true;
+  return false;
+}
+
+/// Whether Variable is an `F &&`, whose F is a reference in some instances.
+static bool isForwarding(const DeclaratorDecl *Variable) {
+  const auto *Reference = dyn_cast<ReferenceType>(Variable->getType());
+  return Reference && !Reference->isSpelledAsLValue() &&
+         isa<SubstTemplateTypeParmType>(Reference->getPointeeTypeAsWritten());
+}
+
+/// Part is all or a piece of the type of Argument. What only this instance has
+/// is no name for it, if the variable can give one.
+TypeWriter::Text TypeWriter::ofArgument(const Expr *Argument,
+                                        Spelled Part) const {
+  const llvm::SaveAndRestore Scope(Varies, isDependentVariable(Argument));
+  return Varies && isForwarding(variableOf(Argument)) ? std::nullopt
+                                                      : write(Part);
+}
+
+/// The type of a copy of the variable. A list of parameters ignores `const`.
+TypeWriter::Text TypeWriter::ofVariable(const Expr *Argument,
+                                        bool IsInList) const {
+  const DeclaratorDecl *Variable = variableOf(Argument);
+  if (!Variable ||
+      Variable->getType().getNonReferenceType().isRestrictQualified())
+    return std::nullopt;
+  const std::string Declared = "decltype(" + Variable->getNameAsString() + ")";
+  if (IsInList && !Variable->getType()->isReferenceType())
+    return Declared;
+  auto MayBeMacro = [&](llvm::StringRef Word) {
+    return Outer.Unseen.isSetting(Word) ||
+           Outer.PP.getIdentifierInfo(Word)->hadMacroDefinition();
+  };
+  if (!isDependentVariable(Argument) || MayBeMacro("decay") ||
+      MayBeMacro("type"))
+    return std::nullopt;
+  // The runtime's header includes <utility>.
+  return "typename std::decay<" + Declared + ">::type";
+}
+
 TypeWriter::Text TypeWriter::templateArgument(unsigned Index) const {
   const TemplateArgument &Value =
       Kernel->getTemplateSpecializationArgs()->get(Index);
@@ -177,6 +239,7 @@ TypeWriter::Text TypeWriter::templateArgument(unsigned Index) const {
                   Explicit[Index].getTypeSourceInfo()->getTypeLoc()});
 
   bool IsHidden = false;
+  Text ByVariable;
   for (auto [Parameter, Argument] :
        llvm::zip(Kernel->parameters(), Launch->arguments())) {
     std::optional<Spelled> Part =
@@ -185,43 +248,59 @@ TypeWriter::Text TypeWriter::templateArgument(unsigned Index) const {
       continue;
     if (!Part->Type.isNull() && !Wanted.hasQualifiers())
       Part->Type = Part->Type.getLocalUnqualifiedType();
-    if (!Part->Type.isNull() && Context.hasSameType(Part->Type, Wanted)) {
-      if (Text Name = write(*Part))
-        return Name;
-      continue;
-    }
+    const bool IsSame =
+        !Part->Type.isNull() && Context.hasSameType(Part->Type, Wanted);
+    if (Text Name = IsSame ? ofArgument(Argument, *Part) : std::nullopt)
+      return Name;
+    const bool IsDependent = isDependentVariable(Argument);
+    if (IsDependent && !ByVariable &&
+        isa<SubstTemplateTypeParmType>(Parameter->getType()))
+      ByVariable = ofVariable(Argument, /*IsInList=*/false);
     // Only a list of parameters ignores the `const` in an F.
-    IsHidden |= Part->Type.isNull() ||
-                Context.hasSameUnqualifiedType(Part->Type, Wanted);
+    IsHidden |= IsDependent || Part->Type.isNull() ||
+                (!IsSame && Context.hasSameUnqualifiedType(Part->Type, Wanted));
   }
-  return IsHidden ? std::nullopt : byValue(Wanted);
+  return IsHidden ? ByVariable : byValue(Wanted);
+}
+
+/// T without its qualifiers. An alias that holds a `__restrict__` goes too:
+/// GCC keeps that where a template puts it into a list of parameters.
+TypeWriter::Spelled TypeWriter::inList(Spelled T) {
+  T.Type = T.Type.getLocalUnqualifiedType();
+  return T.Type.isRestrictQualified()
+             ? Spelled{T.Type.getUnqualifiedType(), {}, T.IsExact}
+             : T;
 }
 
 TypeWriter::Text TypeWriter::parameter(unsigned Index) const {
   const ParmVarDecl *Parameter = Kernel->getParamDecl(Index);
-  const QualType Wanted = Parameter->getType().getLocalUnqualifiedType();
+  const QualType Wanted = Parameter->getType();
   const TypeSourceInfo *Written = Parameter->getTypeSourceInfo();
   if (!Kernel->isTemplateInstantiation())
-    return write({Wanted, Written ? Written->getTypeLoc() : TypeLoc(), true});
-  if (Text Name = write({Wanted, {}, true}))
+    return write(
+        inList({Wanted, Written ? Written->getTypeLoc() : TypeLoc(), true}));
+  // Under GCC, no cast fits a template that has it from an alias template.
+  if (const auto *Alias = Wanted->getAs<TemplateSpecializationType>();
+      Alias && Alias->isTypeAlias() &&
+      Alias->getAliasedType().isRestrictQualified())
+    return std::nullopt;
+  if (Text Name = write(inList({Wanted, {}, true})))
     return Name;
 
   const Expr *Argument = Launch->getArg(Index);
-  Spelled Given = typeOf(Argument);
+  const Spelled Given = inList(typeOf(Argument));
   if (Context.hasSameUnqualifiedType(Given.Type, Wanted)) {
-    Given.Type = Given.Type.getLocalUnqualifiedType();
-    if (Text Name = write(Given))
+    if (Text Name = ofArgument(Argument, Given))
       return Name;
-    if (const DeclaratorDecl *Variable = variableOf(Argument);
-        Variable && !Variable->getType()->isReferenceType())
-      return "decltype(" + Variable->getNameAsString() + ")";
+    if (Text Name = ofVariable(Argument, /*IsInList=*/true))
+      return Name;
   }
   return byValue(Wanted.getCanonicalType().getUnqualifiedType());
 }
 
 TypeWriter::Text TypeWriter::write(Spelled T) const {
   const clang::Type *Bare = T.Type.getTypePtr();
-  if (T.Type.isLocalVolatileQualified() || T.Type.isLocalRestrictQualified() ||
+  if (T.Type.isLocalVolatileQualified() || T.Type.isRestrictQualified() ||
       Bare->isFunctionPointerType() || Bare->isUndeducedType())
     return byValue(T.Type);
   if (T.Written)
@@ -254,6 +333,47 @@ TypeWriter::Text TypeWriter::write(Spelled T) const {
                                            : byValue(T.Type);
 }
 
+namespace {
+
+/// Stops at a declaration that hides Alias from the launch.
+struct NamesakeFinder : ConstDynamicRecursiveASTVisitor {
+  NamesakeFinder(const NamedDecl *Alias, SourceLocation Launch)
+      : Alias(Alias), Launch(Launch) {}
+
+  bool isBefore(SourceLocation One, SourceLocation Other) const {
+    return One.isValid() && Other.isValid() &&
+           Alias->getASTContext().getSourceManager().isBeforeInTranslationUnit(
+               One, Other);
+  }
+
+  bool dataTraverseStmtPre(const Stmt *S) override {
+    return isa<DeclStmt>(S) || !isBefore(S->getEndLoc(), Launch);
+  }
+
+  bool VisitNamedDecl(const NamedDecl *D) override {
+    return D->getDeclName() != Alias->getDeclName() ||
+           !isBefore(D->getLocation(), Launch) ||
+           (!Alias->isCXXClassMember() &&
+            !isBefore(Alias->getLocation(), D->getLocation()));
+  }
+
+  const NamedDecl *Alias;
+  SourceLocation Launch;
+};
+
+} // namespace
+
+bool TypeWriter::isHidden(const NamedDecl *Alias) const {
+  NamesakeFinder Search(Alias, Launch->getBeginLoc());
+  for (const FunctionDecl *In = Holder; In; In = functionAround(In))
+    if (!Search.TraverseStmt(In->getBody()) ||
+        llvm::any_of(In->parameters(), [&](const ParmVarDecl *Each) {
+          return !Search.VisitNamedDecl(Each);
+        }))
+      return true;
+  return false;
+}
+
 /// T is an alias, or has taken the place of a template's parameter.
 TypeWriter::Text TypeWriter::ownName(const clang::Type *T) const {
   if (const auto *Alias = dyn_cast<TypedefType>(T)) {
@@ -262,9 +382,12 @@ TypeWriter::Text TypeWriter::ownName(const clang::Type *T) const {
     // size_t, or the user's `real`, is another type in another build.
     if (Home->isFileContext())
       return qualified(QualType(T, 0));
-    if (Home->Encloses(Holder))
+    if (!Home->Encloses(Holder))
+      return byValue(QualType(T, 0));
+    if (!isHidden(Alias->getDecl()))
       return Alias->getDecl()->getNameAsString();
-    return byValue(QualType(T, 0));
+    return write({Alias->desugar(),
+                  Alias->getDecl()->getTypeSourceInfo()->getTypeLoc()});
   }
   const auto *Use = cast<SubstTemplateTypeParmType>(T);
   for (const Level &Each : Levels)
@@ -314,7 +437,7 @@ TypeWriter::Text TypeWriter::byValue(QualType T) const {
       return Bound == T ? Name : "const " + Name;
   if (!T->isPointerType() || T.hasQualifiers() || T->isFunctionPointerType() ||
       T->getPointeeType()->isArrayType())
-    return qualified(T);
+    return Varies ? std::nullopt : qualified(T);
   const Text Name = byValue(T->getPointeeType());
   return Name ? Text(*Name + " *") : Name;
 }

@@ -45,9 +45,15 @@ private:
   void bindAliases(const clang::Stmt *S);
   void bindLambda(const clang::Expr *Argument);
 
+  static Spelled inList(Spelled T);
   Spelled typeOf(const clang::Expr *Argument) const;
   std::optional<Spelled> deduce(unsigned Index, clang::QualType Pattern,
                                 Spelled Given) const;
+
+  Text ofArgument(const clang::Expr *Argument, Spelled Part) const;
+  Text ofVariable(const clang::Expr *Argument, bool IsInList) const;
+  bool isDependentVariable(const clang::Expr *Argument) const;
+  bool isHidden(const clang::NamedDecl *Alias) const;
 
   Text write(Spelled T) const;
   Text ownName(const clang::Type *T) const;
@@ -63,6 +69,8 @@ private:
   std::vector<Level> Levels;
   /// The names that the launch has for some types in this instance.
   std::vector<std::pair<clang::QualType, std::string>> Known;
+  /// Whether the type that is being written differs between instances.
+  mutable bool Varies = false;
 };
 
 } // namespace launchfix
