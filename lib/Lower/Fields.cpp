@@ -4,6 +4,7 @@
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -12,15 +13,23 @@ namespace launchfix {
 /// A longer array holds data rather than sizes.
 static constexpr uint64_t MaxExtents = 8;
 
+/// Whether the host, or another build, could see other code in Body.
+static bool hasDirective(const Stmt *Body, const ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  return Lexer::getSourceText(Sources.getExpansionRange(Body->getSourceRange()),
+                              Sources, Context.getLangOpts())
+      .contains('#');
+}
+
 /// Whether a method is just `return member;`, and the host may call it.
 static bool isGetterOf(const CXXMethodDecl *Method, const FieldDecl *Member) {
   const FunctionDecl *Pattern = Method->getTemplateInstantiationPattern();
   const auto *Body = dyn_cast_or_null<CompoundStmt>(
       Method->hasBody() || !Pattern ? Method->getBody() : Pattern->getBody());
   if (!Body || Body->size() != 1 || !Method->getIdentifier() ||
-      Method->getAccess() != AS_public || !Method->isConst() ||
-      Method->isVirtual() || Method->getNumParams() != 0 ||
-      Method->isDeprecated() ||
+      Method->getAccess() != AS_public ||
+      hasDirective(Body, Member->getASTContext()) || Method->isVirtual() ||
+      Method->getNumParams() != 0 || Method->isDeprecated() ||
       (Method->hasAttr<CUDADeviceAttr>() && !Method->hasAttr<CUDAHostAttr>()) ||
       !Member->getASTContext().hasSameUnqualifiedType(
           Method->getReturnType().getNonReferenceType(), Member->getType()))
@@ -38,9 +47,16 @@ static bool isGetterOf(const CXXMethodDecl *Method, const FieldDecl *Member) {
 static const NamedDecl *publicNameOf(const FieldDecl *Member) {
   if (Member->getAccess() == AS_public)
     return Member;
-  for (const CXXMethodDecl *Method :
-       cast<CXXRecordDecl>(Member->getParent())->methods())
-    if (isGetterOf(Method, Member))
+  const auto *Class = cast<CXXRecordDecl>(Member->getParent());
+  // The launch's object need not be const, and may pick an overload.
+  auto Agrees = [&](const NamedDecl *Overload) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(Overload);
+    return Method && (Method->getMinRequiredArguments() > 0 ||
+                      isGetterOf(Method, Member));
+  };
+  for (const CXXMethodDecl *Method : Class->methods())
+    if (Method->isConst() && isGetterOf(Method, Member) &&
+        llvm::all_of(Class->lookup(Method->getDeclName()), Agrees))
       return Method;
   return nullptr;
 }
@@ -69,8 +85,9 @@ public:
         llvm::append_range(Fields, accessorFields(Outer, T, {*Path, Offset}));
       members(Class, Path, Offset, {});
     } else if (Path != "") {
-      Fields.push_back({Path.value_or(""), Offset, Ty,
-                        Outer.typeOf(T->getPointeeType()).Size});
+      // The name of a reference stands for its object, and not its address.
+      Fields.push_back({T->isReferenceType() ? "" : Path.value_or(""), Offset,
+                        Ty, Outer.typeOf(T->getPointeeType()).Size});
     }
   }
 
