@@ -6,10 +6,10 @@
 namespace launchfix {
 
 Trial::Trial(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
-             const std::set<size_t> &Chosen, Program &Old, Program &Unfixed,
-             Program &New, SourceFiles &Sources, SourceFiles &Patched)
-    : Result(Result), Chosen(Chosen), Old(Old), Unfixed(Unfixed), New(New),
-      Sources(Sources), Patched(Patched) {
+             const std::set<size_t> &Chosen, Program &Old, Program &New,
+             SourceFiles &Sources, SourceFiles &Patched)
+    : Result(Result), Chosen(Chosen), Old(Old), New(New), Sources(Sources),
+      Patched(Patched) {
   for (const FileChange &Each : Changes)
     if (!Each.IsHelper)
       Changed[Each.File] = &Each;

@@ -20,10 +20,9 @@ using Failures = std::map<size_t, Refusal>;
 
 class Trial {
 public:
-  /// Unfixed has the text of Old, and logs warnings as New does.
   Trial(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
-        const std::set<size_t> &Chosen, Program &Old, Program &Unfixed,
-        Program &New, SourceFiles &Sources, SourceFiles &Patched);
+        const std::set<size_t> &Chosen, Program &Old, Program &New,
+        SourceFiles &Sources, SourceFiles &Patched);
 
   Failures run();
 
@@ -52,7 +51,7 @@ private:
 
   const Plan &Result;
   const std::set<size_t> &Chosen;
-  Program &Old, &Unfixed, &New;
+  Program &Old, &New;
   SourceFiles &Sources, &Patched;
   std::map<llvm::StringRef, const FileChange *> Changed;
   std::vector<const Unit *> Affected, Counterparts;

@@ -133,13 +133,7 @@ void Trial::checkDiagnostics() {
   if (!Failed.empty())
     return;
 
-  // The lint's own parse logs no warnings, and a clean text needs no other.
-  std::vector<const Unit *> Warned;
-  llvm::copy_if(Counterparts, std::back_inserter(Warned),
-                [&](const Unit *After) {
-                  return !newWarnings({}, *After, Patched).empty();
-                });
-  for (auto [Before, After] : llvm::zip(Unfixed.loadLike(Warned), Warned))
+  for (auto [Before, After] : llvm::zip(Affected, Counterparts))
     for (const Refusal &Warning : newWarnings(*Before, *After, Patched)) {
       const Span Where = original(Warning.Where);
       std::vector<size_t> Blamed = blame(Where, *Before);

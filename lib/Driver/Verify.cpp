@@ -92,9 +92,7 @@ Failures tryFixes(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
       Code.loadIncluders(Each.File);
   }
   SourceFiles Patched = Sources.overlaidWith(Texts);
-  ParseOptions Warning = Options;
-  Warning.Warns = true;
-  Program Unfixed(Warning, Sources), New(Warning, Patched);
+  Program New(Options, Patched);
   Failures Failed;
   FlagUses Flags(Code.wholeRepository(), Code.root());
   for (size_t Index : Chosen)
@@ -104,15 +102,12 @@ Failures tryFixes(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
                  findLooseOperand(Result.Fixes[Index], Code, Flags))
       Failed.try_emplace(Index, *Loose);
   if (Failed.empty())
-    Failed =
-        Trial(Changes, Result, Chosen, Code, Unfixed, New, Sources, Patched)
-            .run();
+    Failed = Trial(Changes, Result, Chosen, Code, New, Sources, Patched).run();
   for (Program *Other : Code.parsedVariants())
     if (Failed.empty()) {
-      Failed =
-          Trial(Changes, Result, Chosen, *Other, Unfixed.variantLike(*Other),
-                New.variantLike(*Other), Sources, Patched)
-              .run();
+      Failed = Trial(Changes, Result, Chosen, *Other, New.variantLike(*Other),
+                     Sources, Patched)
+                   .run();
       for (auto &[Index, Why] : Failed)
         Why = inBuild(Why, *Other);
     }

@@ -28,7 +28,7 @@ struct ParseLog {
   /// Every error. One inside a template or a system header is listed again at
   /// each place in the user's code that led to it.
   std::vector<ParseProblem> Errors;
-  /// Those in the user's code, if they were asked for. Each ends in its flag,
+  /// Those in the user's code. Each ends in its flag,
   /// as in "[-Wsign-compare]".
   std::vector<ParseProblem> Warnings;
   /// The #include lines that found nothing, and were passed over.

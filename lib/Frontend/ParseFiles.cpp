@@ -126,14 +126,12 @@ private:
       Job.Flags.SystemFolders.push_back(TorchFolder.str());
       Includes.scan(Job, Root);
     }
-    Job.Warns = Options.Warns;
     return Job;
   }
 
   std::string keyOf(const ParseJob &Job) const {
     std::vector<std::string> Parts = clangArguments(Tools, Job.Flags, "");
-    append_values(Parts, Job.File, Options.Root, describeProgram(),
-                  Job.Warns ? "warns" : "");
+    append_values(Parts, Job.File, Options.Root, describeProgram());
     for (const auto &[Name, Header] : Job.Found)
       append_values(Parts, Name, Header.Path, Header.Rival);
     // So that the parse of a text and that of its rewrite do not evict each

@@ -27,8 +27,6 @@ struct ParseOptions : FlagOptions {
   /// 0 for one job per core.
   unsigned Jobs = 0;
   bool UseCache = true;
-  /// Whether to log warnings too, which takes time.
-  bool Warns = false;
 };
 
 /// An error if --cuda-path, -p or a limit in the environment cannot be used.

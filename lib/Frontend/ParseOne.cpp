@@ -53,11 +53,10 @@ public:
     std::vector<std::string> Arguments =
         clangArguments(Tools, Job.Flags, Precompiled);
     // The last four are what nvcc and GCC say without being asked.
-    if (Job.Warns)
-      llvm::append_values(Arguments, "-Wall", "-Wextra",
-                          "-Wunused-member-function", "-Wconstant-conversion",
-                          "-Wdivision-by-zero", "-Winteger-overflow",
-                          "-Wtautological-unsigned-zero-compare");
+    llvm::append_values(Arguments, "-Wall", "-Wextra",
+                        "-Wunused-member-function", "-Wconstant-conversion",
+                        "-Wdivision-by-zero", "-Winteger-overflow",
+                        "-Wtautological-unsigned-zero-compare");
     Arguments.push_back(Job.File);
     runClang(Arguments, *Disk, Problems, *this);
   }

@@ -121,7 +121,7 @@ void ProblemLogger::HandleDiagnostic(DiagnosticsEngine::Level Level,
         {Info.getLocation(),
          Compiler->getPreprocessor().getSpelling(Name, Buffer).str()});
   }
-  if (Level == DiagnosticsEngine::Warning && Job.Warns)
+  if (Level == DiagnosticsEngine::Warning)
     logWarning(Info);
   if (Level < DiagnosticsEngine::Error)
     return;

@@ -336,7 +336,6 @@ struct Unit {
   std::vector<KernelAddress> Addresses;
   /// Every error of the parse.
   std::vector<Refusal> Errors;
-  /// Empty unless ParseOptions::Warns.
   std::vector<Refusal> Warnings;
   /// The names of the user's macros.
   std::vector<std::string> Macros;

@@ -46,7 +46,6 @@ struct ParseJob {
   /// A hash of each of the user's files that an #include may lead to, and of
   /// File.
   std::vector<uint64_t> TextHashes;
-  bool Warns = false;
 };
 
 } // namespace launchfix
