@@ -338,17 +338,24 @@ private:
     return std::max(At, First + 1);
   }
 
+  /// The option that follows the list in which a line begins at First; else
+  /// End. It gets a line of its own, so as not to hide at the end of that list.
+  size_t optionAfterList(size_t First, size_t End) const {
+    size_t At = First + 1;
+    while (At < End && (Tokens[At] != "." || Tokens[At - 1] != ")" ||
+                        Around[At - 1] >= First || !isBlock(Around[At])))
+      ++At;
+    return At;
+  }
+
   /// Breaks the line once, if it is too long. The cheapest break is shallow,
   /// and leaves few lines to follow.
   void wrap(size_t First) {
     const size_t End = endOfLine(First);
     const unsigned Width = Style.Width - (Tokens[First].InDirective ? 2 : 0);
-    // An option is not hidden at the end of a list of several lines.
-    for (size_t At = First + 1; At < End && Gaps.count(First); ++At)
-      if (Tokens[At] == "." && Tokens[At - 1] == ")" &&
-          Around[At - 1] < First && isBlock(Around[At]) &&
-          columnAfter(At - 1) <= Width)
-        return breakBefore(At, indentAfterBreak(First, At));
+    if (const size_t At = optionAfterList(First, End);
+        At < End && Gaps.count(First) && columnAfter(At - 1) <= Width)
+      return breakBefore(At, indentAfterBreak(First, At));
     if (columnAfter(End - 1) <= Width)
       return;
     std::optional<Break> Best;
@@ -362,7 +369,8 @@ private:
         continue;
       for (size_t Open = Around[At]; !isBlock(Open); Open = Around[Open])
         *Cost += 10;
-      *Cost += 12 * ((length(At, End) - 1) / (Width - Start));
+      *Cost += 12 * std::max<unsigned>((length(At, End) - 1) / (Width - Start),
+                                       optionAfterList(At, End) < End);
       if (Tokens[At - 1] == "=" &&
           Start + length(At, endOfCall(At, End)) > Width)
         *Cost += 20;
