@@ -121,11 +121,15 @@ std::string nameKernel(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
     if (!Parameters.hasParameterPack() &&
         Name->getNumTemplateArgs() == Parameters.size())
       return Text;
-    if (!Name->hasExplicitTemplateArgs())
-      if (const auto List = listOf(Parameters.size(), [&](unsigned At) {
-            return Types.templateArgument(At);
+    const unsigned Given = Name->getNumTemplateArgs();
+    const bool IsOpen = !Name->hasExplicitTemplateArgs();
+    if (IsOpen ||
+        (Given > 0 && !Parameters.hasParameterPack() && Written.ends_with(">")))
+      if (const auto Rest = listOf(Parameters.size() - Given, [&](unsigned At) {
+            return Types.templateArgument(Given + At);
           }))
-        return Text + "<" + *List + ">";
+        return IsOpen ? Text + "<" + *Rest + ">"
+                      : Text.insert(Text.size() - 1, ", " + *Rest);
   }
 
   const std::optional<size_t> Telling = tellingParameters(Code, Kernel);
