@@ -245,7 +245,10 @@ std::optional<size_t> LaunchNames::typeParameterOf(Atom A) const {
 /// The same number, with the type that the launch gives for T.
 std::optional<Spelling> LaunchNames::ofType(Atom A, size_t Index) {
   const auto Types = argumentsIn(Launch.site().Handle);
-  if (Index >= Types.size())
+  if (Index >= Types.size() || Copier.uses((*A)[0], [&](Atom Inner) {
+        return (Inner->Is == Kind::Named || Inner->Is == Kind::Setting) &&
+               differsOnDevice(Inner);
+      }))
     return std::nullopt;
   const Type Ty = Type::fromCode(A->Number);
   const llvm::StringRef Member = A->Text.split("::").second;
@@ -253,11 +256,7 @@ std::optional<Spelling> LaunchNames::ofType(Atom A, size_t Index) {
   if (Member.empty())
     return Spelling{("sizeof(" + Given + ")").str(), Ty};
   Given.consume_front("typename ");
-  if (Given.take_until([](char C) { return C == '<'; }).contains(' ') ||
-      Copier.uses(A, [&](Atom Inner) {
-        return (Inner->Is == Kind::Named || Inner->Is == Kind::Setting) &&
-               differsOnDevice(Inner);
-      }))
+  if (Given.take_until([](char C) { return C == '<'; }).contains(' '))
     return std::nullopt;
   return Spelling{(Given + "::" + Member).str(), Ty};
 }

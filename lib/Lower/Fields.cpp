@@ -2,6 +2,7 @@
 // host can name each.
 
 #include "Lower/Lowering.h"
+#include "Source/Tokens.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Lex/Lexer.h"
@@ -13,12 +14,27 @@ namespace launchfix {
 /// A longer array holds data rather than sizes.
 static constexpr uint64_t MaxExtents = 8;
 
-/// Whether the host, or another build, could see other code in Body.
-static bool hasDirective(const Stmt *Body, const ASTContext &Context) {
+/// Whether Body is written with no name but Member's. Behind a macro or a
+/// directive, the host or another build could see other code.
+static bool namesOnly(const Stmt *Body, const FieldDecl *Member) {
+  const ASTContext &Context = Member->getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
-  return Lexer::getSourceText(Sources.getExpansionRange(Body->getSourceRange()),
-                              Sources, Context.getLangOpts())
-      .contains('#');
+  const llvm::StringRef Text =
+      Lexer::getSourceText(Sources.getExpansionRange(Body->getSourceRange()),
+                           Sources, Context.getLangOpts());
+  return !Text.empty() && llvm::all_of(tokenize(Text), [&](const Token &T) {
+    return !T.InDirective && (T.Is == Token::Punctuation || T == "return" ||
+                              T == "this" || T == Member->getName());
+  });
+}
+
+/// Whether a new call draws no error or warning from this attribute.
+static bool allowsCall(const Attr *Each) {
+  return Each->isImplicit() ||
+         isa<CUDAHostAttr, CUDADeviceAttr, AlwaysInlineAttr, NoInlineAttr,
+             WarnUnusedResultAttr, UnusedAttr, PureAttr, NoThrowAttr,
+             NoDebugAttr, VisibilityAttr, AbiTagAttr, FinalAttr,
+             ExcludeFromExplicitInstantiationAttr>(Each);
 }
 
 /// Whether a method is just `return member;`, and the host may call it.
@@ -27,9 +43,9 @@ static bool isGetterOf(const CXXMethodDecl *Method, const FieldDecl *Member) {
   const auto *Body = dyn_cast_or_null<CompoundStmt>(
       Method->hasBody() || !Pattern ? Method->getBody() : Pattern->getBody());
   if (!Body || Body->size() != 1 || !Method->getIdentifier() ||
-      Method->getAccess() != AS_public ||
-      hasDirective(Body, Member->getASTContext()) || Method->isVirtual() ||
-      Method->getNumParams() != 0 || Method->isDeprecated() ||
+      Method->getAccess() != AS_public || !namesOnly(Body, Member) ||
+      Method->isVirtual() || Method->getNumParams() != 0 ||
+      !llvm::all_of(Method->attrs(), allowsCall) ||
       (Method->hasAttr<CUDADeviceAttr>() && !Method->hasAttr<CUDAHostAttr>()) ||
       !Member->getASTContext().hasSameUnqualifiedType(
           Method->getReturnType().getNonReferenceType(), Member->getType()))

@@ -41,6 +41,9 @@ static bool holdsLibraryObject(UnitLowering &Outer, QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition() || Class->isInvalidDecl())
     return false;
+  // nvcc wraps a lambda in a class of its own, which may be larger.
+  if (Class->isLambda())
+    return true;
   if (!Outer.Places.isUserCode(Class->getLocation()) &&
       standardClassName(T) != "array")
     return Class->hasNonTrivialDestructor() ||
@@ -108,12 +111,19 @@ static void listParameter(Function &Kernel, unsigned Index,
   Kernel.TemplateParameters[Index] = Text;
 }
 
-/// A type is listed by its size. Returns its name.
-static std::string listType(Function &Kernel,
-                            const SubstTemplateTypeParmType *T) {
+/// Value as `T::Member`, or as `sizeof(T)`, by which a type is listed. What T
+/// stands for is noted inside, since the host may see another body of it.
+static Node namedThrough(Function &Kernel, const SubstTemplateTypeParmType *T,
+                         llvm::StringRef Member, Node Value) {
   const std::string Name = T->getReplacedParameter()->getNameAsString();
-  listParameter(Kernel, T->getIndex(), "sizeof(" + Name + ")");
-  return Name;
+  const std::string Size = "sizeof(" + Name + ")";
+  listParameter(Kernel, T->getIndex(), Size);
+  if (!T->isBuiltinType())
+    Value = named(Op::Named,
+                  "the type " + T->getCanonicalTypeInternal().getAsString(),
+                  std::move(Value));
+  return named(Op::Named, Member.empty() ? Size : Name + "::" + Member.str(),
+               std::move(Value));
 }
 
 /// The G of `G::cells`, if that is a template's parameter and the member is
@@ -190,8 +200,7 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
       return named(Op::Setting, Text ? Outer.Places.text(Text) : "a size",
                    std::move(Value));
   if (const auto *T = sizedParameter(E); T && Result.IsKernel && !Borrowing)
-    Value = named(Op::Named, "sizeof(" + listType(Result, T) + ")",
-                  std::move(Value));
+    Value = namedThrough(Result, T, "", std::move(Value));
   return markPartOfSetting(Outer, std::move(Value), E);
 }
 
@@ -254,8 +263,7 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
   }
   if (const auto *T = owningParameter(E);
       T && Result.IsKernel && !Borrowing && !IsSetting)
-    return named(Op::Named, listType(Result, T) + "::" + D->getNameAsString(),
-                 std::move(*Value));
+    return namedThrough(Result, T, D->getName(), std::move(*Value));
   bool IsNameable = D->getDeclContext()->getRedeclContext()->isFileContext() &&
                     !D->isInAnonymousNamespace() &&
                     !isa<VarTemplateSpecializationDecl>(D);

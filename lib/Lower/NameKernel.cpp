@@ -79,6 +79,11 @@ std::optional<size_t> tellingParameters(const Survey &Code,
   return Count > 0 && Count <= Own.size() ? std::optional(Count) : std::nullopt;
 }
 
+bool hasDefault(const NamedDecl *Parameter) {
+  const auto *OfType = dyn_cast<TemplateTypeParmDecl>(Parameter);
+  return OfType && OfType->hasDefaultArgument();
+}
+
 /// The texts of the first Count types, as a list.
 TypeWriter::Text listOf(unsigned Count,
                         llvm::function_ref<TypeWriter::Text(unsigned)> Write) {
@@ -123,8 +128,11 @@ std::string nameKernel(UnitLowering &Outer, const CUDAKernelCallExpr *Launch,
       return Text;
     const unsigned Given = Name->getNumTemplateArgs();
     const bool IsOpen = !Name->hasExplicitTemplateArgs();
+    // A default may follow from what is written, which a cast leaves it to do.
     if (IsOpen ||
-        (Given > 0 && !Parameters.hasParameterPack() && Written.ends_with(">")))
+        (Given > 0 && !Parameters.hasParameterPack() &&
+         Written.ends_with(">") &&
+         llvm::none_of(llvm::drop_begin(Parameters, Given), hasDefault)))
       if (const auto Rest = listOf(Parameters.size() - Given, [&](unsigned At) {
             return Types.templateArgument(Given + At);
           }))

@@ -203,6 +203,14 @@ TypeWriter::Text TypeWriter::ofArgument(const Expr *Argument,
                                                       : write(Part);
 }
 
+/// Whether another build could give Holder a nearer namespace of this name.
+/// The fix itself may bring the word `std`, so no such build is looked for.
+static bool mayHideScope(const UnitLowering &Outer, llvm::StringRef Name,
+                         const FunctionDecl *Holder) {
+  return Holder->getEnclosingNamespaceContext()->isNamespace() &&
+         (Name == "std" || Outer.Unseen.isRedeclared(Name));
+}
+
 /// The type of a copy of the variable. A list of parameters ignores `const`.
 TypeWriter::Text TypeWriter::ofVariable(const Expr *Argument,
                                         bool IsInList) const {
@@ -221,7 +229,9 @@ TypeWriter::Text TypeWriter::ofVariable(const Expr *Argument,
       MayBeMacro("type"))
     return std::nullopt;
   // The runtime's header includes <utility>.
-  return "typename std::decay<" + Declared + ">::type";
+  const std::string Scope =
+      mayHideScope(Outer, "std", Holder) ? "::std" : "std";
+  return "typename " + Scope + "::decay<" + Declared + ">::type";
 }
 
 TypeWriter::Text TypeWriter::templateArgument(unsigned Index) const {
@@ -452,9 +462,12 @@ TypeWriter::Text TypeWriter::qualified(QualType T) const {
     return std::nullopt;
   const std::vector<Token> Words = tokenize(Name);
   bool MayBeHidden = false;
-  for (auto [Index, Word] : llvm::enumerate(Words))
+  for (auto [Index, Word] : llvm::enumerate(Words)) {
+    const bool IsScope = Index + 1 < Words.size() && Words[Index + 1] == "::";
     MayBeHidden |= (Index == 0 || Words[Index - 1] != "::") &&
-                   mayBeHidden(Outer, Word.Text, Launch, Holder);
+                   (mayBeHidden(Outer, Word.Text, Launch, Holder) ||
+                    (IsScope && mayHideScope(Outer, Word.Text, Holder)));
+  }
   return TypeName::getFullyQualifiedName(T, Context, Policy,
                                          /*WithGlobalNsPrefix=*/MayBeHidden);
 }
