@@ -4,6 +4,7 @@
 
 #include "Legality/Counters.h"
 #include "Legality/Conditions.h"
+#include "Legality/Convergence.h"
 #include "Legality/Overlap.h"
 #include <cmath>
 
@@ -216,22 +217,29 @@ static void checkEnd(Proof &Result, const ItemAxis &Along) {
 /// stride is above half an int.
 static void checkOtherEnds(Proof &Result, const ItemAxis &Along) {
   const Instance &Launch = Result.Launch;
-  std::vector<std::pair<Sym, std::set<Sym>>> EndsAndPaths;
+  std::vector<std::pair<Sym, const Effect *>> EndsAndTests;
   for (const Effect &E : Launch.Device->Effects)
     if (auto It = Result.Shape.Loops.find(E.Loop);
         E.Is == Effect::Repeat && It != Result.Shape.Loops.end() &&
         It->second.Dimension == Along.Dimension)
-      EndsAndPaths.emplace_back(It->second.Items.End,
-                                std::set<Sym>(E.Path.begin(), E.Path.end()));
+      EndsAndTests.emplace_back(It->second.Items.End, &E);
+  auto RunsWith = [&](const Effect &Far, const Effect &Near) {
+    return &Far < effectsWithWholePaths(*Launch.Device, Far.Loop).end() &&
+           llvm::all_of(
+               Far.Path,
+               [&](Sym Condition) {
+                 return llvm::is_contained(Near.Path, Condition);
+               });
+  };
   auto IsExact = [&](Sym End) {
     const Atom Given = atomOf(End.resolved(), Kind::Parameter);
     return End.resolved().constant() ||
            (Given && mostOf(Launch, Given) <=
                          std::exp2(double(Along.Counter.valueBits())));
   };
-  for (const auto &[Far, FarPath] : EndsAndPaths)
-    for (const auto &[End, Path] : EndsAndPaths)
-      if (!IsExact(Far) && !llvm::includes(Path, FarPath) &&
+  for (const auto &[Far, FarTest] : EndsAndTests)
+    for (const auto &[End, Test] : EndsAndTests)
+      if (Test != FarTest && !IsExact(Far) && !RunsWith(*FarTest, *Test) &&
           (End - Along.Items->End).resolved() != 0)
         requireAtLeast(Result, Roomy / 2, End);
 }
