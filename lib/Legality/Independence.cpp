@@ -72,12 +72,13 @@ private:
     if (Known.provesAtLeast(stridingBlocks(), 2))
       return true;
     // With no barrier, the warps of one block are in no more order than blocks.
-    // The items of one thread are, which shows if they write.
+    // The items of one thread are, which shows if they write, or if that thread
+    // may be the only one to publish a result.
     if (IsReduction && !Device.findCooperation() &&
         llvm::none_of(Device.Effects,
                       [](const Effect &E) {
-                        return E.writes() && E.Loop != NoLoop &&
-                               E.Is != Effect::Atomic;
+                        return E.writes() &&
+                               (E.Loop != NoLoop || !E.Path.empty());
                       }) &&
         Known.provesAtLeast(Launch.Block[0], WarpSize + 1))
       return true;

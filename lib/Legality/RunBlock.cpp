@@ -44,8 +44,21 @@ static void findInputsAndState(ThreadRun &Thread) {
   }
 }
 
+/// Whether later paths may lack the condition of Branch. A switch drops those
+/// that are tested in its cases.
+static bool mayBeLost(const Trace &Steps, const Effect &Branch) {
+  return isHidden(Steps, Branch) ||
+         std::any_of(Steps.Effects.data(), &Branch,
+                     [](const Effect &E) { return E.Operation == "switch"; });
+}
+
 static int64_t comparisonIn(Type Ty) {
   return (Ty.isUnsigned() ? AsUnsigned : 0) | (Ty.Size > 4 ? As64Bits : 0);
+}
+
+/// A number from another thread may have had the other sign there.
+static Sym readAs(Type Ty, Sym Value) {
+  return Value.constant() ? Ty.wrap(Value.constantTerm()) : Value;
 }
 
 /// Whether a shuffle, a __syncwarp or their kin waits for all lanes.
@@ -75,6 +88,8 @@ static Sym combine(const Effect &E, Sym Held, Sym Value) {
     return E.Operation == "atomicSub" ? Held - Value : Held + Value;
   if (!isExtreme(E))
     return apply(Class, {Held, Value});
+  Held = readAs(E.Ty, Held);
+  Value = readAs(E.Ty, Value);
   const Sym IsLess = less(Held, Value, comparisonIn(E.Ty));
   return Class == "min" ? select(IsLess, Held, Value)
                         : select(IsLess, Value, Held);
@@ -150,7 +165,7 @@ public:
 private:
   struct Lane {
     size_t Position = 0;
-    /// What its reads and shuffles have returned.
+    /// What its reads and shuffles have returned, and comparisons of those.
     std::map<Atom, Sym> Results;
     /// How often it has met its warp, and has read at each place in the text
     /// since then.
@@ -170,8 +185,18 @@ private:
                                                : nullptr;
   }
 
-  Sym valueOf(size_t Id, Sym Value) const {
-    return Value.substitute(Lanes[Id].Results);
+  Sym valueOf(size_t Id, Sym Value) {
+    std::map<Atom, Sym> &Results = Lanes[Id].Results;
+    return Value.rewrite([&](Atom A) -> std::optional<Sym> {
+      if (auto Known = Results.find(A); Known != Results.end())
+        return Known->second;
+      if (A->Is != Kind::Less || A->Number != 0)
+        return std::nullopt;
+      constexpr Type Int = Type::integer(4, true);
+      const Sym Left = readAs(Int, valueOf(Id, (*A)[0])),
+                Right = readAs(Int, valueOf(Id, (*A)[1]));
+      return Results.emplace(A, less(Left, Right)).first->second;
+    });
   }
 
   /// Runs a thread until it has to wait for others.
@@ -204,7 +229,7 @@ private:
                        (Other.Is == Effect::Atomic ||
                         (&Other > &E && (Other.Is == Effect::Check ||
                                          (Other.Is == Effect::Write &&
-                                          isHidden(Thread.Steps, E)))));
+                                          mayBeLost(Thread.Steps, E)))));
               }));
     // A read may be out of bounds, unless its item makes it in any thread.
     auto IsSameRead = [&](const Effect &Other) {

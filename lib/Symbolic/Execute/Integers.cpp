@@ -160,10 +160,9 @@ Sym Executor::convertInteger(Sym Value, Type From, Type To) {
   if (std::optional<int64_t> Known = Value.resolved().constant()) {
     Result = To.wrap(*Known) == *Known ? Value : To.wrap(*Known);
   } else if (Side == OneThread) {
-    // The partial sums of a reduction do wrap.
-    bool IsData = Value.find([](Atom A) { return A->Is == Kind::Unknown; });
-    if (To.Size != From.Size && (IsData || (To.Size < 4 && !To.holds(From))))
-      Result = wrapped(Value, To, /*Narrows=*/true);
+    // Nothing is trusted to fit, and the narrower type decides the number.
+    if (To.Size != From.Size || atomOf(Value, Kind::Wrapped))
+      Result = wrapped(Value, To.Size > From.Size ? From : To, true);
   } else if (To.Size < 4 && !To.holds(From)) {
     Result = apply("low bits", {Value, To.code()});
   } else if (Narrows && (Side == Host || !isIndex(Value) || holdsData(Value))) {
@@ -214,6 +213,12 @@ Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
   B = exact(B, N[1].Ty);
   if (N.Is == Op::Divide || N.Is == Op::Remainder)
     noteDivisor(B);
+  // One thread's values show no sign, and these depend on it.
+  if (Side == OneThread &&
+      llvm::is_contained({Op::Divide, Op::Remainder, Op::ShiftRight}, N.Is)) {
+    A = wrapped(A, Operands, /*Narrows=*/true);
+    B = wrapped(B, N[1].Ty, /*Narrows=*/true);
+  }
   switch (N.Is) {
   case Op::Divide:
     return Side == OneThread ? divide(A, B) : quotient(A, B);

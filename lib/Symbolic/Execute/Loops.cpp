@@ -12,6 +12,8 @@ void Executor::runLoop(const Node &N) {
   evaluate(N[0]);
   if (!Now.IsReached || (Side == OneThread && unroll(N)))
     return;
+  // An earlier turn may have written what was read before the loop.
+  GlobalReads.clear();
   // What an earlier run of this loop found spares nested loops many reruns.
   std::vector<Cell> Changing = Frames.back().Changing[&N];
   llvm::erase_if(Changing,
@@ -36,6 +38,7 @@ void Executor::runBody(const Node &N) {
 bool Executor::unroll(const Node &N) {
   if (N.Number)
     return false;
+  State Entry = Now;
   Frames.back().Enclosing.push_back({NoLoop});
   std::optional<int64_t> GoesOn;
   unsigned Count = 0;
@@ -50,6 +53,9 @@ bool Executor::unroll(const Node &N) {
     obstruct("the length of this loop is not known");
   Frames.back().Enclosing.pop_back();
   Shortcuts += GoesOn.has_value();
+  // The summary runs the test again, with its side effects.
+  if (!GoesOn)
+    Now = std::move(Entry);
   return GoesOn.has_value();
 }
 

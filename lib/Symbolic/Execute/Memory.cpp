@@ -121,7 +121,8 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
   Read.Address = Address;
   std::set<Atom> Clear;
   Read.IsShared = Side == OneThread && mayBeShared(Address, Clear);
-  // A reduction does not write to its input, as in `if (x[i] > m) m = x[i]`.
+  // Reads agree until the thread may have written, since no other item writes
+  // there. That is needed for `if (x[i] > m) m = x[i]`.
   if (Side == OneThread && !Read.cooperates())
     Value = GlobalReads.try_emplace({Address, Ty.code()}, Value).first->second;
   Read.Ty = Ty;
@@ -150,6 +151,7 @@ void Executor::store(Sym Address, Sym Value, Type Ty, bool IsVolatile) {
   escape(Value);
   if (Side != Host) {
     escape(Address);
+    GlobalReads.clear();
     Effect &Write = record(Effect::Write, {Value});
     Write.Address = Address;
     Write.Ty = Ty;

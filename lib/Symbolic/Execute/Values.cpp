@@ -176,7 +176,11 @@ Sym Executor::evaluateBare(const Node &N) {
   }
   case Op::Offset: {
     const auto [Pointer, Count] = evaluateBoth(N[0], N[1]);
-    return Pointer + Count * N.Number;
+    // One thread's values show no sign, and a subscript is widened by its own.
+    const bool IsWidened =
+        Side == OneThread && N[1].Ty.isInteger() && N[1].Ty.Size < 8;
+    return Pointer +
+           (IsWidened ? wrapped(Count, N[1].Ty, true) : Count) * N.Number;
   }
   case Op::Load:
     return Side == Host ? loadOnHost(evaluate(N[0]), N.Ty, N.Number)
