@@ -218,7 +218,7 @@ TypeWriter::Text TypeWriter::ofVariable(const Expr *Argument,
   if (!Variable ||
       Variable->getType().getNonReferenceType().isRestrictQualified())
     return std::nullopt;
-  const std::string Declared = "decltype(" + Variable->getNameAsString() + ")";
+  std::string Declared = "decltype(" + Variable->getNameAsString() + ")";
   if (IsInList && !Variable->getType()->isReferenceType())
     return Declared;
   auto MayBeMacro = [&](llvm::StringRef Word) {
