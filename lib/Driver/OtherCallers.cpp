@@ -11,8 +11,11 @@ findSources(Repository &Files, const std::string &Home, llvm::StringRef Name) {
   std::set<std::string> Sources;
   for (const std::string &File : Files.mentioning(Name)) {
     const Mentions Found(Files, File, Name);
-    if (Found.HasDefinition ||
-        (kindOf(File) != FileKind::Source && !Found.Uses))
+    // Found leaves out a call such as `sim.step(n)`, so the words are counted.
+    const bool OnlyDeclares = kindOf(File) != FileKind::Source &&
+                              Found.HasPrototype &&
+                              llvm::count(Files.tokensOf(File), Name) == 1;
+    if (Found.HasDefinition || OnlyDeclares)
       continue;
     for (const std::string &Root : Files.rootsOf(File))
       if (Root != Home && !areSeparatePrograms(Files, Root, Home, Name))

@@ -152,7 +152,6 @@ TypeWriter::deduce(unsigned Index, QualType Pattern, Spelled Given) const {
   const auto *Wanted = dyn_cast<TemplateSpecializationType>(Pattern);
   const auto *Instance = dyn_cast<TemplateSpecializationType>(Given.Type);
   if (isa<PointerType>(Pattern) && Given.Type->isPointerType()) {
-
     Found = deduce(Index, Pattern->getPointeeType(),
                    {Given.Type->getPointeeType(), pointeeOf(Given.Written)});
   } else if (Wanted) {
