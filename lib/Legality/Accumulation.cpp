@@ -32,9 +32,10 @@ Truth::alternatives(llvm::function_ref<bool(Sym)> IsBit) const {
     return {{(*A)[0], IsSet}};
   if (A->Is == Kind::Less && (*A)[0] == 0 && IsBit((*A)[1]))
     return {{(*A)[1], IsSet}};
+  // equal() leaves open a number that is zero only in 32 bits.
   if (A->Is == Kind::Select)
     for (unsigned Arm : {1U, 2U})
-      if ((*A)[Arm].constant() && ((*A)[Arm] != 0) == IsSet)
+      if ((*A)[Arm].constant() && equal((*A)[Arm], 0) == int(!IsSet))
         return {{(*A)[0], Arm == 1}, {(*A)[3 - Arm], IsSet}};
 
   std::vector<Truth> Parts;

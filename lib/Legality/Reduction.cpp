@@ -71,7 +71,17 @@ Objection checkBlock(Proof &Result) {
   if (Threads < WarpSize || Threads > 1024)
     return Refusal{"the size of the block is not known to suit the reduction",
                    Launch.site().Chevrons};
-  OrRefusal<BlockRun> Run = runBlock(Launch, Threads);
+  // Reals count as exact only under the caveat. That does not cover an integer
+  // result, which could be made of a real's bits.
+  const std::vector<Effect> &Effects = Launch.Device->Effects;
+  const auto RealSum = llvm::find_if(Effects, [](const Effect &E) {
+    return E.Is == Effect::Atomic && !E.Ty.isInteger() && !E.cooperates();
+  });
+  const bool FollowsReals =
+      RealSum != Effects.end() && llvm::none_of(Effects, [](const Effect &E) {
+        return E.Is == Effect::Atomic && E.Ty.isInteger();
+      });
+  OrRefusal<BlockRun> Run = runBlock(Launch, Threads, FollowsReals);
   if (!Run)
     return Run.refusal();
   if (Run->Results.empty())
@@ -81,11 +91,9 @@ Objection checkBlock(Proof &Result) {
   if (!MostCounted)
     return MostCounted.refusal();
   requireCountToFit(Result, *MostCounted);
-  for (const BlockRun::Update &Each : Run->Results)
-    if (Each.Source->Is == Effect::Atomic && !Each.Source->Ty.isInteger() &&
-        !Result.Caveat)
-      Result.Caveat = {"floating-point sums may round differently",
-                       Each.Source->Where};
+  if (RealSum != Effects.end() && !Result.Caveat)
+    Result.Caveat = {"floating-point sums may round differently",
+                     RealSum->Where};
   return std::nullopt;
 }
 

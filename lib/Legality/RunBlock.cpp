@@ -190,12 +190,12 @@ private:
     return Value.rewrite([&](Atom A) -> std::optional<Sym> {
       if (auto Known = Results.find(A); Known != Results.end())
         return Known->second;
-      if (A->Is != Kind::Less || A->Number != 0)
+      if (A->Is != Kind::Less || (A->Number & As64Bits))
         return std::nullopt;
-      constexpr Type Int = Type::integer(4, true);
-      const Sym Left = readAs(Int, valueOf(Id, (*A)[0])),
-                Right = readAs(Int, valueOf(Id, (*A)[1]));
-      return Results.emplace(A, less(Left, Right)).first->second;
+      const Type Ty = Type::integer(4, !(A->Number & AsUnsigned));
+      const Sym Left = readAs(Ty, valueOf(Id, (*A)[0])),
+                Right = readAs(Ty, valueOf(Id, (*A)[1]));
+      return Results.emplace(A, less(Left, Right, A->Number)).first->second;
     });
   }
 
@@ -462,14 +462,10 @@ private:
 
 } // namespace
 
-OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads) {
+OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads,
+                             bool FollowsReals) {
   BlockRun Run;
   const FindCallee &Find = Launch.Callees;
-  // An integer result has no caveat, and could be made of a real's bits.
-  const bool FollowsReals =
-      llvm::none_of(Launch.Device->Effects, [](const Effect &E) {
-        return E.Is == Effect::Atomic && E.Ty.isInteger();
-      });
   for (int64_t Id = 0; Id < Threads; ++Id) {
     ThreadRun &Thread =
         *Run.Threads.emplace_back(std::make_unique<ThreadRun>(ThreadRun{

@@ -53,7 +53,9 @@ struct BlockRun {
 /// What __any_sync, __all_sync and their kin apply to the votes.
 constexpr llvm::StringLiteral AnyVote = "any vote", AllVote = "all votes";
 
-OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads);
+/// With FollowsReals, floating-point sums and conversions count as exact.
+OrRefusal<BlockRun> runBlock(const Instance &Launch, int64_t Threads,
+                             bool FollowsReals);
 
 /// Whether Value, in the loop, may depend on earlier items of the thread.
 bool dependsOnState(const ThreadRun &Thread, Sym Value);

@@ -57,15 +57,16 @@ Sym less(Sym A, Sym B, int64_t Comparison) {
   return internAtom({Kind::Less, false, Comparison, {}, {A, B}});
 }
 
-Sym equal(Sym A, Sym B) {
+Sym equal(Sym A, Sym B, int64_t Comparison) {
   // -1 and 0xffffffff differ here, and may be one value in the program.
   if (std::optional<int64_t> Gap = (A - B).constant())
     if (*Gap == 0 || int32_t(*Gap) != 0)
       return int(*Gap == 0);
   if (Atom Flag = atomOf(A, Kind::Select); Flag && B.constant())
     if ((*Flag)[1].constant() && (*Flag)[2].constant())
-      return select((*Flag)[0], equal((*Flag)[1], B), equal((*Flag)[2], B));
-  return internAtom({Kind::Equal, false, 0, {}, {A, B}});
+      return select((*Flag)[0], equal((*Flag)[1], B, Comparison),
+                    equal((*Flag)[2], B, Comparison));
+  return internAtom({Kind::Equal, false, Comparison, {}, {A, B}});
 }
 
 Sym wrapped(Sym Value, Type To, bool Narrows) {
@@ -203,7 +204,7 @@ Sym rebuild(Atom Like, llvm::ArrayRef<Sym> Operands) {
   case Kind::Less:
     return less(Operands[0], Operands[1], Like->Number);
   case Kind::Equal:
-    return equal(Operands[0], Operands[1]);
+    return equal(Operands[0], Operands[1], Like->Number);
   case Kind::Not:
     return negation(Operands[0]);
   case Kind::And:

@@ -115,7 +115,7 @@ enum class Kind : uint8_t {
   Quotient,  ///< [a, b] of constants, kept so that its rounding can be seen
   Divide,    ///< [a, b], toward zero; or downward, if Number is 1
   Less,      ///< [a, b]; Number holds the comparison's flags
-  Equal,
+  Equal,     ///< [a, b]; in a run of one thread, Number may be As64Bits
   Not,
   And,
   Select, ///< [condition, then, else]
@@ -167,7 +167,7 @@ Sym divide(Sym A, Sym B, bool Downward = false);
 /// The same toward zero, but a Kind::Quotient if both are constants.
 Sym quotient(Sym A, Sym B);
 Sym less(Sym A, Sym B, int64_t Comparison = 0);
-Sym equal(Sym A, Sym B);
+Sym equal(Sym A, Sym B, int64_t Comparison = 0);
 /// Value modulo the range of an integer type. Narrows tells whether it may be
 /// too large for it, rather than just negative.
 Sym wrapped(Sym Value, Type To, bool Narrows);

@@ -90,7 +90,8 @@ Sym Executor::convert(Sym Value, Type From, Type To) {
   if (From.Is == To.Is && From.Size == To.Size)
     return Value;
   if (To.Is == Type::Bool && !From.isReal())
-    return isCondition(Value) ? Value : negation(equal(exact(Value, From), 0));
+    return isCondition(Value) ? Value
+                              : negation(equate(exact(Value, From), 0, From));
   if (Side == Host && To.isReal() && From.isInteger())
     return toReal(exact(Value, From), From, To);
   if (std::optional<Ratio> Known = Ratio::of(Value); Known && To.isReal()) {

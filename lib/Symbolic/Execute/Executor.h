@@ -122,6 +122,7 @@ private:
   Sym ringArithmetic(Op Is, Sym A, Sym B, Type Ty);
   Sym convertInteger(Sym Value, Type From, Type To);
   Sym compare(Sym A, Sym B, Type Ty);
+  Sym equate(Sym A, Sym B, Type Ty) const;
   Sym integerArithmetic(const Node &N, Sym A, Sym B);
   Sym written(Sym Value, Formula How);
   void noteUse(const Node &N, Sym Value, const Node &User);

@@ -189,6 +189,11 @@ Sym Executor::compare(Sym A, Sym B, Type Ty) {
   return less(A, B, Flags);
 }
 
+/// One thread's polynomials may agree in 32 bits, and not in 64.
+Sym Executor::equate(Sym A, Sym B, Type Ty) const {
+  return equal(A, B, Side == OneThread && Ty.Size > 4 ? As64Bits : 0);
+}
+
 Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
   Type Operands = N[0].Ty;
   std::optional<int64_t> Shift = B.resolved().constant();
@@ -229,7 +234,7 @@ Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
     return IsShiftKnown ? divide(A, int64_t(1) << *Shift, /*Downward=*/true)
                         : apply(">>", {A, B});
   case Op::Equal:
-    return equal(A, B);
+    return equate(A, B, Operands);
   default:
     if (Operands.isPointer())
       return Side == Host ? apply("distance", {A, B, N.Number})
