@@ -1,5 +1,6 @@
 #include "Emit/LaunchNames.h"
 #include "Builds/DeviceNames.h"
+#include "Emit/BothSides.h"
 #include "Emit/ChooseName.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -214,6 +215,14 @@ bool LaunchNames::differsOnDevice(Atom A) {
   });
 }
 
+std::nullopt_t LaunchNames::unlikeOnDevice(const llvm::Twine &Name) {
+  Obstacle = ("'" + Name +
+              "' may have another value on the device than at the launch; "
+              "pass it to the kernel as an argument")
+                 .str();
+  return std::nullopt;
+}
+
 /// The template arguments of `kernel<A, B<C>>`; none, for another handle.
 static llvm::SmallVector<llvm::StringRef> argumentsIn(llvm::StringRef Handle) {
   llvm::SmallVector<llvm::StringRef> All;
@@ -283,18 +292,16 @@ std::optional<Spelling> LaunchNames::extreme(Atom A) {
 
 std::optional<Spelling> LaunchNames::constant(Atom A) {
   Type Ty = Type::fromCode(A->Number);
+  if (hasOtherValueOnHost(Launch, A->Text))
+    return unlikeOnDevice(A->Text);
   if (const std::optional<size_t> Index = typeParameterOf(A))
     return ofType(A, *Index);
   if (const Argument *Given = templateArgument(A)) {
     std::optional<Spelling> Text = written(*Given);
     return Text ? std::optional(Text->as(Ty)) : std::nullopt;
   }
-  if (differsOnDevice(A)) {
-    Obstacle = "'" + A->Text.str() +
-               "' may have another value on the device than at the launch; "
-               "pass it to the kernel as an argument";
-    return std::nullopt;
-  }
+  if (differsOnDevice(A))
+    return unlikeOnDevice(A->Text);
   // The names in a macro's body mean what they do at the launch.
   bool IsMacro =
       llvm::is_contained(Launch.Source->In->Macros, A->Text.trim("()"));
@@ -362,8 +369,12 @@ std::optional<Spelling> LaunchNames::name(Atom A, bool IsAlone) {
     const Field *Part = Launch.fieldOf(A);
     if (!Part || Part->Path.empty() || Text->Ty.Is != Type::Record)
       return std::nullopt;
+    if (hasOtherLayoutOnHost(Launch, Index, Part))
+      return unlikeOnDevice(Text->operand() + Part->Path);
     return Spelling{Text->operand() + Part->Path, Part->Ty};
   }
+  if (Ty.isPointer() && hasOtherLayoutOnHost(Launch, Index, nullptr))
+    return unlikeOnDevice("sizeof *" + Text->operand());
   if (Ty.isPointer())
     return Text->Ty.isPointer() ? Text : std::nullopt;
   if (Ty.Is == Type::Bool)

@@ -50,6 +50,7 @@ private:
   std::optional<Spelling> inGrid(Atom A, bool IsAlone) const;
   Speller::Trap trapOf(const Formula &Division);
   bool differsOnDevice(Atom A);
+  std::nullopt_t unlikeOnDevice(const llvm::Twine &Name);
   bool isVisible(Atom A) const;
   const Argument *templateArgument(Atom A) const;
   std::optional<Spelling> written(const Argument &Each) const;

@@ -90,6 +90,8 @@ public:
 
   /// The definition of what a launch calls; null if there is none to be found.
   const Function *kernelOf(const Launch &L);
+  /// That kernel as the host's side of this build has it; null if it has none.
+  const Function *onHost(const Function &Kernel);
   const Unit &unitOf(const Function &F) const { return *Homes.at(&F).In; }
   const Function &declared(const Unit &In, llvm::StringRef Key) const {
     return *Units.at(In.MainFile).Functions.at(Key);

@@ -127,6 +127,11 @@ const Function *Program::counterpartOf(const Function &Kernel) {
   return Same && Same->HasBody ? Same : nullptr;
 }
 
+const Function *Program::onHost(const Function &Kernel) {
+  return How.HostSide == How.DeviceSide ? &Kernel
+                                        : How.HostSide->counterpartOf(Kernel);
+}
+
 /// The kernel as the device's side has it. Where that is just as in the user's
 /// build it is that very function, so what was proved of it still applies.
 const Function *Program::onDevice(const Function &Kernel) {
