@@ -84,7 +84,9 @@ std::vector<std::string> visibleConstants(UnitLowering &Outer,
         Outer.PP.getLocalMacroDirectiveHistory(Identifier);
     bool IsVisible =
         Declared.isValid()
-            ? !History && Sources.isBeforeInTranslationUnit(Declared, Here)
+            ? !History && Sources.isBeforeInTranslationUnit(Declared, Here) &&
+                  !mayBecomeMacro(Outer, Name.substr(Name.rfind(':') + 1),
+                                  Declared, Launch)
             : History && !History->getPrevious() &&
                   Outer.PP.getMacroDefinitionAtLoc(Identifier, Here);
     if (!IsVisible)

@@ -157,6 +157,16 @@ static bool hasFancyPointer(const CXXRecordDecl *Owner) {
   });
 }
 
+/// Whether a method of the library's Class could call one of the user's.
+static bool mayCallUser(const CXXRecordDecl *Class) {
+  return hasFancyPointer(Class) ||
+         llvm::any_of(Class->methods(), [](const CXXMethodDecl *Each) {
+           return Each->getTemplateSpecializationKind() ==
+                      TSK_ExplicitSpecialization &&
+                  !isInStandardHeader(Each->getMostRecentDecl());
+         });
+}
+
 static QualType typeAt(const CXXRecordDecl *Class, unsigned Index) {
   const auto *Instance =
       dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
@@ -208,7 +218,7 @@ static bool isHandle(const CXXRecordDecl *Class) {
 
 static bool isObserver(const CXXMethodDecl *Method) {
   llvm::StringRef Name = nameOf(Method), Class = nameOf(Method->getParent());
-  if (hasFancyPointer(Method->getParent()))
+  if (mayCallUser(Method->getParent()))
     return false;
   if (Name == "at" && (Class == "map" || Class == "unordered_map"))
     return hasPlainKeys(Method->getParent());
@@ -247,7 +257,7 @@ static bool isFreeObserver(const FunctionDecl *Callee) {
       Callee->getParamDecl(0)->getType().getNonReferenceType();
   const llvm::StringRef Class = standardClassName(Object);
   if (Name == "size" || Name == "ssize")
-    return isContainer(Class) && !hasFancyPointer(Object->getAsCXXRecordDecl());
+    return isContainer(Class) && !mayCallUser(Object->getAsCXXRecordDecl());
   return Name == "get" && llvm::is_contained({"tuple", "pair", "array"}, Class);
 }
 
@@ -350,7 +360,7 @@ static bool asksVector(const CallExpr *Call) {
   const auto *Method =
       Call ? dyn_cast<CXXMethodDecl>(Call->getDirectCallee()) : nullptr;
   return Method && isContainer(nameOf(Method->getParent())) &&
-         !hasFancyPointer(Method->getParent());
+         !mayCallUser(Method->getParent());
 }
 
 std::optional<RawPointer> asRawPointer(const Stmt *S) {

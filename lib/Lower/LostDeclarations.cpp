@@ -3,6 +3,8 @@
 #include "Source/Tokens.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/Tooling/Inclusions/StandardLibrary.h"
+#include <climits>
 
 using namespace clang;
 
@@ -152,8 +154,29 @@ bool mayYieldLostValue(UnitLowering &Outer, const Expr *E,
 
 bool mayBeHidden(UnitLowering &Outer, llvm::StringRef Name, const Expr *Use,
                  const FunctionDecl *Holder) {
+  // Another build may have a later standard, or include more of it.
   return Outer.Code.InnerNames.contains(Name) || Outer.Code.SeesUnknownNames ||
+         (Outer.Code.OpensStd &&
+          tooling::stdlib::Symbol::named("std::", Name)) ||
          findHiding(Outer, Name, Use, Holder) != Hiding::None;
+}
+
+bool mayBecomeMacro(UnitLowering &Outer, llvm::StringRef Name,
+                    SourceLocation Declared, const Expr *Use) {
+  if (Name != Name.upper() || Name == Name.lower())
+    return false;
+  const SourceManager &Sources = Outer.Context.getSourceManager();
+  const FileID File =
+      Sources.getFileID(Sources.getExpansionLoc(Use->getBeginLoc()));
+  const Span Here = Outer.Places.expanded(Use->getBeginLoc());
+  return llvm::any_of(Outer.Unseen.skippedIn(Here.File), [&](const Span &Skip) {
+    return Skip.End <= Here.Begin &&
+           mentions(Outer.Places.text(Skip), "include") &&
+           (Declared.isInvalid() ||
+            Sources.isBeforeInTranslationUnit(
+                Declared, Sources.getComposedLoc(File, Skip.Begin))) &&
+           !mentions(Outer.Places.text({Here.File, Skip.End, UINT_MAX}), Name);
+  });
 }
 
 } // namespace launchfix

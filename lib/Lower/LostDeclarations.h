@@ -22,6 +22,12 @@ bool mayYieldLostValue(UnitLowering &Outer, const clang::Expr *E,
 bool mayBeHidden(UnitLowering &Outer, llvm::StringRef Name,
                  const clang::Expr *Use, const clang::FunctionDecl *Holder);
 
+/// Whether a library's header, which another build includes before Use, could
+/// make a macro of Name without any effect on the rest of the file. Declared is
+/// invalid where it is not known.
+bool mayBecomeMacro(UnitLowering &Outer, llvm::StringRef Name,
+                    clang::SourceLocation Declared, const clang::Expr *Use);
+
 } // namespace launchfix
 
 #endif

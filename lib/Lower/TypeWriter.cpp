@@ -462,6 +462,12 @@ TypeWriter::Text TypeWriter::qualified(QualType T) const {
   const std::vector<Token> Words = tokenize(Name);
   bool MayBeHidden = false;
   for (auto [Index, Word] : llvm::enumerate(Words)) {
+    // No literal is the negation of the least long long.
+    if (Word == "9223372036854775808" ||
+        Word.Text.starts_with("9223372036854775808L") ||
+        (Word.Is == Token::Word &&
+         mayBecomeMacro(Outer, Word.Text, {}, Launch)))
+      return std::nullopt;
     const bool IsScope = Index + 1 < Words.size() && Words[Index + 1] == "::";
     MayBeHidden |= (Index == 0 || Words[Index - 1] != "::") &&
                    (mayBeHidden(Outer, Word.Text, Launch, Holder) ||
