@@ -127,8 +127,13 @@ private:
           (*A)[bool(Not)] != int(Not && A->Is == Kind::Less) ||
           (Tested != U.Value && unconverted(Tested) != unconverted(U.Value)))
         return false;
-      return A->Is == Kind::Equal || (A->Number & AsUnsigned) ||
-             isCount(unconverted(Tested));
+      // A count is the same in any type. Any other number may be negative, or
+      // have its low half zero, as `count << 30` may.
+      const bool SeesAllBits =
+          (A->Is == Kind::Equal || (A->Number & AsUnsigned)) &&
+          ((A->Number & As64Bits) || Combiner.Ty.Size <= 4 ||
+           partialOf(Tested));
+      return SeesAllBits || isCount(unconverted(Tested));
     });
   }
 

@@ -61,7 +61,8 @@ Sym Executor::deviceLibrary(const Node &N, std::vector<Sym> Arguments) {
   if (makesVector(N)) {
     Sym Vector = opaque({}, N.Ty);
     for (auto [Index, Kid, Value] : llvm::enumerate(N.Kids, Arguments))
-      Vector = with(Vector, Index * Kid.Ty.Size, Kid.Ty.Size, Value);
+      Vector = with(Vector, Index * Kid.Ty.Size, Kid.Ty.Size,
+                    asField(Value, Kid.Ty));
     return Vector;
   }
   switch (Role(N.Number)) {

@@ -155,6 +155,7 @@ private:
   Sym load(Sym Address, Type Ty, bool IsVolatile = false);
   void store(Sym Address, Sym Value, Type Ty, bool IsVolatile = false);
   Sym reinterpret(Sym Address);
+  Sym asField(Sym Value, Type Ty);
   void forget(Atom Object, std::vector<Sym> Inputs = {});
   void escape(Sym Value);
   void clobber();

@@ -131,13 +131,20 @@ Sym Executor::load(Sym Address, Type Ty, bool IsVolatile) {
   return Value;
 }
 
+/// A struct may pass through shared memory and be read as another, where an
+/// integer would take the bits of 1.0f for 1.
+Sym Executor::asField(Sym Value, Type Ty) {
+  return Side == OneThread && !FollowsReals && Ty.isReal() ? opaque({Value}, Ty)
+                                                           : Value;
+}
+
 void Executor::store(Sym Address, Sym Value, Type Ty, bool IsVolatile) {
   Atom Base = Address.base();
   noteTouch(Address, Ty, /*Writes=*/true);
   noteSubscript(Address, Ty);
   std::optional<Cell> At = cellAt(Address, Ty);
   if (At)
-    write(Now, *At, Value);
+    write(Now, *At, isWhole(*At) ? Value : asField(Value, Ty));
   else if (Base && Base->Is == Kind::Local)
     forget(Base, {Address - Base, Value});
 
