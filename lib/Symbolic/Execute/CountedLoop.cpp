@@ -135,6 +135,17 @@ std::optional<Sym> Executor::CountedLoop::asOrder(Sym Test) const {
                   : Run.compare(End, Moving, *Ty);
 }
 
+/// An unsigned subscript of a loop's start may be below zero and round. The
+/// loop is then empty, and not longer.
+Sym Executor::CountedLoop::asSubscript(Sym Value) const {
+  return Value.rewrite([&](Atom A) -> Sym {
+    if (A->Is != Kind::Written)
+      return A;
+    const Type Ty = Device.Formulas[A->Number].Ty;
+    return Ty.Size < 8 ? Run.exact(A, Ty) : A;
+  });
+}
+
 /// Gives a counter to a loop over a pointer, or one in which an unsigned number
 /// goes down to 0. Returns the test of that counter.
 std::optional<Sym> Executor::CountedLoop::addCounter(Sym Test) {
@@ -162,8 +173,9 @@ std::optional<Sym> Executor::CountedLoop::addCounter(Sym Test) {
         return std::nullopt;
       if (Sym(T).find(isGeometry))
         Start = Start - Sym(T);
+      else
+        End = End + (T.Coefficient < 0 ? asSubscript(Sym(T)) : Sym(T));
     }
-    End = *Length + Start;
     Step = *Stride * Gap->first * -1;
     if (!Run.isNatural(Step))
       return std::nullopt;

@@ -31,6 +31,7 @@ private:
   Sym beforeStep(Sym Test) const;
   bool holdsOnEntry(Sym Test) const;
   std::optional<Sym> asOrder(Sym Test) const;
+  Sym asSubscript(Sym Value) const;
   std::optional<Sym> addCounter(Sym Test);
   std::optional<Sym> closedForm(const LoopVariable &V) const;
   void rotate(Sym Test);

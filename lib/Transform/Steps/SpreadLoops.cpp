@@ -98,11 +98,27 @@ private:
     return true;
   }
 
+  /// Whether an end of a loop over a pointer may rest on a subscript such as
+  /// `row - 1u`. Its length does not show where that goes below zero and round.
+  bool mayHaveWrappedEnd(LoopId Id) const {
+    auto IsShift = [](const Term &T) {
+      return T.Coefficient < 0 || isUniform(Sym(T));
+    };
+    return llvm::any_of(Device.IntegerUses, [&](const IntegerUse &Use) {
+      return Use.MayWrap && Use.Ty.Size < 8 && Use.User->Is == Op::Offset &&
+             !isUniform(Use.Value) &&
+             llvm::any_of(Use.Value.terms(), IsShift) &&
+             (!Device.isWithin(Use.Loop, Id) ||
+              (*Device.Loops[Id].Source)[1].Where.contains(Use.Where));
+    });
+  }
+
   /// Finds the range of a loop whose header has to go.
   bool planHeader(Spread &Each, const LoopVariable &V) {
     const Loop &L = Device.Loops[Each.Id];
     const std::optional<Inequality> Order = asInequality(L.Condition);
-    if (!Each.Text || V.Head != L.Counter || !Order)
+    if (!Each.Text || V.Head != L.Counter || !Order ||
+        (!V.Variable && mayHaveWrappedEnd(Each.Id)))
       return false;
     const Sym Gap = Order->Larger - Order->Smaller;
     // The new end takes in what the test has on its smaller side, and no wider
