@@ -241,18 +241,19 @@ static Objection findRivalForcedHeader(const Slice &Text, Repository &Project,
 static Objection findReplacedHeader(const Slice &Text, Program &Own,
                                     const Span &Place) {
   Repository &Project = Own.wholeRepository();
+  std::set<llvm::StringRef> Scripts;
+  auto AddScriptsOf = [&](llvm::StringRef Header) {
+    for (const std::string &Script :
+         Project.scriptsContaining(llvm::sys::path::filename(Header)))
+      Scripts.insert(Script);
+  };
   // A link has another name than its target.
-  std::set<llvm::StringRef> Names;
   for (auto [Line, Target] : Text.Map.Included)
-    Names.insert(llvm::sys::path::filename(Line->Operand));
+    AddScriptsOf(Line->Operand);
   for (const auto &[Path, File] : Text.Map.Files)
     if (Path != Place.File)
-      Names.insert(llvm::sys::path::filename(Path));
-  for (const std::string &Script : Project.includedBy(AllScripts)) {
-    const llvm::StringRef Steps = Project.textOf(Script);
-    if (llvm::none_of(
-            Names, [&](llvm::StringRef Name) { return Steps.contains(Name); }))
-      continue;
+      AddScriptsOf(Path);
+  for (const llvm::StringRef Script : Scripts)
     for (const std::string &Path : Project.writtenBy(Script)) {
       const FileMap *File =
           Text.Map.file(realPath(Own.sources().fileSystem(), Path));
@@ -262,7 +263,6 @@ static Objection findReplacedHeader(const Slice &Text, Program &Own,
                            "', so another build may have other code here",
                        Place};
     }
-  }
   return std::nullopt;
 }
 

@@ -377,4 +377,15 @@ const std::vector<std::string> &Repository::containing(llvm::StringRef Text) {
   return It->second;
 }
 
+const std::vector<std::string> &
+Repository::scriptsContaining(llvm::StringRef Text) {
+  const Budget Shared;
+  auto [It, IsNew] = HoldingScripts.try_emplace(Text);
+  if (IsNew)
+    for (const std::string &Script : includedBy(AllScripts))
+      if (textOf(Script).contains(Text))
+        It->second.push_back(Script);
+  return It->second;
+}
+
 } // namespace launchfix

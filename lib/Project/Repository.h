@@ -46,6 +46,8 @@ public:
   const std::vector<std::string> &mentioning(llvm::StringRef Name);
   /// The files in which Text stands anywhere.
   const std::vector<std::string> &containing(llvm::StringRef Text);
+  /// The same, of the build's scripts.
+  const std::vector<std::string> &scriptsContaining(llvm::StringRef Text);
 
   /// The sources and headers that Script may write over, as it spells them.
   const std::set<std::string> &writtenBy(llvm::StringRef Script);
@@ -70,7 +72,8 @@ private:
   /// The files that may be code.
   std::set<std::string> Paths;
   llvm::StringSet<> Listed, Ignored;
-  llvm::StringMap<std::vector<std::string>> ByName, Includes, Mentions, Holders;
+  llvm::StringMap<std::vector<std::string>> ByName, Includes, Mentions, Holders,
+      HoldingScripts;
   std::optional<llvm::StringMap<std::vector<std::string>>> Includers;
   llvm::StringMap<std::set<std::string>> Written;
   llvm::StringMap<std::string> Decoded;
