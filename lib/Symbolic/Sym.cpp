@@ -5,7 +5,7 @@
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/MathExtras.h"
-#include <unordered_map>
+#include <deque>
 
 namespace launchfix {
 
@@ -16,9 +16,32 @@ struct Sym::Sum {
   mutable const Sum *Resolved = nullptr, *Believed = nullptr;
 };
 
+namespace {
+/// Holds each T once, at an address that stays.
+template <class T> class Pool {
+public:
+  /// Where the T that passes IsWanted is recorded; null there if it is new.
+  const T *&entry(size_t Hash, llvm::function_ref<bool(const T &)> IsWanted) {
+    // The map keeps its highest keys for itself.
+    for (Hash /= 2;; ++Hash)
+      if (const T *&Known = ByHash[Hash]; !Known || IsWanted(*Known))
+        return Known;
+  }
+
+  const T *add(T New) {
+    New.Age = All.size();
+    return &All.emplace_back(std::move(New));
+  }
+
+private:
+  std::deque<T> All;
+  llvm::DenseMap<size_t, const T *> ByHash;
+};
+} // namespace
+
 struct SymContext::Tables {
-  std::unordered_multimap<size_t, Sym::Sum> Sums;
-  std::unordered_multimap<size_t, AtomData> Atoms;
+  Pool<Sym::Sum> Sums;
+  Pool<AtomData> Atoms;
   int64_t Unknowns = 0;
   /// The sums that are asked for most: small numbers, and each atom, by its
   /// age.
@@ -57,28 +80,35 @@ static bool comesBefore(const Term &A, const Term &B) {
                                       isOlder);
 }
 
-static const Sym::Sum &internSum(std::vector<Term> Terms) {
-  auto &Sums = tables().Sums;
+/// Where the sum of Terms is recorded; null there if it is new.
+static const Sym::Sum *&entryOf(llvm::ArrayRef<Term> Terms) {
+  if (Terms.size() == 1 && Terms[0].Coefficient == 1 &&
+      Terms[0].Factors.size() == 1)
+    return tables().LoneAtoms[Terms[0].Factors[0]->Age];
   llvm::hash_code Hash(0);
-  unsigned Weight = 1;
-  for (const Term &T : Terms) {
+  for (const Term &T : Terms)
     Hash = llvm::hash_combine(Hash, T.Coefficient,
                               llvm::hash_combine_range(T.Factors));
+  return tables().Sums.entry(Hash, [&](const Sym::Sum &Known) {
+    return llvm::equal(Known.Terms, Terms, [](const Term &A, const Term &B) {
+      return A.Coefficient == B.Coefficient && A.Factors == B.Factors;
+    });
+  });
+}
+
+static const Sym::Sum &internSum(std::vector<Term> Terms) {
+  const Sym::Sum *&Known = entryOf(Terms);
+  if (Known)
+    return *Known;
+  Sym::Sum New{std::move(Terms)};
+  for (const Term &T : New.Terms)
     for (Atom Factor : T.Factors)
-      Weight = llvm::SaturatingAdd(Weight, Factor->Weight);
-  }
-  auto IsSame = [](const Term &A, const Term &B) {
-    return A.Coefficient == B.Coefficient && A.Factors == B.Factors;
-  };
-  for (auto &[Key, Known] : llvm::make_range(Sums.equal_range(Hash)))
-    if (llvm::equal(Known.Terms, Terms, IsSame))
-      return Known;
-  Sym::Sum New{std::move(Terms), unsigned(Sums.size()), Weight};
-  return Sums.emplace(Hash, std::move(New))->second;
+      New.Weight = llvm::SaturatingAdd(New.Weight, Factor->Weight);
+  Known = tables().Sums.add(std::move(New));
+  return *Known;
 }
 
 Atom internAtom(AtomData Data) {
-  auto &Atoms = tables().Atoms;
   llvm::hash_code Hash = llvm::hash_combine(Data.Is, Data.Number, Data.Text);
   Data.Weight = 1;
   for (Sym Operand : Data.Operands) {
@@ -88,13 +118,15 @@ Atom internAtom(AtomData Data) {
   auto Identity = [](const AtomData &A) {
     return std::tie(A.Is, A.IsPointer, A.Number, A.Text, A.Operands);
   };
-  for (auto &[Key, Known] : llvm::make_range(Atoms.equal_range(Hash)))
-    if (Identity(Known) == Identity(Data))
-      return &Known;
-  Data.Age = Atoms.size();
-  tables().LoneAtoms.push_back(nullptr);
-  Data.Text = intern(Data.Text);
-  return &Atoms.emplace(Hash, std::move(Data))->second;
+  Atom &Known = tables().Atoms.entry(Hash, [&](const AtomData &Other) {
+    return Identity(Other) == Identity(Data);
+  });
+  if (!Known) {
+    Data.Text = intern(Data.Text);
+    Known = tables().Atoms.add(std::move(Data));
+    tables().LoneAtoms.push_back(nullptr);
+  }
+  return Known;
 }
 
 Sym::Sym(const Term &Lone)
@@ -110,11 +142,9 @@ Sym::Sym(int64_t Constant) {
   Data = Known;
 }
 
-Sym::Sym(Atom Lone) {
-  const Sum *&Known = tables().LoneAtoms[Lone->Age];
-  if (!Known)
-    Known = Sym(Term{1, {Lone}}).Data;
-  Data = Known;
+Sym::Sym(Atom Lone) : Data(tables().LoneAtoms[Lone->Age]) {
+  if (!Data)
+    Data = Sym(Term{1, {Lone}}).Data;
 }
 
 bool operator<(Sym A, Sym B) { return A.Data->Age < B.Data->Age; }
