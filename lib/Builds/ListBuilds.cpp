@@ -20,6 +20,8 @@ struct Search {
   Build Changed;
   /// The results so far of each condition that the values tried may not turn.
   llvm::MapVector<const Directive *, std::set<bool>> Computed;
+  /// If not, a macro that is not in Changed stays as it is.
+  bool MayDecide = true;
 };
 
 /// The text of a slice that one build of a unit compiles.
@@ -188,8 +190,8 @@ private:
   }
 
   void decide(llvm::StringRef Name) {
-    if (!Stop && Undecided.empty() && !All.Decided.contains(Name) &&
-        !All.Settled.contains(Name))
+    if (All.MayDecide && !Stop && Undecided.empty() &&
+        !All.Decided.contains(Name) && !All.Settled.contains(Name))
       std::tie(Undecided, Stop) = std::pair(Name, Current);
   }
 
@@ -340,11 +342,26 @@ private:
         return std::nullopt;
       Selected.push_back(std::move(Pass.Selected));
     }
-    // What only the device's side selects says nothing of the host's.
-    if (!Seen[false].count(Selected) &&
-        Seen[IsForDevice].insert(Selected).second && !All.Changed.empty())
+    // A launch rests on what its two sides select together.
+    std::vector<Selection> OnHost = IsForDevice ? hostSide() : Selected;
+    if (Seen.emplace(std::move(OnHost), std::move(Selected)).second &&
+        !All.Changed.empty())
       Found.push_back(All.Changed);
     return Found.size() > MaxBuilds ? Objection(tooMany()) : std::nullopt;
+  }
+
+  /// What the build that is being tried selects without the device's macros.
+  std::vector<Selection> hostSide() const {
+    Search Host{All.Code, All.Settled};
+    Host.MayDecide = false;
+    for (const auto &Macro : All.Changed)
+      if (!isDeviceOnly(Macro.first))
+        Host.Changed.insert(Macro);
+    std::vector<Selection> Selected;
+    Selected.reserve(Own.size());
+    for (const Unit *Each : Own)
+      Selected.push_back(Run(Host, *Each).Selected);
+    return Selected;
   }
 
   Objection decide(llvm::StringRef Macro, const OuterMacro *Given,
@@ -375,7 +392,8 @@ private:
   std::map<std::pair<llvm::StringRef, const OuterMacro *>,
            std::vector<MacroValue>>
       Others;
-  std::set<std::vector<Selection>> Seen[2];
+  /// On the host, and on the device.
+  std::set<std::pair<std::vector<Selection>, std::vector<Selection>>> Seen;
   std::vector<Build> Found;
   size_t Runs = 0;
 };
