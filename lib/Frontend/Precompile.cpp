@@ -17,7 +17,7 @@ namespace launchfix {
 namespace {
 
 /// Raise it when the meaning of a cached record changes.
-constexpr const char *RecordVersion = "2";
+constexpr const char *RecordVersion = "3";
 
 /// The values of a cache entry. One with none records that the headers fail.
 enum Field { PathField, SizeField, ReadsField, WritesField, IncludesField };
@@ -27,7 +27,9 @@ public:
   UseRecorder(Precompiled &Uses, const Preprocessor &PP) : Uses(Uses), PP(PP) {}
 
   void MacroDefined(const Token &Name, const MacroDirective *) override {
-    add(Uses.Writes, Name);
+    // A flag holds before the headers too.
+    if (!PP.getSourceManager().isWrittenInCommandLineFile(Name.getLocation()))
+      add(Uses.Writes, Name);
   }
   void MacroUndefined(const Token &Name, const MacroDefinition &,
                       const MacroDirective *) override {

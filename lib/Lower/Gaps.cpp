@@ -250,7 +250,9 @@ void Gaps::findRespelledSettings() {
 }
 
 void Gaps::finish(const ParseLog &Log) {
-  Record.Counted = PP.getCounterValue();
+  // A library's own uses are not seen where it is precompiled.
+  Record.Counted =
+      llvm::count(llvm::make_second_range(Expansions), "__COUNTER__");
   scanAlternatives(Log);
   collectWordsInMacros();
   findRespelledSettings();

@@ -1,6 +1,7 @@
 #include "Project/IncludeSteps.h"
 #include "Source/Directives.h"
 #include "llvm/ADT/STLExtras.h"
+#include <map>
 
 using namespace llvm;
 
@@ -36,13 +37,30 @@ static void addStep(const DirectiveLine &Line,
   }
 }
 
+/// The macro that Line pushes or pops, as Pragma says; else empty.
+static StringRef operandOf(StringRef Pragma, const DirectiveLine &Line) {
+  return Line.Name == "pragma" && Line.Operand == Pragma
+             ? Line.Rest.split('"').second.split('"').first
+             : "";
+}
+
 std::vector<IncludeStep> includeSteps(StringRef Text) {
   Outline Layout = outline(Text);
   std::vector<IncludeStep> Steps;
+  // A macro that its branch restores, as launchfix.cuh does, is unchanged for
+  // the libraries that follow.
+  std::map<std::pair<StringRef, unsigned>, size_t> PushedAt;
   for (const DirectiveLine &Line : Layout.Directives) {
     if (Line.FollowsCode)
       Steps.push_back({IncludeStep::Code});
     addStep(Line, Steps);
+    if (StringRef Macro = operandOf("push_macro", Line); !Macro.empty())
+      PushedAt[{Macro, Line.BranchEnd}] = Steps.size();
+    if (auto Pushed =
+            PushedAt.extract({operandOf("pop_macro", Line), Line.BranchEnd}))
+      for (IncludeStep &Step : drop_begin(Steps, Pushed.mapped()))
+        if (Step.Is == IncludeStep::Define)
+          erase(Step.Names, Pushed.key().first);
   }
   if (Layout.EndsInCode)
     Steps.push_back({IncludeStep::Code});
