@@ -207,7 +207,7 @@ Executor::CountedLoop::closedForm(const LoopVariable &V) const {
   if (V.Head != Counter.Head && V.Ty.isInteger() && V.Ty.Size >= 4 &&
       Counter.step().find(isGeometry) && V.Start == Counter.Start &&
       V.Next == Counter.Next)
-    return Counter.Head;
+    return staysNatural(V) ? Counter.Head : Run.exact(Counter.Head, V.Ty);
   if (V.Head == Counter.Head || !isSteady(Device, Id, V) ||
       isAdvancedNarrowly(V) || (V.Head != Tested.Head && !staysNatural(V)))
     return std::nullopt;

@@ -152,6 +152,28 @@ Sym Executor::ringArithmetic(Op Is, Sym A, Sym B, Type Ty) {
   return Value;
 }
 
+/// Whether Value may be no index at all, but a number that To does not hold.
+/// With an unsigned i, the -1 of `i ? i - 1 : -1` is one.
+static bool mayNotFit(Sym Value, Type To) {
+  auto IsOut = [&](Sym Part) { return mayNotFit(Part, To); };
+  Value = Value.resolved();
+  if (std::optional<int64_t> Known = Value.constant())
+    return To.wrap(*Known) != *Known;
+  const Atom A = Value.atom();
+  if (!A)
+    return false;
+  if (A->Is == Kind::Wrapped)
+    return !To.holds(Type::fromCode(A->Number));
+  if (A->Is == Kind::Select)
+    return IsOut((*A)[1]) || IsOut((*A)[2]);
+  if (A->applies("&"))
+    return llvm::all_of(A->Operands, [&](Sym Part) {
+      return IsOut(Part) || Part.resolved().constant().value_or(0) < 0;
+    });
+  return (A->applies("|") || A->applies("^")) &&
+         llvm::any_of(A->Operands, IsOut);
+}
+
 Sym Executor::convertInteger(Sym Value, Type From, Type To) {
   if (From.code() == To.code())
     return Value;
@@ -165,7 +187,8 @@ Sym Executor::convertInteger(Sym Value, Type From, Type To) {
       Result = wrapped(Value, To.Size > From.Size ? From : To, true);
   } else if (To.Size < 4 && !To.holds(From)) {
     Result = apply("low bits", {Value, To.code()});
-  } else if (Narrows && (Side == Host || !isIndex(Value) || holdsData(Value))) {
+  } else if (Narrows && (Side == Host || !isIndex(Value) || holdsData(Value) ||
+                         mayNotFit(Value, To))) {
     Result = wrapped(exact(Value, From), To, /*Narrows=*/true);
   } else if (Narrows) {
     // The helper keeps an index within each type that it fitted before.
