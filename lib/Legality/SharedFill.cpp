@@ -194,7 +194,7 @@ private:
       std::optional<Range> Bound = upperBound(Condition, Lane);
       if (!Bound || Bound->Step != 1 || !Bound->Divisors.empty() ||
           !isCommon(Bound->End) || !isCommon(Bound->First) ||
-          ((Bound->Comparison & AsUnsigned) && mayWrap(Condition)))
+          mayWrap(Condition))
         return false;
       Ends.push_back(Bound->End - Bound->First);
     }

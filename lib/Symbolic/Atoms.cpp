@@ -52,7 +52,8 @@ Sym less(Sym A, Sym B, int64_t Comparison) {
   std::optional<int64_t> X = A.constant(), Y = B.constant();
   if (X && Y && (!(Comparison & AsUnsigned) || (*X >= 0 && *Y >= 0)))
     return int(*X < *Y);
-  if (A == B)
+  // Of two pointers with one polynomial, only one may have wrapped.
+  if (A == B && !(A.base() && (Comparison & (LeftMayWrap | RightMayWrap))))
     return 0;
   return internAtom({Kind::Less, false, Comparison, {}, {A, B}});
 }

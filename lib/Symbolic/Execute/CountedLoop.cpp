@@ -146,10 +146,29 @@ Sym Executor::CountedLoop::asSubscript(Sym Value) const {
   });
 }
 
+/// Whether a pointer's loop may be empty since the lower end has wrapped.
+static bool mayBeCutShort(Sym Test) {
+  const Atom Within = atomOf(Test, Kind::Less),
+             Beyond = atomOf(negation(Test), Kind::Less);
+  return Within ? Within->Number & LeftMayWrap
+                : Beyond && (Beyond->Number & RightMayWrap);
+}
+
+/// A pointer's loop whose upper end had wrapped would have left its array.
+static Sym asUnwrapped(Sym Test) {
+  if (Atom Not = atomOf(Test, Kind::Not))
+    return negation(asUnwrapped((*Not)[0]));
+  const Atom Less = atomOf(Test, Kind::Less);
+  return Less ? less((*Less)[0], (*Less)[1],
+                     Less->Number & ~(LeftMayWrap | RightMayWrap))
+              : Test;
+}
+
 /// Gives a counter to a loop over a pointer, or one in which an unsigned number
 /// goes down to 0. Returns the test of that counter.
 std::optional<Sym> Executor::CountedLoop::addCounter(Sym Test) {
-  const std::optional<Inequality> Order = asInequality(Test);
+  const std::optional<Inequality> Order =
+      asInequality(Tested.Ty.isPointer() ? asUnwrapped(Test) : Test);
   if (!Order)
     return std::nullopt;
   Sym Start = 0, Step = 1, End;
@@ -210,6 +229,10 @@ Executor::CountedLoop::closedForm(const LoopVariable &V) const {
     return staysNatural(V) ? Counter.Head : Run.exact(Counter.Head, V.Ty);
   if (V.Head == Counter.Head || !isSteady(Device, Id, V) ||
       isAdvancedNarrowly(V) || (V.Head != Tested.Head && !staysNatural(V)))
+    return std::nullopt;
+  // A comparison has not seen that the step may have wrapped.
+  if (V.Head != Tested.Head && Run.Compared.count(V.Head) &&
+      Run.excessOf(V.Next) != Run.excessOf(V.Head))
     return std::nullopt;
   // Where an earlier loop left it, no formula says any more than its head does.
   if (V.Head != Tested.Head && V.Start.find([&](Atom A) {
@@ -346,7 +369,8 @@ void Executor::CountedLoop::normalize(Sym Test, State &Exit) {
   }
   if (Counter.Head != Tested.Head)
     L.Variables.push_back(Counter);
-  leave(*Order, Exit);
+  if (!Tested.Ty.isPointer() || !mayBeCutShort(Written))
+    leave(*Order, Exit);
   if (*Order != Written)
     Forms[Written.atom()] = *Order;
   if (!Forms.empty())

@@ -127,6 +127,11 @@ private:
   Sym written(Sym Value, Formula How);
   void noteUse(const Node &N, Sym Value, const Node &User);
 
+  // Pointers.cpp
+  Sym offset(const Node &N);
+  Sym excessOf(Sym Pointer);
+  Sym comparePointers(const Node &N, Sym A, Sym B);
+
   // Arithmetic.cpp
   Sym convert(Sym Value, Type From, Type To);
   Sym arithmetic(const Node &N);
@@ -260,6 +265,12 @@ private:
   std::set<Atom> Unsigned;
   /// Unsigned values whose polynomials may be above their types' maximum.
   std::set<Sym> Overshooting;
+  /// In a kernel, how far each pointer is from its polynomial, if that is
+  /// known.
+  std::map<Sym, std::optional<Sym>> Excesses;
+  bool HasExcess = false;
+  /// The bases of the pointers that it has compared.
+  std::set<Atom> Compared;
   /// The heads of loops that move by a fixed step, as all are taken to until
   /// their loop has been run, and whether each was trusted to fit a type.
   std::map<Atom, bool> Counters;

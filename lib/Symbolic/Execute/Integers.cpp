@@ -221,10 +221,9 @@ Sym Executor::integerArithmetic(const Node &N, Sym A, Sym B) {
   Type Operands = N[0].Ty;
   std::optional<int64_t> Shift = B.resolved().constant();
   bool IsShiftKnown = Shift && *Shift >= 0 && *Shift < 62;
-  // `x + (i - 5u)` and `x + (i - 5)` are one polynomial, and may be far apart.
-  if (Side == Kernel && Operands.isPointer() && A.base() &&
-      (A - B).resolved() == 0 && !(A - A.base()).resolved().constant())
-    return opaque({A - A.base()}, N.Ty);
+  if (Side == Kernel && Operands.isPointer() &&
+      (N.Is == Op::Less || N.Is == Op::Equal))
+    return comparePointers(N, A, B);
   switch (N.Is) {
   case Op::Add:
   case Op::Subtract:

@@ -174,14 +174,8 @@ Sym Executor::evaluateBare(const Node &N) {
       Result.SharedSizes[Variable] = evaluate(N[0]);
     return Variable;
   }
-  case Op::Offset: {
-    const auto [Pointer, Count] = evaluateBoth(N[0], N[1]);
-    // One thread's values show no sign, and a subscript is widened by its own.
-    const bool IsWidened =
-        Side == OneThread && N[1].Ty.isInteger() && N[1].Ty.Size < 8;
-    return Pointer +
-           (IsWidened ? wrapped(Count, N[1].Ty, true) : Count) * N.Number;
-  }
+  case Op::Offset:
+    return offset(N);
   case Op::Load:
     return Side == Host ? loadOnHost(evaluate(N[0]), N.Ty, N.Number)
                         : load(evaluate(N[0]), N.Ty, N.Number);
