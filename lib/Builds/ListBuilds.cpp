@@ -20,8 +20,6 @@ struct Search {
   Build Changed;
   /// The results so far of each condition that the values tried may not turn.
   llvm::MapVector<const Directive *, std::set<bool>> Computed;
-  /// If not, a macro that is not in Changed stays as it is.
-  bool MayDecide = true;
 };
 
 /// The text of a slice that one build of a unit compiles.
@@ -190,8 +188,8 @@ private:
   }
 
   void decide(llvm::StringRef Name) {
-    if (All.MayDecide && !Stop && Undecided.empty() &&
-        !All.Decided.contains(Name) && !All.Settled.contains(Name))
+    if (!Stop && Undecided.empty() && !All.Decided.contains(Name) &&
+        !All.Settled.contains(Name))
       std::tie(Undecided, Stop) = std::pair(Name, Current);
   }
 
@@ -332,7 +330,7 @@ private:
     for (const Unit *Each : Own) {
       Run Pass(All, *Each);
       if (!Pass.Undecided.empty())
-        return decide(Pass.Undecided, Pass.ownValue(Pass.Undecided), Pass.Stop);
+        return decide(Pass);
       if (Pass.Stop && Pass.Stop->Name != "error")
         return unknownTest(*Pass.Stop);
       // The launch is compiled for the host, whatever the device's side sees.
@@ -343,29 +341,36 @@ private:
       Selected.push_back(std::move(Pass.Selected));
     }
     // A launch rests on what its two sides select together.
-    std::vector<Selection> OnHost = IsForDevice ? hostSide() : Selected;
+    std::vector<Selection> OnHost = Selected;
+    if (IsForDevice) {
+      Search Host = hostSide();
+      for (auto [Each, Text] : llvm::zip(Own, OnHost)) {
+        Run Pass(Host, *Each);
+        if (!Pass.Undecided.empty())
+          return decide(Pass);
+        Text = std::move(Pass.Selected);
+      }
+    }
     if (Seen.emplace(std::move(OnHost), std::move(Selected)).second &&
         !All.Changed.empty())
       Found.push_back(All.Changed);
     return Found.size() > MaxBuilds ? Objection(tooMany()) : std::nullopt;
   }
 
-  /// What the build that is being tried selects without the device's macros.
-  std::vector<Selection> hostSide() const {
-    Search Host{All.Code, All.Settled};
-    Host.MayDecide = false;
+  /// The build that is being tried, without the device's macros.
+  Search hostSide() const {
+    Search Host{All.Code, All.Settled, All.Decided};
     for (const auto &Macro : All.Changed)
       if (!isDeviceOnly(Macro.first))
         Host.Changed.insert(Macro);
-    std::vector<Selection> Selected;
-    Selected.reserve(Own.size());
-    for (const Unit *Each : Own)
-      Selected.push_back(Run(Host, *Each).Selected);
-    return Selected;
+    return Host;
   }
 
-  Objection decide(llvm::StringRef Macro, const OuterMacro *Given,
-                   const Directive *Test) {
+  /// Tries each value of the macro at which a run stopped.
+  Objection decide(const Run &Stopped) {
+    const llvm::StringRef Macro = Stopped.Undecided;
+    const OuterMacro *Given = Stopped.ownValue(Macro);
+    const Directive *Test = Stopped.Stop;
     auto [Values, IsNew] = Others.try_emplace({Macro, Given});
     if (IsNew)
       Values->second = otherValuesOf(Macro, Given, All.Code);
