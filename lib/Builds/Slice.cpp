@@ -10,8 +10,13 @@ Slice::Slice(const SourceMap &Map) : Map(Map) {
   for (const auto &[Path, File] : Map.Files) {
     for (const Directive &Line : File->Directives)
       if (Line.isComputedInclude() ||
-          (Line.isDefine() && llvm::is_contained(Line.Operands, "namespace")))
+          (Line.isDefine() && llvm::is_contained(Line.Operands, "namespace"))) {
         add(Line.Operand, Use::Value);
+      } else if (Line.Name == "pragma" &&
+                 llvm::is_contained(Line.Operands, "poison")) {
+        addDirective(Line);
+        want(Line);
+      }
     for (const TopLevel &Each : File->Declarations)
       if (Each.End - Each.Begin > 2 && File->Tokens[Each.Begin] == "using" &&
           File->Tokens[Each.Begin + 1] == "namespace")
