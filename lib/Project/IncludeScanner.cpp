@@ -43,6 +43,9 @@ private:
       case IncludeStep::IncludeAngled:
         include(Line, File, BranchIsCertain.back() && !AfterCode);
         continue;
+      case IncludeStep::IncludeUnknown:
+        PassedUnknown = true;
+        break;
       case IncludeStep::IfCertain:
       case IncludeStep::If:
         BranchIsCertain.push_back(BranchIsCertain.back() &&
@@ -106,7 +109,7 @@ private:
   void addLibrary(const std::string &Name, bool Certain) {
     if (is_contained(Job.Ahead.Headers, Name))
       return;
-    if (Certain) {
+    if (Certain && !PassedUnknown) {
       Job.Ahead.Headers.push_back(Name);
       Job.Ahead.Reorders = PassedSomething;
     } else {
@@ -132,6 +135,8 @@ private:
   StringSet<> Entered;
   unsigned Depth = 0;
   bool PassedSomething = false;
+  /// A file that was not scanned may define what any later library tests.
+  bool PassedUnknown = false;
 };
 
 IncludeScanner::IncludeScanner(FileSystem &FS,

@@ -29,10 +29,10 @@ static void addStep(const DirectiveLine &Line,
     Steps.push_back({IncludeStep::Else, identifiersIn(Line.Rest)});
   } else if (Line.Name == "endif") {
     Steps.push_back({IncludeStep::Endif});
-  } else if (Line.Name == "include" ||
-             (Line.Name == "pragma" &&
-              is_contained({"pack", "pop_macro", "push_macro"},
-                           Line.Operand))) {
+  } else if (Line.Name.starts_with("include") || Line.Name == "import") {
+    Steps.push_back({IncludeStep::IncludeUnknown});
+  } else if (Line.Name == "pragma" &&
+             is_contained({"pack", "pop_macro", "push_macro"}, Line.Operand)) {
     Steps.push_back({IncludeStep::Code});
   }
 }
@@ -49,18 +49,27 @@ std::vector<IncludeStep> includeSteps(StringRef Text) {
   std::vector<IncludeStep> Steps;
   // A macro that its branch restores, as launchfix.cuh does, is unchanged for
   // the libraries that follow.
-  std::map<std::pair<StringRef, unsigned>, size_t> PushedAt;
+  struct Push {
+    unsigned BranchEnd;
+    size_t Step;
+  };
+  std::map<StringRef, Push> Pushes;
+  const bool MayHidePush = Text.contains("_Pragma");
   for (const DirectiveLine &Line : Layout.Directives) {
     if (Line.FollowsCode)
       Steps.push_back({IncludeStep::Code});
     addStep(Line, Steps);
+    // A header in between sees the macro, and may push or pop it.
+    if (MayHidePush || Line.Name.starts_with("include") ||
+        Line.Name == "import")
+      Pushes.clear();
     if (StringRef Macro = operandOf("push_macro", Line); !Macro.empty())
-      PushedAt[{Macro, Line.BranchEnd}] = Steps.size();
-    if (auto Pushed =
-            PushedAt.extract({operandOf("pop_macro", Line), Line.BranchEnd}))
-      for (IncludeStep &Step : drop_begin(Steps, Pushed.mapped()))
+      Pushes[Macro] = {Line.BranchEnd, Steps.size()};
+    if (auto Last = Pushes.extract(operandOf("pop_macro", Line));
+        Last && Last.mapped().BranchEnd == Line.BranchEnd)
+      for (IncludeStep &Step : drop_begin(Steps, Last.mapped().Step))
         if (Step.Is == IncludeStep::Define)
-          erase(Step.Names, Pushed.key().first);
+          erase(Step.Names, Last.key());
   }
   if (Layout.EndsInCode)
     Steps.push_back({IncludeStep::Code});

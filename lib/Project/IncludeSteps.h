@@ -13,6 +13,8 @@ struct IncludeStep {
   enum Kind {
     IncludeQuoted,
     IncludeAngled,
+    /// Of a file that only the preprocessor can find.
+    IncludeUnknown,
     /// #define or #undef.
     Define,
     If,
