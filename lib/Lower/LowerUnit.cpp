@@ -7,6 +7,7 @@
 #include "Lower/LostCode.h"
 #include "Lower/Lowering.h"
 #include "Lower/OnDemand.h"
+#include "Lower/OtherMeanings.h"
 #include "Lower/Settings.h"
 #include "Project/OpenClNames.h"
 #include "clang/AST/Attr.h"
@@ -209,6 +210,8 @@ Unit UnitLowering::run() {
     addLostLaunches();
     llvm::append_range(Result.Preprocessed.Unsure,
                        findGuessedMeanings(Context, Places, Unseen));
+    llvm::append_range(Result.Preprocessed.Unsure,
+                       findOtherMeanings(Context, Places));
     Result.OuterNames = findOuterNames(*this);
     Result.Declarations = findPlainDeclarations(*this);
     Result.Demanded = findOnDemand(
