@@ -122,7 +122,8 @@ private:
   const SourceManager &Sources;
 };
 
-Gaps::Gaps(Preprocessor &PP, Spans &Places) : PP(PP), Places(Places) {
+Gaps::Gaps(Preprocessor &PP, Spans &Places)
+    : PP(PP), Places(Places), Options(PP.getSourceManager()) {
   PP.addPPCallbacks(std::make_unique<Watcher>(*this));
   logMacros(PP, Places, Record);
 }
@@ -215,8 +216,13 @@ bool Gaps::isOptional(const Span &Group) const {
 }
 
 bool Gaps::isSetting(llvm::StringRef Macro) const {
-  return Overridable.contains(Macro) || Others.Macros.contains(Macro) ||
-         (!Definitions.contains(Macro) && describesToolchain(Macro, PP));
+  if (Overridable.contains(Macro) || Others.Macros.contains(Macro))
+    return true;
+  if (Definitions.contains(Macro))
+    return false;
+  const MacroInfo *Own = PP.getMacroInfo(PP.getIdentifierInfo(Macro));
+  return describesToolchain(Macro, PP) ||
+         (Own && holdsNumber(*Own) && Options.select(Own->getDefinitionLoc()));
 }
 
 void Gaps::forEachSettingAt(

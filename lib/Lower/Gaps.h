@@ -7,6 +7,7 @@
 #include "Frontend/Extractor.h"
 #include "IR/Unit.h"
 #include "Lower/Alternatives.h"
+#include "Lower/LibraryOptions.h"
 #include "Lower/Spans.h"
 #include <map>
 #include <set>
@@ -50,6 +51,10 @@ public:
 
   /// Whether a build could define this macro otherwise.
   bool isSetting(llvm::StringRef Macro) const;
+  /// Whether a build could make a library leave out its declaration at Where.
+  bool isOptionOfLibrary(clang::SourceLocation Where) const {
+    return Options.select(Where);
+  }
   /// Calls See with each such macro whose expansion gave the token at Where.
   void forEachSettingAt(clang::SourceLocation Where,
                         llvm::function_ref<void(llvm::StringRef)> See) const;
@@ -103,6 +108,7 @@ private:
 
   clang::Preprocessor &PP;
   Spans &Places;
+  LibraryOptions Options;
 
   llvm::MapVector<clang::FileID, clang::SourceLocation> Files;
   std::vector<Skip> Skips;

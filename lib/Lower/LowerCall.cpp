@@ -2,6 +2,7 @@
 
 #include "IR/AnyOrder.h"
 #include "Lower/Lowering.h"
+#include "Lower/Settings.h"
 #include "Lower/SideEffects.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
@@ -363,9 +364,14 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
   if (isConstantCall(E, Context)) {
     Expr::EvalResult Known;
     if ((Ty.isInteger() || Ty.Is == Type::Bool) &&
-        E->EvaluateAsInt(Known, Context))
-      return Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(),
-                            Ty);
+        E->EvaluateAsInt(Known, Context)) {
+      Node Value =
+          Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(), Ty);
+      if (!Callee || !dependsOnSetting(Outer, Callee))
+        return Value;
+      return Node::make(Op::Setting, Ty, {std::move(Value)}, 0,
+                        "a call of " + Callee->getQualifiedNameAsString());
+    }
     llvm::SmallString<32> Name("a constant ");
     if (Ty.isReal() && E->EvaluateAsRValue(Known, Context))
       Known.Val.getFloat().toString(Name);

@@ -237,8 +237,10 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
         Known && Known->isInt())
       Value = Node::constant(Known->getInt().extOrTrunc(64).getSExtValue(), Ty);
   }
-  if (!Value || !Outer.Places.isUserCode(D->getLocation()))
+  if (!Value || (!Outer.Places.isUserCode(D->getLocation()) &&
+                 !dependsOnSetting(Outer, D)))
     return Value;
+  IsSetting |= Outer.Unseen.isOptionOfLibrary(D->getLocation());
 
   bool HasFormula = false;
   if (Init) {

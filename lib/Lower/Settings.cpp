@@ -53,6 +53,8 @@ public:
   }
 
   void read(const Decl *D) {
+    if (Outer.Unseen.isOptionOfLibrary(D->getLocation()))
+      Found.insert("an option of a library");
     if (const auto *Variable = dyn_cast<VarDecl>(D)) {
       readBounds(Variable);
       if (Variable->mightBeUsableInConstantExpressions(Outer.Context) ||

@@ -7,6 +7,13 @@ using namespace clang;
 
 namespace launchfix {
 
+bool holdsNumber(const MacroInfo &Macro) {
+  return Macro.isObjectLike() &&
+         llvm::any_of(Macro.tokens(),
+                      [](const Token &T) { return T.isLiteral(); }) &&
+         !Macro.tokens().front().is(tok::kw___attribute);
+}
+
 bool describesToolchain(StringRef Name, Preprocessor &PP) {
   static const llvm::Regex Version("VERSION|^(CU|NV|THRUST|NCCL|TORCH|HIP).*_("
                                    "MAJOR|MINOR|PATCH|PATCHLEVEL)$");
@@ -22,11 +29,7 @@ bool describesToolchain(StringRef Name, Preprocessor &PP) {
     return true;
   const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Name));
   return Macro && !SameEverywhere.match(Name) &&
-         (Macro->isBuiltinMacro() ||
-          (Macro->isObjectLike() &&
-           llvm::any_of(Macro->tokens(),
-                        [](const Token &T) { return T.isLiteral(); }) &&
-           !Macro->tokens().front().is(tok::kw___attribute)));
+         (Macro->isBuiltinMacro() || holdsNumber(*Macro));
 }
 
 bool isFromSharedHeader(StringRef Name, const MacroInfo &Macro,

@@ -14,6 +14,9 @@ class SourceManager;
 
 namespace launchfix {
 
+/// Whether Macro stands for a value that has a literal in it.
+bool holdsNumber(const clang::MacroInfo &Macro);
+
 /// Whether a macro that is not the user's may have another value in a build.
 /// Any with a reserved name may, but for the sizes and limits of C's types; and
 /// so may a library's version.
