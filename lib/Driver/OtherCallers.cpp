@@ -6,16 +6,22 @@ namespace launchfix {
 /// Each costs a parse.
 static constexpr size_t MaxSources = 4;
 
+/// Mentions leaves out `sim.step(n)`, and takes `if (c) step(n)` for a
+/// prototype.
+static bool isOnlyDeclared(llvm::StringRef Name, llvm::ArrayRef<Token> Header) {
+  const Token *Word = llvm::find(Header, Name);
+  return llvm::count(Header, Name) == 1 && Word != Header.begin() &&
+         Word[-1] != ")";
+}
+
 static std::set<std::string>
 findSources(Repository &Files, const std::string &Home, llvm::StringRef Name) {
   std::set<std::string> Sources;
   for (const std::string &File : Files.mentioning(Name)) {
     const Mentions Found(Files, File, Name);
-    // Found leaves out a call such as `sim.step(n)`, so the words are counted.
-    const bool OnlyDeclares = kindOf(File) != FileKind::Source &&
-                              Found.HasPrototype &&
-                              llvm::count(Files.tokensOf(File), Name) == 1;
-    if (Found.HasDefinition || OnlyDeclares)
+    if (Found.HasDefinition ||
+        (kindOf(File) != FileKind::Source && Found.HasPrototype &&
+         isOnlyDeclared(Name, Files.tokensOf(File))))
       continue;
     for (const std::string &Root : Files.rootsOf(File))
       if (Root != Home && !areSeparatePrograms(Files, Root, Home, Name))
