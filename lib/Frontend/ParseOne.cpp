@@ -1,5 +1,6 @@
 #include "Frontend/ParseOne.h"
 #include "Frontend/HeaderMap.h"
+#include "Frontend/LateMacros.h"
 #include "Frontend/LongChains.h"
 #include "Frontend/NvccView.h"
 #include "Frontend/ProblemLogger.h"
@@ -47,8 +48,10 @@ void removeSystemHeaderPragma(Preprocessor &PP) {
 class Attempt : public ASTFrontendAction {
 public:
   Attempt(FileSystem &FS, const ParseJob &Job, const Toolchain &Tools,
-          StringRef Precompiled, const MakeExtractor &Make)
-      : Job(Job), Disk(makeDisk(FS, Tools, Job.Flags)),
+          StringRef Precompiled, const MakeExtractor &Make,
+          const llvm::StringSet<> *TestedAhead = nullptr)
+      : Job(Job), TestedAhead(TestedAhead),
+        Disk(makeDisk(FS, Tools, Job.Flags)),
         Problems(Job, *Disk, !Tools.ToolkitHeaders.empty()), Reader(Make()) {
     std::vector<std::string> Arguments =
         clangArguments(Tools, Job.Flags, Precompiled);
@@ -78,6 +81,10 @@ public:
     return Header;
   }
   bool finished() const { return Extract.has_value(); }
+  /// Whether reading the libraries early may have changed what they mean.
+  bool readTooEarly() const {
+    return HasLateMacro || (Job.Ahead.Reorders && hadErrors());
+  }
 
   Expected<CacheEntry> result(const std::string &PackedInputs) const {
     if (Extract)
@@ -95,6 +102,8 @@ private:
     // A `__host__ __device__` function may then call device functions.
     Compiler.getLangOpts().CUDAIsDevice = showsDeviceSide(PP);
     watchForLongChains(PP);
+    if (TestedAhead)
+      watchForLateMacros(PP, Job.Ahead.Headers, *TestedAhead, HasLateMacro);
     Problems.watch(Compiler);
     Reader->watch(PP);
     return std::make_unique<SkipLibraryBodies>();
@@ -108,6 +117,8 @@ private:
   }
 
   const ParseJob &Job;
+  const llvm::StringSet<> *TestedAhead;
+  bool HasLateMacro = false;
   IntrusiveRefCntPtr<ParserDisk> Disk;
   ProblemLogger Problems;
   std::unique_ptr<Extractor> Reader;
@@ -125,9 +136,8 @@ Expected<CacheEntry> parseOne(FileSystem &FS, const ParseJob &Job,
                               const Toolchain &Tools, const Preamble &Start,
                               const MakeExtractor &Make) {
   if (!Start.Libraries.empty()) {
-    Attempt Fastest(FS, Job, Tools, Start.Libraries, Make);
-    // Reading a library early may be what caused an error.
-    if (Fastest.finished() && !(Job.Ahead.Reorders && Fastest.hadErrors()))
+    Attempt Fastest(FS, Job, Tools, Start.Libraries, Make, &Start.Tested);
+    if (Fastest.finished() && !Fastest.readTooEarly())
       return Fastest.result(Start.PackedInputs);
   }
   if (!Start.Prelude.empty()) {

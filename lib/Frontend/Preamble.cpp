@@ -28,7 +28,8 @@ public:
     Shared.SystemFolders = Job.Flags.SystemFolders;
     std::optional<Precompiled> Top = libraries(*Prelude);
     return {Prelude->Path, Top ? Top->Path : "",
-            (Top ? Top : Prelude)->PackedInputs + packInputs(Seen)};
+            (Top ? Top : Prelude)->PackedInputs + packInputs(Seen),
+            Top ? Top->Reads : StringSet<>()};
   }
 
 private:

@@ -13,6 +13,7 @@
 #include "Frontend/Cache.h"
 #include "Frontend/Toolchain.h"
 #include "Project/ParseJob.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace launchfix {
 
@@ -22,6 +23,8 @@ struct Preamble {
   std::string Libraries;
   /// What both, and the choice of them, rest on.
   std::string PackedInputs;
+  /// The macros that Libraries tests or expands.
+  llvm::StringSet<> Tested;
 };
 
 Preamble preparePreamble(FileSystem &FS, const ParseJob &Job,
