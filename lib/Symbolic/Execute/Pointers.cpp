@@ -55,7 +55,8 @@ Sym Executor::comparePointers(const Node &N, Sym A, Sym B) {
   // A loop that missed its end would have left its array.
   const Node *Test =
       CurrentLoop == NoLoop ? nullptr : &(*Result.Loops[CurrentLoop].Source)[1];
-  const bool EndsLoop = Test && Test->Is == Op::Not && &(*Test)[0] == &N;
+  const bool EndsLoop = Test && Test->Is == Op::Not && &(*Test)[0] == &N &&
+                        !Result.isInvariant(A - B, CurrentLoop);
   if (AreTwins)
     return opaque({A - A.base()}, N.Ty);
   if (N.Is == Op::Equal)
