@@ -5,6 +5,7 @@
 #include "Lower/Settings.h"
 #include "Lower/SideEffects.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/Builtins.h"
 #include "llvm/Support/xxhash.h"
 
@@ -65,6 +66,23 @@ static bool showsClangsType(const Expr *E) {
   if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
     return builtinOfType(Size->getTypeOfArgument()).has_value();
   return isa<DeclRefExpr>(E) && builtinNamedBy(E);
+}
+
+bool asksClangsType(const FunctionDecl *D) {
+  struct Finder : ConstDynamicRecursiveASTVisitor {
+    bool VisitDecltypeType(const DecltypeType *T) override {
+      // A field agrees, unless it is in parentheses.
+      const Expr *E = T->getUnderlyingExpr();
+      if (builtinField(E))
+        return !isa<ParenExpr>(cast<PseudoObjectExpr>(E)->getSyntacticForm());
+      return !builtinNamedBy(E);
+    }
+    bool VisitTypedefType(const TypedefType *T) override {
+      return !Seen.insert(T).second || TraverseType(T->desugar());
+    }
+    llvm::SmallPtrSet<const TypedefType *, 8> Seen;
+  };
+  return !Finder().TraverseStmt(D->getBody());
 }
 
 /// A field, or a whole `blockDim` or dim3 that is converted.

@@ -103,6 +103,15 @@ static Node markPartOfSetting(UnitLowering &Outer, Node Value, const Expr *E) {
   return named(Op::Setting, ("a part of " + Macro).str(), std::move(Value));
 }
 
+static bool callsLibrary(UnitLowering &Outer, const Stmt *S) {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  return (Callee && !Outer.Places.isUserCode(Callee->getLocation())) ||
+         llvm::any_of(S->children(), [&](const Stmt *Kid) {
+           return Kid && callsLibrary(Outer, Kid);
+         });
+}
+
 /// Says that Kernel uses one of its template parameters as the number Text.
 static void listParameter(Function &Kernel, unsigned Index,
                           llvm::StringRef Text) {
@@ -199,6 +208,9 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
         sizesMadeString(Size))
       return named(Op::Setting, Text ? Outer.Places.text(Text) : "a size",
                    std::move(Value));
+  // Which of the library's functions may throw is up to its headers.
+  if (isa<CXXNoexceptExpr>(E) && isDeviceCode() && callsLibrary(Outer, E))
+    return named(Op::Setting, "a part of the compiler", std::move(Value));
   if (const auto *T = sizedParameter(E); T && Result.IsKernel && !Borrowing)
     Value = namedThrough(Result, T, "", std::move(Value));
   return markPartOfSetting(Outer, std::move(Value), E);

@@ -6,6 +6,7 @@
 #include "Lower/UnorderedOperands.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/Mangle.h"
 #include "clang/AST/RecordLayout.h"
 
 using namespace clang;
@@ -118,6 +119,11 @@ Function FunctionLowering::run(std::string Key) {
   if (!isDeviceCode())
     Unordered = findUnorderedOperands(Source, Outer.Code);
   Result.Body = body();
+  if (isDeviceCode() && asksClangsType(Source))
+    Result.Gap = {"'" + Result.Name +
+                      "' asks for the type of a built-in variable, which "
+                      "differs between compilers",
+                  Outer.Places.expanded(Source->getLocation())};
   for (const Construct &Each : Constructs)
     distrustVariables(Each, Result);
   // No fix edits OpenCL C.
@@ -383,6 +389,9 @@ Node FunctionLowering::global(const VarDecl *D) {
     Name += "@" + std::to_string(D->getID());
   else if (In == Space::Host && D->getTemplateSpecializationKind())
     Name += "@" + std::to_string(D->getCanonicalDecl()->getID());
+  // Two arguments may print alike, as local classes do.
+  else if (D->getTemplateSpecializationKind())
+    Outer.Mangler->mangleName(D, Out << '@');
   Node Address = Node::make(Op::Global, Type::pointer(), {}, int64_t(In), Name);
   if (In == Space::Shared)
     if (std::optional<Node> Bytes = sharedSize(D))

@@ -44,6 +44,7 @@ public:
   const Gaps &Unseen;
   const ParseLog &Log;
   const Survey Code;
+  std::unique_ptr<clang::MangleContext> Mangler;
   Unit Result;
   /// Where each name in an Op::Named or Op::Setting was declared.
   llvm::StringMap<clang::SourceLocation> Constants;
@@ -55,7 +56,6 @@ private:
   void addLostLaunches();
   void addLostEnqueues();
 
-  std::unique_ptr<clang::MangleContext> Mangler;
   llvm::MapVector<const clang::FunctionDecl *, std::string> Keys;
 };
 
@@ -312,6 +312,9 @@ LaunchStatement describeStatement(UnitLowering &Outer,
                                   const clang::CUDAKernelCallExpr *Launch,
                                   const clang::FunctionDecl *Holder,
                                   const Span &Where);
+/// Whether a `decltype` in D shows how Clang declares a built-in variable.
+bool asksClangsType(const clang::FunctionDecl *D);
+
 /// See Unit::OuterNames.
 std::vector<std::string> findOuterNames(UnitLowering &Outer);
 

@@ -21,6 +21,12 @@ template <class = void> unsigned umax(unsigned, unsigned);
 template <class = void> long long llmin(long long, long long);
 template <class = void> long long llmax(long long, long long);
 
+// Clang's own gives a float, as C++98 did. The attribute lets this one win.
+__device__ double pow(float, int) __attribute__((__enable_if__(true, "")));
+namespace std {
+using ::pow;
+}
+
 // Loads and stores with a hint for the cache.
 template <class _T> __device__ _T __ldca(const _T *);
 template <class _T> __device__ _T __ldcg(const _T *);
