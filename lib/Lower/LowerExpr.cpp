@@ -1,5 +1,6 @@
 // Expressions other than constants, operators, calls and the making of objects.
 
+#include "IR/Elision.h"
 #include "Lower/ArrayBounds.h"
 #include "Lower/LostDeclarations.h"
 #include "Lower/Lowering.h"
@@ -138,8 +139,11 @@ Node FunctionLowering::bareExpression(const Expr *E) {
       List && Ty.Is != Type::Record)
     return List->getNumInits() ? expression(List->getInit(0))
                                : Node::constant(0, Ty);
-  if (isa<CXXConstructExpr, InitListExpr>(E))
-    return Node::load(materialize(E), Ty);
+  if (isa<CXXConstructExpr, InitListExpr>(E)) {
+    Node Object = Node::load(materialize(E), Ty);
+    Object.Text = HandedOn;
+    return Object;
+  }
   if (const auto *Block = dyn_cast<StmtExpr>(E)) {
     Node Steps = statement(Block->getSubStmt());
     Steps.Ty = Ty;

@@ -1,6 +1,7 @@
 // Making and copying objects: initializers, constructors and closures.
 
 #include "IR/AnyOrder.h"
+#include "IR/Elision.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/xxhash.h"
@@ -117,6 +118,8 @@ Node FunctionLowering::initialize(Node Address, const Expr *E) {
   }
   Node Store = storeObject(std::move(Address), expression(E),
                            E->isPRValue() ? E->getType() : Context.VoidPtrTy);
+  if (Store.Is == Op::Store && Store[1].Ty.Is == Type::Record)
+    Store.Text = MadeInPlace;
   Store.Where = Outer.Places.expanded(E->getSourceRange());
   return Store;
 }
@@ -181,7 +184,7 @@ Node FunctionLowering::closure(const LambdaExpr *E) {
       Steps.push_back(initialize(member(Address, Field), Init));
   if (isDeviceCode())
     freeOrder(Steps, /*First=*/1);
-  Steps.push_back(Node::load(Address, Ty));
+  Steps.push_back(Node::make(Op::Load, Ty, {Address}, 0, HandedOn));
   return Node::make(Op::Block, Ty, std::move(Steps), 0, Captures);
 }
 

@@ -1,5 +1,6 @@
 // Statements.
 
+#include "IR/Elision.h"
 #include "Lower/ArrayBounds.h"
 #include "Lower/Lowering.h"
 #include "clang/AST/Attr.h"
@@ -92,6 +93,25 @@ Node FunctionLowering::scope(llvm::function_ref<Node()> Lower) {
   return compose(Op::Block, std::move(Inner), std::move(End));
 }
 
+/// The local variable that a constructor copies into a returned Value, unless
+/// the compiler leaves that out; else null.
+static const Expr *elidableCopy(const Expr *Value) {
+  while (const Expr *Inner = wrapped(Value))
+    Value = Inner;
+  const auto *Copy = dyn_cast<CXXConstructExpr>(Value);
+  if (!Copy || Copy->getNumArgs() == 0 || Copy->getConstructor()->isTrivial() ||
+      Copy->getParenOrBraceRange().isValid())
+    return nullptr;
+  const auto *Name =
+      dyn_cast<DeclRefExpr>(Copy->getArg(0)->IgnoreParenImpCasts());
+  const auto *Local = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Local && Local->hasLocalStorage() && !isa<ParmVarDecl>(Local) &&
+                 ASTContext::hasSameUnqualifiedType(Local->getType(),
+                                                    Copy->getType())
+             ? Name
+             : nullptr;
+}
+
 Node FunctionLowering::bareStatement(const Stmt *S) {
   switch (S->getStmtClass()) {
   case Stmt::NullStmtClass:
@@ -170,7 +190,17 @@ Node FunctionLowering::bareStatement(const Stmt *S) {
     return step(Op::Continue);
   case Stmt::ReturnStmtClass: {
     const Expr *Value = llvm::cast<ReturnStmt>(S)->getRetValue();
-    return Value ? compose(Op::Return, expression(Value)) : step(Op::Return);
+    if (!Value)
+      return step(Op::Return);
+    Node Returned = expression(Value);
+    if (const Expr *Local = isDeviceCode() ? elidableCopy(Value) : nullptr) {
+      const Type Ty = Returned.Ty;
+      Returned = compose(
+          Op::Choose, Node::make(Op::Compute, Type::boolean(), {}, 0, Elided),
+          read(Local), std::move(Returned));
+      Returned.Ty = Ty;
+    }
+    return compose(Op::Return, std::move(Returned));
   }
   case Stmt::GotoStmtClass:
     return compose(Op::Block, placed(unknown("'goto'"), S), step(Op::Leave));

@@ -88,6 +88,10 @@ Sym Executor::enter(const Function &Callee, llvm::ArrayRef<Sym> Arguments,
     if (Object) {
       Now.Objects.erase(Object);
       Escaped.erase(Object);
+      // It may have been the very object that the caller receives.
+      ObjectInfo &Info = Infos.at(Object);
+      Info.HasMoved =
+          Info.Declared->Ty.Is == Type::Record && Returned.Is == Type::Record;
     }
   return Now.Value;
 }

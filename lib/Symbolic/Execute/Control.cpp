@@ -1,5 +1,6 @@
 // Branches and jumps. Each path has its own state until paths meet again.
 
+#include "IR/Elision.h"
 #include "Symbolic/Execute/Executor.h"
 
 namespace launchfix {
@@ -11,7 +12,9 @@ Sym Executor::choose(Sym Condition, llvm::function_ref<Sym()> Then,
     return *Known ? Then() : Else();
   }
   noteHandedOn(Condition, Type::boolean());
-  if (Side != Host)
+  // The compiler settles an elision, and leaves no branch.
+  if (Side != Host &&
+      (Running->Is != Op::Choose || (*Running)[0].Text != Elided))
     record(Effect::Branch, {Condition});
 
   State Other = Now;

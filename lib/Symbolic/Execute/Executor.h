@@ -60,6 +60,8 @@ private:
   struct ObjectInfo {
     const Variable *Declared;
     std::optional<unsigned> IndexInRoot;
+    /// Whether a pointer to it may now lead to the object that it became.
+    bool HasMoved = false;
   };
 
   /// A kernel's read or write of one of its variables, or of a built-in one.
@@ -177,6 +179,11 @@ private:
   void noteHandedOn(Sym Value, Type Ty);
   Sym noteReference(Sym Address);
   void settleReferences();
+
+  // Elision.cpp
+  Sym handOn(const Node &Load);
+  void checkUnmoved(Atom Object);
+  void checkUnreached(Sym Address, Type Ty, size_t FirstTouch);
 
   // Control.cpp
   Sym choose(Sym Condition, llvm::function_ref<Sym()> Then,

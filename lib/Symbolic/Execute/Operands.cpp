@@ -11,6 +11,7 @@ void Executor::noteTouch(Sym Address, Type Ty, bool Writes) {
   const Atom Object = Address.base();
   if (Side == Host || !Object || Object->Is != Kind::Local)
     return;
+  checkUnmoved(Object);
   const auto Old = Now.Objects.find(Object);
   Touches.push_back({Object, (Address - Object).resolved().constant(),
                      int64_t(Ty.Size), Writes,

@@ -1,6 +1,7 @@
 // The dispatch on nodes.
 
 #include "IR/AnyOrder.h"
+#include "IR/Elision.h"
 #include "Symbolic/Execute/Executor.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -177,10 +178,15 @@ Sym Executor::evaluateBare(const Node &N) {
   case Op::Offset:
     return offset(N);
   case Op::Load:
+    if (Side != Host && N.Text == HandedOn)
+      return handOn(N);
     return Side == Host ? loadOnHost(evaluate(N[0]), N.Ty, N.Number)
                         : load(evaluate(N[0]), N.Ty, N.Number);
   case Op::Store: {
+    const size_t FirstTouch = Touches.size();
     const auto [Value, Address] = evaluateBoth(N[1], N[0]);
+    if (N.Text == MadeInPlace && Address.base())
+      checkUnreached(Address, N[1].Ty, FirstTouch);
     if (Side == Host)
       storeOnHost(Address, Value, N[1].Ty);
     else
@@ -244,6 +250,7 @@ Sym Executor::evaluateBare(const Node &N) {
   case Op::Declare: {
     const Atom Content = opaque({}, Frames.back().Code->Variables[N.Number].Ty);
     Now.Objects[local(N.Number)] = Content;
+    Infos.at(local(N.Number)).HasMoved = false;
     if (Side != Host)
       Unset.insert(Content);
     return 0;
