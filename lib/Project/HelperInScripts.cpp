@@ -93,20 +93,27 @@ public:
     return findHeaderWord();
   }
 
-  /// A pattern of headers that a compiler is given, and that takes none so far.
+  /// A pattern that takes no header so far, and whose files a compiler is
+  /// given.
   StringRef findHeaderWord() const {
+    static const Regex Expands(R"(\(wildcard |GLOB|[(` ](find|ls) )");
     StringRef Rule;
     for (StringRef Line : Lines) {
       if (!Line.starts_with("\t") && !Line.trim().empty())
         Rule = Line.split('|').first;
-      if (!Line.contains(" $^") || !runsCompiler(Line) ||
-          Line.contains("filter"))
+      if (!runsCompiler(Line) &&
+          (!Line.starts_with("\t") ||
+           none_of(withVariables(getToken(Line).first), [](StringRef Part) {
+             return Part.rtrim().ends_with("nvcc");
+           })))
         continue;
-      for (StringRef Part : withVariables(Rule))
+      SmallVector<StringRef> Parts = withVariables(Line);
+      if (!Parts.empty() && (Line.contains(" $^") || Line.contains(" $+")))
+        append_range(Parts, withVariables(Rule));
+      for (StringRef Part : Parts)
         for (StringRef Word : wordsOf(Part))
-          if (Part.contains("wildcard") && Word.contains('*') &&
-              path::parent_path(resolvePath(Word, Own)) == Folder &&
-              takesOnlySources(path::filename(Word), /*WithFile=*/false))
+          if (Word.contains('*') && Expands.match(Part) &&
+              takesHeader(Word, Part))
             return Word;
     }
     return findOpenFilter();
@@ -115,10 +122,10 @@ public:
   /// A test of listed names for `.cu` that does not ask for it to end them.
   StringRef findOpenFilter() const {
     static const Regex Open(
-        R"re(["']\.cu["'] +in|grep +["']?\\?\.cu(["' )]|$)|regex +[^ ]*\.cu\.\*)re");
+        R"re(["']\.cu["'] +in|grep +["']?\\?\.?cu(["' )]|$)|regex +[^ ]*\.cu\.\*)re");
     for (StringRef Line : Lines)
       if (SmallVector<StringRef> Found;
-          Compiles && IsAllSteps && Line.contains(".cu") && lists(Line) &&
+          Compiles && IsAllSteps && Line.contains("cu") && lists(Line) &&
           !Line.contains("cuh") && Open.match(Line, &Found) &&
           (Folder == Own ||
            any_of(wordsOf(Line),
@@ -173,18 +180,39 @@ private:
     return Found;
   }
 
-  /// Text of a Makefile, and the values of the variables that it leads to.
+  /// Whether Word, a pattern in Part, would take Header as its first header.
+  bool takesHeader(StringRef Word, StringRef Part) const {
+    const bool Descends = Part.contains("find . ") && !Word.contains('/');
+    return (Descends
+                ? isWithin(Folder, Own)
+                : !Part.contains("find ") &&
+                      path::parent_path(resolvePath(Word, Own)) == Folder) &&
+           takesOnlySources(path::filename(Word), /*WithFile=*/false);
+  }
+
+  /// Text of a script, and the values of the variables that it leads to, as far
+  /// as they hand on each file that they are given.
   SmallVector<StringRef> withVariables(StringRef Start) const {
-    SmallVector<StringRef> Parts{Start};
+    static const Regex Sifts(
+        R"(\((filter|dir|if|words|firstword) |dirname|-type d|-include|grep |)"
+        R"((filter-out|-not|!) [^,]*cuh)"),
+        Fills("GLOB(_RECURSE)? +([[:alnum:]_]+) ");
+    SmallVector<StringRef> Parts;
+    auto Add = [&](StringRef Part) {
+      if (!Sifts.match(Part) && !is_contained(Parts, Part))
+        Parts.push_back(Part);
+    };
+    Add(Start);
     for (size_t Next = 0; Next < Parts.size(); ++Next)
       for (StringRef Line : Lines) {
-        const auto [Target, Value] = Line.split('=');
+        auto [Target, Value] = Line.split('=');
+        if (SmallVector<StringRef> Found;
+            Line.contains("GLOB") && Fills.match(Line, &Found))
+          std::tie(Target, Value) = std::pair(Found[2], Line);
         const std::string Name = Target.trim(" \t:?+").str();
-        if (!Value.empty() && !Parts[Next].contains("filter") &&
-            (Parts[Next].contains("$(" + Name + ")") ||
-             Parts[Next].contains("${" + Name + "}")) &&
-            !is_contained(Parts, Value))
-          Parts.push_back(Value);
+        if (!Value.empty() && (Parts[Next].contains("$(" + Name + ")") ||
+                               Parts[Next].contains("${" + Name + "}")))
+          Add(Value);
       }
     return Parts;
   }
@@ -304,8 +332,8 @@ private:
            !Failure && It != End; It.increment(Failure))
         if (const StringRef Other = It->path();
             Takes(Other) && !path::filename(Other).starts_with(".") &&
-            (Name == "*" ? kindOf(Other) != FileKind::Source
-                         : kindOf(Other) == FileKind::Header))
+            (Name == "*" && WithFile ? kindOf(Other) != FileKind::Source
+                                     : kindOf(Other) == FileKind::Header))
           return false;
     return true;
   }
