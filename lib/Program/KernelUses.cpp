@@ -4,6 +4,7 @@
 // that could be compiled together with a declaration of it.
 
 #include "Program/FlagUses.h"
+#include "Program/HostCompiler.h"
 #include "Program/Lookups.h"
 #include "Program/Mentions.h"
 #include "Program/Program.h"
@@ -135,7 +136,7 @@ private:
       SharesBody |= Depth < 0;
     }
     if (IsNamed && !SharesBody)
-      return std::nullopt;
+      return findHostCompiler(Files, Kernel);
     return Refusal{"the fix would change '" + Name +
                        "', whose body may also serve under another name; "
                        "change the kernel by hand",
