@@ -86,6 +86,11 @@ Objection findOpenConstant(const Slice &Code, const llvm::StringSet<> &Settled,
     return Code.isFixed(Macro) && !Settled.contains(Macro);
   };
   auto Refuse = [](const std::string &Macro, const Span &Where) {
+    // A library's option has no name that a flag could settle.
+    if (llvm::StringRef(Macro).contains(' '))
+      return Refusal{"a template argument, a type or a conversion depends on " +
+                         Macro + ", which another build could change",
+                     Where};
     return Refusal{"a build could give '" + Macro +
                        "' any value, and a template argument or the size of a "
                        "type depends on it; -D or -U settles " +

@@ -1,6 +1,7 @@
 #include "Lower/Gaps.h"
 #include "Frontend/NvccView.h"
 #include "Lower/MacroLog.h"
+#include "Lower/ThirdParty.h"
 #include "Lower/ToolchainMacros.h"
 #include "Source/FileSystem.h"
 #include "Source/ReadText.h"
@@ -222,7 +223,9 @@ bool Gaps::isSetting(llvm::StringRef Macro) const {
     return false;
   const MacroInfo *Own = PP.getMacroInfo(PP.getIdentifierInfo(Macro));
   return describesToolchain(Macro, PP) ||
-         (Own && holdsNumber(*Own) && Options.select(Own->getDefinitionLoc()));
+         (Own && holdsNumber(*Own) &&
+          Options.select(Own->getDefinitionLoc())) ||
+         (Own && isOptionalMacro(Macro, *Own, Options, PP.getSourceManager()));
 }
 
 void Gaps::forEachSettingAt(

@@ -385,7 +385,7 @@ Node FunctionLowering::library(const CallExpr *E, const FunctionDecl *Callee) {
         E->EvaluateAsInt(Known, Context)) {
       Node Value =
           Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(), Ty);
-      if (!Callee || !dependsOnSetting(Outer, Callee))
+      if (!Callee || !dependsOnSetting(Outer, E->getCallee()))
         return Value;
       return Node::make(Op::Setting, Ty, {std::move(Value)}, 0,
                         "a call of " + Callee->getQualifiedNameAsString());

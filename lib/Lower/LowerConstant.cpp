@@ -58,13 +58,12 @@ static bool holdsLibraryObject(UnitLowering &Outer, QualType T) {
          });
 }
 
-/// Whether it is the size of a name that the compiler words, such as __FILE__.
-static bool sizesMadeString(const UnaryExprOrTypeTraitExpr *Size) {
-  const Expr *Operand = Size->isArgumentType()
-                            ? nullptr
-                            : Size->getArgumentExpr()->IgnoreParens();
-  return isa_and_nonnull<PredefinedExpr, StringLiteral>(Operand) &&
-         (isa<PredefinedExpr>(Operand) || Operand->getBeginLoc().isMacroID());
+/// The type in a sizeof, an alignof or an offsetof; else null.
+static QualType measuredBy(const Expr *E) {
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
+    return Size->getTypeOfArgument();
+  const auto *Offset = dyn_cast<OffsetOfExpr>(E);
+  return Offset ? Offset->getTypeSourceInfo()->getType() : QualType();
 }
 
 /// Whether another build could give a type that is spelled in Text another
@@ -201,11 +200,10 @@ std::optional<Node> FunctionLowering::literal(const Expr *E) {
   Node Value =
       Node::constant(Known.Val.getInt().extOrTrunc(64).getSExtValue(), Ty);
 
-  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(E))
+  if (const QualType Measured = measuredBy(E); !Measured.isNull())
     if (Span Text = Outer.Places.spelled(E->getSourceRange());
-        isConfigurable(Outer, Size->getTypeOfArgument(), Text) ||
-        holdsLibraryObject(Outer, Size->getTypeOfArgument()) ||
-        sizesMadeString(Size))
+        isConfigurable(Outer, Measured, Text) ||
+        holdsLibraryObject(Outer, Measured) || dependsOnSetting(Outer, E))
       return named(Op::Setting, Text ? Outer.Places.text(Text) : "a size",
                    std::move(Value));
   // Which of the library's functions may throw is up to its headers.
@@ -249,10 +247,10 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
         Known && Known->isInt())
       Value = Node::constant(Known->getInt().extOrTrunc(64).getSExtValue(), Ty);
   }
-  if (!Value || (!Outer.Places.isUserCode(D->getLocation()) &&
-                 !dependsOnSetting(Outer, D)))
+  const bool IsOfLibrary = !Outer.Places.isUserCode(D->getLocation());
+  if (!Value || (IsOfLibrary && !dependsOnSetting(Outer, E)))
     return Value;
-  IsSetting |= Outer.Unseen.isOptionOfLibrary(D->getLocation());
+  IsSetting |= IsOfLibrary;
 
   bool HasFormula = false;
   if (Init) {
@@ -266,7 +264,7 @@ std::optional<Node> FunctionLowering::namedConstant(const DeclRefExpr *E) {
       forEachNode(Formula,
                   [&](const Node &N) { IsSetting |= N.Is == Op::Setting; });
   }
-  IsSetting |= !HasFormula && dependsOnSetting(Outer, D);
+  IsSetting |= !HasFormula && dependsOnSetting(Outer, E);
   std::string Name = D->getQualifiedNameAsString();
   // It may be a variable, and is not the constant that a kernel sees.
   if (!isDeviceCode() && !Borrowing && mayMeanLostName(Outer, E, Source)) {

@@ -1,4 +1,5 @@
 #include "Lower/MacroLog.h"
+#include "Lower/ThirdParty.h"
 #include "Lower/ToolchainMacros.h"
 #include "Source/Directives.h"
 #include "clang/Basic/SourceManager.h"
@@ -43,7 +44,8 @@ llvm::StringSet<> findDeviceMacros(StringRef Text) {
 class Watcher : public PPCallbacks {
 public:
   Watcher(Preprocessor &PP, Spans &Places, Preprocessing &Log)
-      : PP(PP), Sources(PP.getSourceManager()), Places(Places), Log(Log) {}
+      : PP(PP), Sources(PP.getSourceManager()), Places(Places), Log(Log),
+        Options(Sources) {}
 
   void If(SourceLocation Where, SourceRange, ConditionValueKind) override {
     tested(Where);
@@ -101,16 +103,21 @@ public:
     auto [Known, IsNew] = DeviceMacros.try_emplace(Header);
     if (IsNew)
       Known->second = findDeviceMacros(Sources.getBufferData(Header));
-    if (!Known->second.contains(Name.getIdentifierInfo()->getName()))
+    const StringRef Word = Name.getIdentifierInfo()->getName();
+    const bool DiffersOnDevice = Known->second.contains(Word);
+    if (!DiffersOnDevice &&
+        (!mayBeCode(*Macro.getMacroInfo(), Where) ||
+         !isOptionalMacro(Word, *Macro.getMacroInfo(), Options, Sources)))
       return;
     while (!Places.isUserCode(Sources.getSpellingLoc(Where)))
       Where = Sources.getImmediateMacroCallerLoc(Where);
     Span Use = Places.spelled(Where);
     if (Log.Unsure.empty() || Log.Unsure.back().Where != Use)
-      Log.Unsure.push_back({"a library gives '" + Places.text(Use).str() +
-                                "' another meaning on the device, which was "
-                                "not analysed",
-                            Use});
+      Log.Unsure.push_back(
+          {"a library gives '" + Places.text(Use).str() + "' another meaning " +
+               (DiffersOnDevice ? "on the device" : "in another build") +
+               ", which was not analysed",
+           Use});
   }
 
   void LexedFileChanged(FileID, LexedFileChangeReason Reason,
@@ -124,6 +131,21 @@ public:
   }
 
 private:
+  /// Rather than a number, a type or an attribute.
+  bool mayBeCode(const MacroInfo &Macro, SourceLocation Use) const {
+    const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Use);
+    const StringRef Rest = Sources.getBufferData(File).substr(Offset);
+    return Macro.isFunctionLike() ||
+           llvm::any_of(Macro.tokens(),
+                        [](const clang::Token &T) {
+                          const IdentifierInfo *Word = T.getIdentifierInfo();
+                          return T.is(tok::semi) ||
+                                 (Word && Word->getName().ends_with("Idx"));
+                        }) ||
+           (Macro.tokens_empty() &&
+            Rest.substr(Rest.find_first_of(" \t\n;")).ltrim().starts_with(";"));
+  }
+
   void tested(SourceLocation Keyword) {
     if (!Places.isUserCode(Keyword))
       return;
@@ -168,6 +190,7 @@ private:
   const SourceManager &Sources;
   Spans &Places;
   Preprocessing &Log;
+  const LibraryOptions Options;
   llvm::DenseSet<std::pair<StringRef, const MacroInfo *>> Seen;
   llvm::StringSet<> Recorded, Included;
   llvm::DenseMap<FileID, llvm::StringSet<>> DeviceMacros;

@@ -1,5 +1,6 @@
 #include "Lower/Settings.h"
 #include "Lower/ExplicitInstances.h"
+#include "Lower/ThirdParty.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Lex/Preprocessor.h"
@@ -10,6 +11,8 @@ using namespace clang;
 
 namespace launchfix {
 namespace {
+
+constexpr llvm::StringLiteral LibraryOption = "an option of a library";
 
 /// The bounds that a variable's declaration writes, from the outermost on.
 llvm::SmallVector<const Expr *> boundsOf(const VarDecl *D) {
@@ -27,7 +30,8 @@ llvm::SmallVector<const Expr *> boundsOf(const VarDecl *D) {
 /// Collects the settings in all that the compiler reads to work out a constant.
 class SettingSearch {
 public:
-  explicit SettingSearch(UnitLowering &Outer) : Outer(Outer) {}
+  explicit SettingSearch(UnitLowering &Outer)
+      : Outer(Outer), Sources(Outer.Context.getSourceManager()) {}
 
   void read(const Stmt *S) {
     if (!S || !Seen.insert(S).second)
@@ -38,8 +42,15 @@ public:
       Outer.Unseen.forEachSettingAt(
           S->getBeginLoc(),
           [&](llvm::StringRef Macro) { Found.insert(Macro); });
-    if (Name)
+    if (isa<PredefinedExpr>(S) ||
+        (isa<StringLiteral>(S) && S->getBeginLoc().isMacroID() &&
+         Outer.PP.getImmediateMacroName(S->getBeginLoc()).starts_with("__")))
+      ReadsMadeString = true;
+    if (Name) {
+      read(Name->getQualifier());
       read(Name->getDecl());
+    } else if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(S))
+      readSize(Size);
     else if (const auto *Member = dyn_cast<MemberExpr>(S))
       read(Member->getMemberDecl());
     else if (const auto *Construction = dyn_cast<CXXConstructExpr>(S))
@@ -53,8 +64,7 @@ public:
   }
 
   void read(const Decl *D) {
-    if (Outer.Unseen.isOptionOfLibrary(D->getLocation()))
-      Found.insert("an option of a library");
+    readText(D);
     if (const auto *Variable = dyn_cast<VarDecl>(D)) {
       readBounds(Variable);
       if (Variable->mightBeUsableInConstantExpressions(Outer.Context) ||
@@ -62,6 +72,8 @@ public:
            !Variable->hasLocalStorage()))
         read(Variable->getAnyInitializer());
     } else if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(D)) {
+      if (!Enumerator->getInitExpr())
+        readText(cast<EnumDecl>(D->getDeclContext()));
       // It counts on from the last one that has a value.
       const Expr *Start = nullptr;
       for (const EnumConstantDecl *Each :
@@ -83,13 +95,70 @@ public:
   void readBounds(const VarDecl *D) {
     for (const VarDecl *Each : D->redecls())
       for (const Expr *Bound : boundsOf(Each))
-        read(Bound);
+        read(Bound ? Bound : dyn_cast_or_null<StringLiteral>(Each->getInit()));
+  }
+
+  /// Only for what a library chooses. The user's own types are parsed in each
+  /// build.
+  void read(QualType T) {
+    if (T.isNull())
+      return;
+    readAliases(T);
+    if (const ArrayType *Array = T->getAsArrayTypeUnsafe())
+      return read(Array->getElementType());
+    const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+    if (!Class || !Class->hasDefinition() || Class->isInvalidDecl())
+      return;
+    Class = Class->getDefinition();
+    readType(Class);
+    for (const FieldDecl *Field : Class->fields())
+      read(Field->getType());
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      read(Base.getType());
   }
 
   llvm::SmallSetVector<llvm::StringRef, 4> Found;
+  /// Whether it reads a name that the compiler words, such as __FILE__.
+  bool ReadsMadeString = false;
 
 private:
+  void read(NestedNameSpecifier Scope) {
+    if (Scope.getKind() == NestedNameSpecifier::Kind::Type)
+      readAliases(QualType(Scope.getAsType(), 0));
+    else if (Scope.getKind() == NestedNameSpecifier::Kind::Namespace &&
+             isa<NamespaceAliasDecl>(Scope.getAsNamespaceAndPrefix().Namespace))
+      readType(Scope.getAsNamespaceAndPrefix().Namespace);
+  }
+
+  void readSize(const UnaryExprOrTypeTraitExpr *Size) {
+    read(Size->getTypeOfArgument());
+    if (Size->isArgumentType() && isThirdParty(Size->getBeginLoc(), Sources))
+      Outer.Unseen.forEachSettingAt(
+          Size->getArgumentTypeInfo()->getTypeLoc().getBeginLoc(),
+          [&](llvm::StringRef) { Found.insert(LibraryOption); });
+  }
+
+  void readAliases(QualType T) {
+    while (const auto *Alias = T->getAs<TypedefType>()) {
+      readType(Alias->getDecl());
+      T = Alias->desugar();
+    }
+  }
+
+  void readText(const Decl *D) {
+    if (Outer.Unseen.isOptionOfLibrary(D->getLocation()) ||
+        hasOptionalPart(D->getSourceRange(), Outer.Unseen, Sources))
+      Found.insert(LibraryOption);
+  }
+
+  /// The toolchain's types have one size, whichever branch declares them.
+  void readType(const Decl *D) {
+    if (isThirdParty(D->getLocation(), Sources))
+      readText(D);
+  }
+
   UnitLowering &Outer;
+  const SourceManager &Sources;
   llvm::DenseSet<const Stmt *> Seen;
 };
 
@@ -118,7 +187,12 @@ public:
 
   bool dataTraverseStmtPre(const Stmt *S) override {
     if (!Ordinary.contains(S) || isFolded(S)) {
-      fix(S, [&](SettingSearch &Search) { Search.read(S); });
+      fix(S, [&](SettingSearch &Search) {
+        Search.read(S);
+        // Such a size is lowered as a setting.
+        if (Ordinary.contains(S) && isa<UnaryExprOrTypeTraitExpr>(S))
+          Search.Found.remove(LibraryOption);
+      });
       // The search has read its operands, but not the types in them.
       Ordinary.insert_range(S->children());
       return true;
@@ -208,6 +282,15 @@ private:
       Decayed.insert_range(S->children());
   }
 
+  /// A fix writes such a conversion out, with the type that this build has.
+  bool narrows(const Expr *Argument) const {
+    const QualType To = Argument->getType(),
+                   From = Argument->IgnoreParenImpCasts()->getType();
+    return !Argument->isTypeDependent() && To->isIntegerType() &&
+           From->isIntegerType() &&
+           Outer.Context.getTypeSize(From) > Outer.Context.getTypeSize(To);
+  }
+
   /// Arguments choose among overloads: 0 is a pointer too, and a pointer to a
   /// row has the row's length in its type.
   void checkArguments(const CallExpr *Call) {
@@ -224,6 +307,9 @@ private:
       const VarDecl *Array = variableIn(Bare);
       if (IsOverloaded && isa<IntegerLiteral>(Bare))
         fix(Bare, [&](SettingSearch &Search) { Search.read(Bare); });
+      else if (isa<CUDAKernelCallExpr>(Call) && narrows(Argument))
+        fix(Bare,
+            [&](SettingSearch &Search) { Search.read(Argument->getType()); });
       else if ((IsOverloaded || Callee->isTemplateInstantiation()) && Array &&
                boundsOf(Array).size() > 1)
         fix(Bare, [&](SettingSearch &Search) { Search.readBounds(Array); });
@@ -262,10 +348,10 @@ private:
 
 } // namespace
 
-bool dependsOnSetting(UnitLowering &Outer, const Decl *D) {
+bool dependsOnSetting(UnitLowering &Outer, const Expr *E) {
   SettingSearch Search(Outer);
-  Search.read(D);
-  return !Search.Found.empty();
+  Search.read(E);
+  return !Search.Found.empty() || Search.ReadsMadeString;
 }
 
 std::vector<FixedSetting> findFixedSettings(UnitLowering &Outer) {

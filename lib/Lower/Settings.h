@@ -10,8 +10,8 @@
 
 namespace launchfix {
 
-/// Whether the compiler reads a setting to work out the constant D.
-bool dependsOnSetting(UnitLowering &Outer, const clang::Decl *D);
+/// Whether the compiler reads a setting to work out the constant E.
+bool dependsOnSetting(UnitLowering &Outer, const clang::Expr *E);
 
 /// Each use of a setting but for those of a few kinds that are known to be
 /// lowered as one.
