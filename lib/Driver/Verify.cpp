@@ -92,7 +92,9 @@ Failures tryFixes(llvm::ArrayRef<FileChange> Changes, const Plan &Result,
       Code.loadIncluders(Each.File);
   }
   SourceFiles Patched = Sources.overlaidWith(Texts);
-  Program New(Options, Patched);
+  ParseOptions ForFixes = Options;
+  ForFixes.Payer = Budget::Fixing;
+  Program New(ForFixes, Patched);
   Failures Failed;
   FlagUses Flags(Code.wholeRepository(), Code.root());
   for (size_t Index : Chosen)

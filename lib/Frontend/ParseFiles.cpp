@@ -4,7 +4,6 @@
 #include "Frontend/BuiltinHeaders.h"
 #include "Frontend/ParseOne.h"
 #include "Frontend/RunClang.h"
-#include "Limits/Budget.h"
 #include "Limits/Limits.h"
 #include "Project/FindSources.h"
 #include "Project/IncludeScanner.h"
@@ -64,7 +63,7 @@ public:
   void parse(MutableArrayRef<ParsedFile> Results) {
     std::vector<Task> Pending;
     for (ParsedFile &Result : Results) {
-      const Budget Loading(Budget::Loading, Result.Path);
+      const Budget Loading(Options.Payer, Result.Path);
       Result.Failure = Loading.failure();
       if (!Result.Failure.empty())
         continue;

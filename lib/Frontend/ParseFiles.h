@@ -6,6 +6,7 @@
 #ifndef LAUNCHFIX_FRONTEND_PARSEFILES_H
 #define LAUNCHFIX_FRONTEND_PARSEFILES_H
 
+#include "Limits/Budget.h"
 #include "Project/ProjectFlags.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -27,6 +28,9 @@ struct ParseOptions : FlagOptions {
   /// 0 for one job per core.
   unsigned Jobs = 0;
   bool UseCache = true;
+  /// What pays for loading a file. Another build or a patched text must cost
+  /// only the fixes if it is too much.
+  Budget::Stage Payer = Budget::Loading;
 };
 
 /// An error if --cuda-path, -p or a limit in the environment cannot be used.

@@ -96,7 +96,7 @@ void Program::load(std::vector<std::string> Paths) {
   };
   for (ParsedFile &File :
        parseFiles(Sources.fileSystem(), Paths, Chosen, makeUnitExtractor)) {
-    const Budget Loading(Budget::Loading, File.Path);
+    const Budget Loading(Options.Payer, File.Path);
     std::optional<Unit> Facts = deserialize(File.Extract);
     if (!Facts && File.Failure.empty())
       File.Failure = "its cached analysis is damaged; try --no-cache";

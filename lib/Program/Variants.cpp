@@ -10,6 +10,8 @@ Program::Program(Program &Own, Variant Given)
     : Options(Own.Options), Sources(Own.Sources), Files(Own.Files),
       AllFiles(Options.Root, Sources, Repository::Everything), Homes(Own.Homes),
       Traces(Own.Traces), Usual(&Own), How(std::move(Given)) {
+  if (How.IsBuild)
+    Options.Payer = Budget::Fixing;
   Options.FlagsFor = [this](llvm::StringRef File) {
     std::vector<std::string> Flags = Usual->flagsOfUser(File);
     llvm::append_range(Flags, How.Flags);
