@@ -13,9 +13,15 @@
 
 namespace launchfix {
 
+/// The include guard that leaves out the toolkit's `atomicAdd` of doubles.
+static constexpr llvm::StringLiteral NoDoubleAtomics =
+    "__SM_60_ATOMIC_FUNCTIONS_HPP__";
+
 static std::string describe(const Build &Macros) {
   std::vector<std::string> Flags, Names;
   for (const auto &[Name, Value] : Macros) {
+    if (Name == NoDoubleAtomics)
+      continue;
     Flags.push_back((Value ? "-D" : "-U") + Name +
                     (Value && *Value != "1" ? "=" + *Value : ""));
     if (!isDeviceOnly(Name))
@@ -38,16 +44,20 @@ Program &OtherBuilds::parsed(const Build &Macros) {
     return Own;
   Program::Variant How{describe(Macros)};
   for (const auto &[Name, Value] : Macros)
-    // The library's `assert` has to see this one.
-    How.Flags.push_back(
-        Name == "NDEBUG" && !Value ? "-UNDEBUG" : showToUserFiles(Name, Value));
+    // The libraries have to see the first two.
+    if (Name == "NDEBUG" && !Value)
+      How.Flags.push_back("-UNDEBUG");
+    else if (Name == NoDoubleAtomics)
+      How.Flags.push_back("-D" + Name);
+    else
+      How.Flags.push_back(showToUserFiles(Name, Value));
   return Own.variant(std::move(How));
 }
 
 Program &OtherBuilds::program(const Build &Macros, HostCode Trust) {
   Build OnHost;
   for (const auto &Macro : Macros)
-    if (!isDeviceOnly(Macro.first))
+    if (!isDeviceOnly(Macro.first) && Macro.first != NoDoubleAtomics)
       OnHost.insert(Macro);
   if (OnHost == Macros && Trust == HostCode::Seen)
     return parsed(Macros);
@@ -143,11 +153,31 @@ static bool losesName(const Unit &Other, const Unit &Usual,
   return false;
 }
 
+/// Whether Other is for a GPU that has no `atomicAdd` of doubles, and has one
+/// of its own.
+static bool bringsAtomicAdd(const Build &Macros, const Unit &Other,
+                            const Unit &Usual) {
+  constexpr unsigned FirstWithIt = 600;
+  const auto Given = Macros.find(Architecture.str());
+  unsigned Level = 0;
+  return Given != Macros.end() && Given->second &&
+         llvm::to_integer(*Given->second, Level) && Level < FirstWithIt &&
+         llvm::any_of(
+             newErrors(Other, Usual),
+             [](llvm::StringRef Error) {
+               return Error.contains("'atomicAdd'");
+             });
+}
+
 /// Whoever makes a build that lacks a macro has to give that one too.
 void OtherBuilds::complete(Build &Macros, const Unit &Main,
                            const SourceMap &Map) {
   Program &Partial = parsed(Macros);
   const Unit &Other = *Partial.loadLike(&Main).front();
+  if (bringsAtomicAdd(Macros, Other, Main)) {
+    Macros[NoDoubleAtomics.str()] = "1";
+    Partial.NeverCompiled.insert(Main.MainFile);
+  }
   if (lacksHeader(Other, Main))
     return;
   for (llvm::StringRef Name : lostNames(Other, Main))

@@ -31,7 +31,9 @@ __LAUNCHFIX_INTEGER_ATOMICS(unsigned)
 __LAUNCHFIX_INTEGER_ATOMICS(long long)
 __LAUNCHFIX_INTEGER_ATOMICS(unsigned long long)
 __LAUNCHFIX_ATOMIC(atomicAdd, float, float)
+#ifndef __SM_60_ATOMIC_FUNCTIONS_HPP__
 __LAUNCHFIX_ATOMIC(atomicAdd, double, double)
+#endif
 __LAUNCHFIX_ATOMIC(atomicCAS, unsigned short, unsigned short, unsigned short)
 __LAUNCHFIX_ATOMIC(atomicDec, unsigned, unsigned)
 __LAUNCHFIX_ATOMIC(atomicExch, float, float)
