@@ -202,12 +202,29 @@ static bool turnsPoor(const Judgement &Launch, const KernelEdit &Change) {
          });
 }
 
+/// No build was parsed for a macro that the old kernel does not name.
+static Objection findMacroOverIndex(const KernelEdit &Change,
+                                    const Function &Kernel, Program &Code) {
+  for (const llvm::StringRef Word :
+       {"threadIdx", "blockIdx", "blockDim", "gridDim", "x", "y", "z"})
+    if (llvm::binary_search(Code.unitOf(Kernel).Macros, Word) &&
+        !mentions(Code.sources().text(Kernel.Where), Word))
+      for (const Edit &Each : Change.text())
+        if (mentions(Each.Text, Word))
+          return Refusal{"the kernel would gain '" + Word.str() +
+                             "', which may be a macro; rename the macro",
+                         Each.Range};
+  return std::nullopt;
+}
+
 Objection FixBuilder::editKernel(const Span &Place, const KernelEdit &Change,
                                  BuiltFix &Built) {
   const Function &Kernel = *judgement(Place).Instances.front().Kernel;
   OrRefusal<Program::Uses> Uses = Code.usesOf(Kernel);
   if (!Uses)
     return Uses.refusal();
+  if (Objection Clash = findMacroOverIndex(Change, Kernel, Code))
+    return Clash;
   llvm::append_range(Built.Change.Edits, Change.text());
   Built.Units.push_back(&Code.unitOf(Kernel));
 
