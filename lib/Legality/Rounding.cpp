@@ -18,33 +18,56 @@ bool isInput(const Trace &Run, Atom A) {
          (From && From->Is == Origin::Exchanged);
 }
 
-/// The most turns that L takes, if the compiler can tell.
-std::optional<int64_t> lengthOf(const Loop &L) {
+/// The values that a test such as `if (n != 64) return;` shows a loop.
+std::map<Atom, Sym> constantsAt(const Trace &Run, LoopId Id) {
+  std::map<Atom, Sym> Known;
+  for (const Effect &E : Run.Effects)
+    if (E.Is == Effect::Repeat && E.Loop == Id)
+      for (Sym Fact : conjuncts(E.Path)) {
+        const Atom Test = atomOf(Fact.current(), Kind::Equal);
+        for (unsigned Side : {0, 1})
+          if (Test && (*Test)[Side].atom() && (*Test)[1 - Side].constant())
+            Known.emplace((*Test)[Side].atom(), (*Test)[1 - Side]);
+      }
+  return Known;
+}
+
+/// The most turns that a loop takes, if the compiler can tell.
+std::optional<int64_t> lengthOf(const Trace &Run, LoopId Id) {
   auto InFirstThread = [](Atom A) -> std::optional<Sym> {
     if (A->Is == Kind::Geometry && !Geometry::fromCode(A->Number).isSize())
       return 0;
     return std::nullopt;
   };
+  const Loop &L = Run.Loops[Id];
   const std::optional<Inequality> Order = asInequality(L.Condition);
   for (const LoopVariable &V : L.Variables) {
     if (!Order || V.Head != L.Counter)
       continue;
     const Sym Gap =
         (Order->Larger - Order->Smaller).substitute({{V.Head, V.Start}});
+    const std::map<Atom, Sym> Known = constantsAt(Run, Id);
     const std::optional<int64_t>
-        Step = V.step().current().constant(),
-        Most = Gap.current().rewrite(InFirstThread).constant();
+        Step = V.step().current().substitute(Known).constant(),
+        Most =
+            Gap.current().substitute(Known).rewrite(InFirstThread).constant();
     if (Most && Step && *Step != 0)
       return std::abs(*Most / *Step);
   }
   return std::nullopt;
 }
 
-bool mayUnroll(const Loop &L, const Dependents &Inputs) {
-  // Unless a pragma asks, nvcc 13 unrolls under 256 turns of the least body.
-  const int64_t MaxUnrolled = L.Source->Text.empty() ? 1024 : 1 << 16;
-  const std::optional<int64_t> Length = lengthOf(L);
-  return Length ? *Length <= MaxUnrolled : !Inputs.contains(L.Condition);
+// nvcc 13 unrolls up to 256 turns before it hoists and fuses. Its assembler
+// then unrolls some 10,000 of the least body, and only works out constants.
+constexpr int64_t UnrolledEarly = 1024, UnrolledLate = 1 << 14,
+                  UnrolledOnRequest = 1 << 16;
+
+bool mayUnroll(const Trace &Run, LoopId Id, const Dependents &Inputs,
+               int64_t MostTurns) {
+  const Loop &L = Run.Loops[Id];
+  if (const std::optional<int64_t> Length = lengthOf(Run, Id))
+    return *Length <= (L.Source->Text.empty() ? MostTurns : UnrolledOnRequest);
+  return !Inputs.contains(L.Condition);
 }
 
 /// The loop that A is a variable of; else null.
@@ -120,7 +143,8 @@ public:
     const Loop &L = Run.Loops[Id];
     Changed.emplace_back(Run, Id,
                          [this, &L](Atom A) { return loopOf(Run, A) == &L; });
-    GainsLoop |= mayUnroll(L, Inputs);
+    GainsLoop |= mayUnroll(Run, Id, Inputs, UnrolledEarly);
+    LosesConstants |= mayUnroll(Run, Id, Inputs, UnrolledLate);
   }
 
   void addLoopAlong(unsigned D) {
@@ -128,7 +152,7 @@ public:
       return A == geometry(Builtin::BlockIdx, D) ||
              A == geometry(Builtin::ThreadIdx, D);
     });
-    GainsLoop = true;
+    GainsLoop = LosesConstants = true;
   }
 
   Objection run() {
@@ -147,9 +171,10 @@ private:
   void survey() {
     // An inner loop near the limit of unrolling may fall on its other side.
     constexpr int64_t SurelyUnrolled = 16;
-    for (auto [Id, L] : llvm::enumerate(Run.Loops))
-      if (!isChanged(Id) && isInChangedLoop(Id) && mayUnroll(L, Inputs) &&
-          lengthOf(L) > SurelyUnrolled)
+    for (LoopId Id = 0; size_t(Id) < Run.Loops.size(); ++Id)
+      if (!isChanged(Id) && isInChangedLoop(Id) &&
+          mayUnroll(Run, Id, Inputs, UnrolledEarly) &&
+          lengthOf(Run, Id) > SurelyUnrolled)
         addLoop(Id);
     for (const Effect &E : Run.Effects)
       LooseBranches.push_back(LooseBranches.back() + isLoose(E));
@@ -221,7 +246,7 @@ private:
   /// counter alone, where the GPU fuses and approximates.
   bool mayBeFolded(Atom Value) const {
     const RealStep Step = realStepOf(Run.originOf(Value));
-    if (!GainsLoop || (Step != RealStep::Routine && !Sums.count(Value)) ||
+    if (!LosesConstants || (Step != RealStep::Routine && !Sums.count(Value)) ||
         !varies(Value))
       return false;
     return Run.findSource(Value, [&](Atom A) {
@@ -331,13 +356,17 @@ private:
       Run, [this](Atom A) { return isInput(Run, A) || loopOf(Run, A); }};
   /// What is no constant even once short loops are unrolled.
   const Dependents NeverKnown{Run, [this](Atom A) {
-                                const Loop *L = loopOf(Run, A);
-                                return L ? !mayUnroll(*L, Inputs)
-                                         : isInput(Run, A);
+                                return loopOf(Run, A)
+                                           ? !mayUnroll(Run,
+                                                        Run.originOf(A)->Loop,
+                                                        Inputs, UnrolledLate)
+                                           : isInput(Run, A);
                               }};
   std::deque<ChangedLoop> Changed;
   /// Whether a loop is new, or may have been unrolled away until now.
   bool GainsLoop = false;
+  /// Whether a counter may have been a constant in each turn until now.
+  bool LosesConstants = false;
 
   /// For each effect, the number of loose branches before it.
   std::vector<unsigned> LooseBranches{0};

@@ -16,6 +16,9 @@ Y = X.replace(".x", ".y")
 FORMS = [
     ("for (int i = 0; i < n; i++) {@}", "1, 1", 4096),
     ("for (int i = 0; i < 64; i++) {@}", "1, 1", 64),
+    ("if (n != 64) return; for (int i = 0; i < n; i++) {@}", "1, 1", 64),
+    ("for (int i = 0; i < 1100; i++) {@}", "1, 1", 1100),
+    ("for (int i = 0; i < 2048; i++) {@}", "1, 1", 2048),
     ("for (int i = 0; i < 4096; i++) {@}", "1, 1", 4096),
     ("for (int r = 0; r < n; r++) for (int c = 0; c < 64; c++) {int i = r * 64 + c;@}", "1, 1", 64),
     ("for (int r = 0; r < n; r++) for (int c = 0; c < n; c++) {int i = r * n + c;@}", "1, 1", 64),
@@ -61,6 +64,7 @@ GRAMMAR = {
         "y[i] = K * x[i] + K * x[i + 1] + K * x[i + 2];",
         "y[i] = x[i + 1] * x[i + 1] - x[i] * x[i];",
         "y[i] = P; if (Q) y[i] += T;",
+        "y[i] = C;",
         "real v = T; for (int k = 0; k < 3; k++) v += z[k] * L; y[i] = v + T;",
         "real v = L; for (int k = 0; k < flag; k++) v += z[k] * L; y[i] = v * L + T;",
     ],
@@ -69,6 +73,9 @@ GRAMMAR = {
     "P": [*["L * L"] * 9, "(S) * L", "-(L * L)", "L / real(4)", "K * x[i + 1]", "K * x[i / 2]"],
     "L": [*["x[i]", "z[i]"] * 3, "a", "b", "(real(1) - a)", "real(0.3)", "real(i)", "z[7]"],
     "K": ["a", "a", "(real(1) - a)", "real(0.3)", "real(i % 2 ? -1 : 1) * b"],
+    # A table, whose entries the compiler may work out.
+    "C": ["N - N * N", "N + N / N", "N * N + N * N", "F(N * N) * N", "N * N - N", "L + F(N)"],
+    "N": ["real(i)", "real(i + 1)", "real(0.3)", "real(0.7)", "a"],
     "Q": ["i > 0", "i % 2", "i < 9", "flag", "flag > 5", "x[i] > real(1.5)", "i == n - 1"],
     "F": ["sqrt", "sin", "exp", "log", "fabs"],
 }
