@@ -67,7 +67,14 @@ bool mayUnroll(const Trace &Run, LoopId Id, const Dependents &Inputs,
   const Loop &L = Run.Loops[Id];
   if (const std::optional<int64_t> Length = lengthOf(Run, Id))
     return *Length <= (L.Source->Text.empty() ? MostTurns : UnrolledOnRequest);
-  return !Inputs.contains(L.Condition);
+  // A `switch` makes its value a constant in each case.
+  auto SwitchesOnEnd = [&](const Effect &E) {
+    return E.Is == Effect::Branch && !Run.isWithin(E.Loop, Id) &&
+           !isCondition(E.Operands[0]) && E.Operands[0].current().atom() &&
+           L.Condition.current().mentions(E.Operands[0].current().atom());
+  };
+  return !Inputs.contains(L.Condition) ||
+         llvm::any_of(Run.Effects, SwitchesOnEnd);
 }
 
 /// The loop that A is a variable of; else null.
