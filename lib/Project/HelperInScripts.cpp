@@ -203,17 +203,20 @@ private:
         Parts.push_back(Part);
     };
     Add(Start);
-    for (size_t Next = 0; Next < Parts.size(); ++Next)
+    // Parts grows as it is read.
+    for (size_t Next = 0; Next < Parts.size();) {
+      const StringRef User = Parts[Next++];
       for (StringRef Line : Lines) {
         auto [Target, Value] = Line.split('=');
         if (SmallVector<StringRef> Found;
             Line.contains("GLOB") && Fills.match(Line, &Found))
           std::tie(Target, Value) = std::pair(Found[2], Line);
         const std::string Name = Target.trim(" \t:?+").str();
-        if (!Value.empty() && (Parts[Next].contains("$(" + Name + ")") ||
-                               Parts[Next].contains("${" + Name + "}")))
+        if (!Value.empty() && (User.contains("$(" + Name + ")") ||
+                               User.contains("${" + Name + "}")))
           Add(Value);
       }
+    }
     return Parts;
   }
 
