@@ -57,16 +57,12 @@ std::optional<int64_t> lengthOf(const Trace &Run, LoopId Id) {
   return std::nullopt;
 }
 
-// nvcc 13 unrolls up to 256 turns before it hoists and fuses. Its assembler
-// then unrolls some 10,000 of the least body, and only works out constants.
-constexpr int64_t UnrolledEarly = 1024, UnrolledLate = 1 << 14,
-                  UnrolledOnRequest = 1 << 16;
-
-bool mayUnroll(const Trace &Run, LoopId Id, const Dependents &Inputs,
-               int64_t MostTurns) {
+bool mayUnroll(const Trace &Run, LoopId Id, const Dependents &Inputs) {
+  // Unless a pragma asks, nvcc 13 unrolls some 10,000 turns of the least body.
+  constexpr int64_t MostTurns = 1 << 14, MostOnRequest = 1 << 16;
   const Loop &L = Run.Loops[Id];
   if (const std::optional<int64_t> Length = lengthOf(Run, Id))
-    return *Length <= (L.Source->Text.empty() ? MostTurns : UnrolledOnRequest);
+    return *Length <= (L.Source->Text.empty() ? MostTurns : MostOnRequest);
   // A `switch` makes its value a constant in each case.
   auto SwitchesOnEnd = [&](const Effect &E) {
     return E.Is == Effect::Branch && !Run.isWithin(E.Loop, Id) &&
@@ -150,8 +146,7 @@ public:
     const Loop &L = Run.Loops[Id];
     Changed.emplace_back(Run, Id,
                          [this, &L](Atom A) { return loopOf(Run, A) == &L; });
-    GainsLoop |= mayUnroll(Run, Id, Inputs, UnrolledEarly);
-    LosesConstants |= mayUnroll(Run, Id, Inputs, UnrolledLate);
+    GainsLoop |= mayUnroll(Run, Id, Inputs);
   }
 
   void addLoopAlong(unsigned D) {
@@ -159,7 +154,7 @@ public:
       return A == geometry(Builtin::BlockIdx, D) ||
              A == geometry(Builtin::ThreadIdx, D);
     });
-    GainsLoop = LosesConstants = true;
+    GainsLoop = true;
   }
 
   Objection run() {
@@ -179,8 +174,7 @@ private:
     // An inner loop near the limit of unrolling may fall on its other side.
     constexpr int64_t SurelyUnrolled = 16;
     for (LoopId Id = 0; size_t(Id) < Run.Loops.size(); ++Id)
-      if (!isChanged(Id) && isInChangedLoop(Id) &&
-          mayUnroll(Run, Id, Inputs, UnrolledEarly) &&
+      if (!isChanged(Id) && isInChangedLoop(Id) && mayUnroll(Run, Id, Inputs) &&
           lengthOf(Run, Id) > SurelyUnrolled)
         addLoop(Id);
     for (const Effect &E : Run.Effects)
@@ -253,7 +247,7 @@ private:
   /// counter alone, where the GPU fuses and approximates.
   bool mayBeFolded(Atom Value) const {
     const RealStep Step = realStepOf(Run.originOf(Value));
-    if (!LosesConstants || (Step != RealStep::Routine && !Sums.count(Value)) ||
+    if (!GainsLoop || (Step != RealStep::Routine && !Sums.count(Value)) ||
         !varies(Value))
       return false;
     return Run.findSource(Value, [&](Atom A) {
@@ -315,7 +309,12 @@ private:
     const bool MayVanish = SumsFed.lookup(Only.Value) > 1 &&
                            hasCountedInput(Sum) &&
                            (GainsLoop || LooseBranches.back() > 0);
-    return ((GainsLoop || !Routines.empty()) && MayBeHoisted) || MayVanish;
+    // A difference is fused late, once a counter may have become a constant.
+    const bool MayBeReduced = GainsLoop &&
+                              realStepOf(&Sum) == RealStep::Difference &&
+                              hasCountedInput(*Run.originOf(Only.Value));
+    return ((GainsLoop || !Routines.empty()) && MayBeHoisted) || MayVanish ||
+           MayBeReduced;
   }
 
   /// Of one of several products. Which is fused depends on where each is
@@ -362,18 +361,14 @@ private:
   const Dependents Variable{
       Run, [this](Atom A) { return isInput(Run, A) || loopOf(Run, A); }};
   /// What is no constant even once short loops are unrolled.
-  const Dependents NeverKnown{Run, [this](Atom A) {
-                                return loopOf(Run, A)
-                                           ? !mayUnroll(Run,
-                                                        Run.originOf(A)->Loop,
-                                                        Inputs, UnrolledLate)
-                                           : isInput(Run, A);
-                              }};
+  const Dependents NeverKnown{
+      Run, [this](Atom A) {
+        return loopOf(Run, A) ? !mayUnroll(Run, Run.originOf(A)->Loop, Inputs)
+                              : isInput(Run, A);
+      }};
   std::deque<ChangedLoop> Changed;
   /// Whether a loop is new, or may have been unrolled away until now.
   bool GainsLoop = false;
-  /// Whether a counter may have been a constant in each turn until now.
-  bool LosesConstants = false;
 
   /// For each effect, the number of loose branches before it.
   std::vector<unsigned> LooseBranches{0};
@@ -407,7 +402,7 @@ Objection checkRoundingBehindNewGuard(const Instance &Old) {
     const Origin &From = *Run.originOf(Sum);
     for (const Addend &Each : Addends)
       if ((!First || From.Where < First->Where) &&
-          ((Each.IsChosen && Addends.size() > 1) ||
+          ((Each.IsChosen && Addends.size() > 1) || Each.IsNegated ||
            mayBeOvertaken(Run, Each, From, OfRoutine)))
         First = mayRoundOtherwise(From.Where);
   }
