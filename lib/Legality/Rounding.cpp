@@ -28,6 +28,11 @@ std::map<Atom, Sym> constantsAt(const Trace &Run, LoopId Id) {
         for (unsigned Side : {0, 1})
           if (Test && (*Test)[Side].atom() && (*Test)[1 - Side].constant())
             Known.emplace((*Test)[Side].atom(), (*Test)[1 - Side]);
+        // A second test may close the range from below.
+        if (const std::optional<Inequality> Cap = asInequality(Fact.current());
+            Cap && atomOf(Cap->Smaller, Kind::Parameter) &&
+            Cap->Larger.constant())
+          Known.emplace(Cap->Smaller.atom(), Cap->Larger);
       }
   return Known;
 }
